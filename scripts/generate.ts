@@ -1,0 +1,64 @@
+// Writes what derives from the tables in src/. With --check, fails if any of it is stale.
+
+import { CATALOGUE } from "../src/agents.ts";
+import { conditionText } from "../src/cli/conditions.ts";
+import { AGENTS } from "../src/lists.ts";
+import { PLACES } from "../src/places.ts";
+import { formatted, markdownTable, withSection } from "./markdown.ts";
+import { fromRoot } from "./project.ts";
+
+function code(...texts: readonly string[]): string {
+  return texts.map((text) => `\`${text}\``).join(", ");
+}
+
+function agentIdSource(): string {
+  const ids = [...CATALOGUE.map(({ id }) => id).sort(), "unknown"];
+  return `// Generated from agents.ts by \`deno task generate\`.
+
+/** The id of an agent in the catalogue, or \`"unknown"\`. Later releases add ids. */
+export type AgentId = ${ids.map((id) => `"${id}"`).join(" | ")};
+`;
+}
+
+function agentsTable(): string {
+  return markdownTable(
+    ["Id", "Name", "Aliases", "Markers (evidence)", "Session id", "Process names"],
+    AGENTS.map((agent) => [
+      code(agent.id),
+      agent.name,
+      code(...agent.aliases),
+      [
+        ...agent.markers.map((marker) => `${code(conditionText(marker))} (${marker.evidence})`),
+        ...agent.file ? [`the file ${code(agent.file)}`] : [],
+      ].join("<br>"),
+      code(...agent.sessionVariables),
+      code(...agent.programs),
+    ]),
+  );
+}
+
+function placesTable(): string {
+  return markdownTable(
+    ["Id", "Type", "Marker"],
+    PLACES.map((place) => [code(place.id), place.type, code(conditionText(place))]),
+  );
+}
+
+const GENERATORS: Record<string, (current: string) => string> = {
+  "src/agent_id.ts": agentIdSource,
+  "docs/agents.md": (page) =>
+    withSection(withSection(page, "agents", agentsTable()), "places", placesTable()),
+};
+
+for (const [file, generate] of Object.entries(GENERATORS)) {
+  const current = Deno.readTextFileSync(fromRoot(file));
+  const fresh = await formatted(file, generate(current));
+  if (fresh === current) continue;
+  if (Deno.args.includes("--check")) {
+    console.error(`${file} is stale: run \`deno task generate\``);
+    Deno.exitCode = 1;
+  } else {
+    Deno.writeTextFileSync(fromRoot(file), fresh);
+    console.log(`Wrote ${file}`);
+  }
+}

@@ -1,0 +1,416 @@
+import type { CatalogueEntry } from "./types.ts";
+
+/**
+ * Every known agent. Markers are tried from the top, and the first match wins.
+ * `AgentInfo` in types.ts explains the fields. After a change, run `deno task generate`.
+ */
+export const CATALOGUE: readonly CatalogueEntry[] = [
+  {
+    id: "deepseek-harness",
+    name: "DeepSeek Harness",
+    aliases: ["dsh"],
+    markers: [{ variable: "DSH_SHELL", equals: "1", evidence: "vendor" }],
+    sessionVariables: ["DSH_SESSION_ID"],
+  },
+  {
+    id: "hermes-agent",
+    name: "Hermes Agent",
+    aliases: ["hermes"],
+    markers: [
+      { variable: "HERMES_AGENT", equals: "true", evidence: "vendor" },
+      { variable: "HERMES_SESSION_ID", notBlank: true, evidence: "vendor" },
+    ],
+    sessionVariables: ["HERMES_SESSION_ID"],
+  },
+  {
+    id: "openclaw",
+    name: "OpenClaw",
+    markers: [{ variable: "OPENCLAW_SHELL", equals: "exec", evidence: "captured" }],
+    programs: ["openclaw", "openclaw-agent", "openclaw-tui"],
+  },
+  {
+    id: "grok-build",
+    name: "Grok Build",
+    markers: [
+      { variable: "GROK_SESSION_ID", notBlank: true, evidence: "vendor" },
+      { variable: "GROK_PLUGIN_ROOT", notBlank: true, evidence: "vendor" },
+    ],
+    sessionVariables: ["GROK_SESSION_ID"],
+  },
+  // A fork of OpenCode, so it comes before it.
+  {
+    id: "kilo-code",
+    name: "Kilo Code",
+    aliases: ["kilo", "kilocode"],
+    markers: [{ variable: "KILO", equals: "1", evidence: "captured" }],
+    programs: ["kilo", "kilocode"],
+  },
+  {
+    id: "junie",
+    name: "Junie",
+    markers: [{ variable: "JUNIE_SHIM_PATH", notBlank: true, evidence: "vendor" }],
+  },
+  {
+    id: "vtcode",
+    name: "VTCode",
+    markers: [{ variable: "VTCODE", equals: "1", evidence: "vendor" }],
+  },
+  // Amp, CodeBuddy and oh-my-pi mirror Claude Code's variables, so they come before it.
+  {
+    id: "amp",
+    name: "Amp",
+    markers: [{ variable: "AMP_CURRENT_THREAD_ID", evidence: "vendor" }],
+    sessionVariables: ["AMP_CURRENT_THREAD_ID", "AGENT_THREAD_ID"],
+    programs: ["amp"],
+  },
+  {
+    id: "codebuddy",
+    name: "CodeBuddy",
+    markers: [
+      { variable: "CODEBUDDY", evidence: "reported" },
+      { variable: "CODEBUDDY_SESSION_ID", evidence: "reported" },
+      { variable: "CODEBUDDY_PROJECT_DIR", evidence: "reported" },
+    ],
+    sessionVariables: ["CODEBUDDY_SESSION_ID", "CLAUDE_SESSION_ID"],
+  },
+  {
+    id: "oh-my-pi",
+    name: "oh-my-pi",
+    aliases: ["omp"],
+    markers: [{ variable: "OMPCODE", equals: "1", evidence: "vendor" }],
+  },
+  {
+    id: "claude-code",
+    name: "Claude Code",
+    aliases: ["claude", "claudecode"],
+    markers: [
+      { variable: "CLAUDE_CODE_CHILD_SESSION", equals: "1", evidence: "captured" },
+      { variable: "CLAUDECODE", evidence: "captured" },
+      { variable: "CLAUDE_CODE_ENTRYPOINT", evidence: "captured" },
+      { variable: "CLAUDE_CODE_SESSION_ID", evidence: "captured" },
+      { variable: "CLAUDE_CODE_EXECPATH", evidence: "captured" },
+    ],
+    becomes: { id: "cowork", variable: "CLAUDE_CODE_IS_COWORK" },
+    sessionVariables: ["CLAUDE_CODE_SESSION_ID"],
+    programs: ["claude"],
+  },
+  { id: "cowork", name: "Claude Cowork", sessionVariables: ["CLAUDE_CODE_SESSION_ID"] },
+  // People in Cursor's terminal get the trace id too; only its agent gets that pager.
+  {
+    id: "cursor",
+    name: "Cursor",
+    markers: [
+      { variable: "CURSOR_AGENT", evidence: "reported" },
+      {
+        variable: "CURSOR_TRACE_ID",
+        and: [{ variable: "PAGER", equals: "head -n 10000 | cat" }],
+        evidence: "reported",
+      },
+    ],
+    sessionVariables: ["CURSOR_TRACE_ID"],
+  },
+  {
+    id: "cursor-cli",
+    name: "Cursor CLI",
+    markers: [
+      { variable: "CURSOR_SANDBOX", evidence: "reported" },
+      { variable: "CURSOR_EXTENSION_HOST_ROLE", equals: "agent-exec", evidence: "reported" },
+    ],
+    sessionVariables: ["CURSOR_TRACE_ID"],
+    programs: ["cursor-agent"],
+  },
+  // Qwen Code and veCLI are forks of Gemini CLI, so they come before it.
+  {
+    id: "qwen-code",
+    name: "Qwen Code",
+    aliases: ["qwen", "qwencode"],
+    markers: [
+      { variable: "QWEN_CODE", evidence: "captured" },
+      { variable: "QWEN_CODE_SESSION_ID", notBlank: true, evidence: "captured" },
+    ],
+    sessionVariables: ["QWEN_CODE_SESSION_ID"],
+    programs: ["qwen"],
+  },
+  {
+    id: "vecli",
+    name: "veCLI",
+    markers: [
+      { variable: "VECLI_SANDBOX", evidence: "reported" },
+      { variable: "VECLI_DIR", evidence: "reported" },
+    ],
+  },
+  {
+    id: "gemini-cli",
+    name: "Gemini CLI",
+    aliases: ["gemini"],
+    markers: [
+      { variable: "GEMINI_CLI", evidence: "captured" },
+      {
+        variable: "GEMINI_SESSION_ID",
+        notBlank: true,
+        and: [{ variable: "GEMINI_PROJECT_DIR", notBlank: true }],
+        evidence: "captured",
+      },
+    ],
+    sessionVariables: ["GEMINI_SESSION_ID"],
+    programs: ["gemini"],
+  },
+  // CODEX_SESSION_ID is the root that all threads share, so it is no session id.
+  {
+    id: "codex",
+    name: "OpenAI Codex",
+    markers: [
+      { variable: "CODEX_THREAD_ID", evidence: "captured" },
+      { variable: "CODEX_SANDBOX", evidence: "reported" },
+      { variable: "CODEX_SANDBOX_NETWORK_DISABLED", evidence: "captured" },
+      { variable: "CODEX_CI", evidence: "captured" },
+      { variable: "CODEX_SESSION_ID", notBlank: true, evidence: "captured" },
+    ],
+    sessionVariables: ["CODEX_THREAD_ID"],
+    programs: ["codex", "codex-linux-sandbox"],
+  },
+  {
+    id: "antigravity",
+    name: "Antigravity",
+    markers: [
+      { variable: "ANTIGRAVITY_AGENT", evidence: "reported" },
+      { variable: "ANTIGRAVITY_PROJECT_ID", evidence: "reported" },
+    ],
+  },
+  {
+    id: "augment",
+    name: "Augment",
+    aliases: ["augment-cli", "auggie"],
+    markers: [
+      { variable: "AUGMENT_AGENT", evidence: "vendor" },
+      { variable: "AUGMENT_HOOK_EVENT", notBlank: true, evidence: "vendor" },
+    ],
+    programs: ["auggie"],
+  },
+  {
+    id: "cline",
+    name: "Cline",
+    markers: [
+      { variable: "CLINE_ACTIVE", evidence: "vendor" },
+      { variable: "CLINE_TASK_ID", evidence: "reported" },
+    ],
+    sessionVariables: ["CLINE_TASK_ID"],
+    programs: ["cline"],
+  },
+  {
+    id: "roo-code",
+    name: "Roo Code",
+    aliases: ["roo", "roocode"],
+    markers: [
+      { variable: "ROO_CODE_TASK_ID", evidence: "reported" },
+      { variable: "ROO_ACTIVE", equals: "true", evidence: "vendor" },
+      { variable: "ROO_CLI_RUNTIME", equals: "1", evidence: "vendor" },
+    ],
+    sessionVariables: ["ROO_CODE_TASK_ID"],
+  },
+  {
+    id: "crush",
+    name: "Crush",
+    markers: [{ variable: "CRUSH", evidence: "vendor" }],
+    programs: ["crush"],
+  },
+  {
+    id: "iflow-cli",
+    name: "iFlow CLI",
+    aliases: ["iflow"],
+    markers: [{ variable: "IFLOW_CLI", evidence: "reported" }],
+  },
+  {
+    id: "pi",
+    name: "Pi",
+    markers: [
+      { variable: "PI_CODING_AGENT", evidence: "captured" },
+      { variable: "PI_SESSION_ID", notBlank: true, evidence: "captured" },
+    ],
+    sessionVariables: ["PI_SESSION_ID"],
+    programs: ["pi"],
+  },
+  // Kiro also sets Amazon Q's value, so it comes before it.
+  {
+    id: "kiro",
+    name: "Kiro",
+    aliases: ["kiro-cli"],
+    markers: [
+      { variable: "KIRO_AGENT_PATH", evidence: "reported" },
+      {
+        variable: "AGENT_CONTEXT_OUT",
+        and: [{ variable: "AGENT_DISPLAY_OUT" }],
+        evidence: "reported",
+      },
+      { variable: "KIRO_SESSION_ID", notBlank: true, evidence: "reported" },
+    ],
+    sessionVariables: ["KIRO_SESSION_ID"],
+  },
+  {
+    id: "firebender",
+    name: "Firebender",
+    markers: [{ variable: "FIREBENDER_TERMINAL", evidence: "reported" }],
+  },
+  {
+    id: "openhands",
+    name: "OpenHands",
+    markers: [
+      { variable: "PS1", contains: "###PS1JSON###", shared: true, evidence: "reported" },
+      { variable: "PROMPT_COMMAND", contains: "###PS1JSON###", shared: true, evidence: "reported" },
+    ],
+  },
+  {
+    id: "opencode",
+    name: "OpenCode",
+    aliases: ["open-code"],
+    markers: [
+      { variable: "OPENCODE", evidence: "captured" },
+      { variable: "OPENCODE_PID", evidence: "captured" },
+      { variable: "OPENCODE_BIN_PATH", evidence: "reported" },
+      { variable: "OPENCODE_SERVER", evidence: "reported" },
+      { variable: "OPENCODE_APP_INFO", evidence: "reported" },
+      { variable: "OPENCODE_MODES", evidence: "reported" },
+      { variable: "OPENCODE_CLIENT", evidence: "reported" },
+    ],
+    programs: ["opencode"],
+  },
+  {
+    id: "trae",
+    name: "TRAE AI",
+    markers: [{ variable: "TRAE_AI_SHELL_ID", evidence: "reported" }],
+  },
+  {
+    id: "goose",
+    name: "Goose",
+    markers: [{ variable: "GOOSE_TERMINAL", evidence: "reported" }],
+    programs: ["goose"],
+  },
+  {
+    id: "github-copilot",
+    name: "GitHub Copilot",
+    aliases: ["github-copilot-cli", "copilot", "copilot-cli"],
+    markers: [
+      { variable: "COPILOT_AGENT_SESSION_ID", evidence: "captured" },
+      { variable: "COPILOT_AGENT", evidence: "vendor" },
+      { variable: "COPILOT_CLI", evidence: "captured" },
+      { variable: "COPILOT_AGENT_JOB_ID", evidence: "reported" },
+      { variable: "COPILOT_PLUGIN_DATA", notBlank: true, evidence: "captured" },
+    ],
+    sessionVariables: ["COPILOT_AGENT_SESSION_ID", "COPILOT_AGENT_JOB_ID"],
+    programs: ["copilot"],
+  },
+  {
+    id: "amazon-q-cli",
+    name: "Amazon Q Developer CLI",
+    aliases: ["amazonq", "amazon-q"],
+    markers: [{
+      variable: "AWS_EXECUTION_ENV",
+      contains: "AmazonQ-For-CLI",
+      shared: true,
+      evidence: "reported",
+    }],
+  },
+  {
+    id: "qoder",
+    name: "Qoder",
+    markers: [
+      { variable: "QODER_CLI", equals: "1", evidence: "captured" },
+      { variable: "QODERCN_CLI", equals: "1", evidence: "vendor" },
+      { variable: "QODER_HOOK_SOURCE", notBlank: true, evidence: "vendor" },
+      { variable: "QODER_SESSION_ID", notBlank: true, evidence: "reported" },
+    ],
+    sessionVariables: ["QODER_SESSION_ID"],
+    programs: ["qodercli"],
+  },
+  {
+    id: "droid",
+    name: "Factory Droid",
+    markers: [
+      { variable: "DROID_PROJECT_DIR", notBlank: true, evidence: "captured" },
+      { variable: "FACTORY_EXEC_TARGET_AUTONOMY", notBlank: true, evidence: "captured" },
+    ],
+    programs: ["droid"],
+  },
+  {
+    id: "kimi-code",
+    name: "Kimi Code",
+    aliases: ["kimi"],
+    markers: [{ variable: "KIMI_PLUGIN_ROOT", notBlank: true, evidence: "vendor" }],
+    programs: ["kimi"],
+  },
+  {
+    id: "windsurf",
+    name: "Windsurf",
+    markers: [{ variable: "WINDSURF_CASCADE_TERMINAL", equals: "1", evidence: "reported" }],
+  },
+  {
+    id: "tabnine-cli",
+    name: "Tabnine CLI",
+    aliases: ["tabnine"],
+    markers: [{ variable: "TABNINE_CLI", equals: "1", evidence: "vendor" }],
+  },
+  {
+    id: "dirac",
+    name: "Dirac",
+    markers: [{ variable: "DIRAC_ACTIVE", equals: "true", evidence: "vendor" }],
+  },
+  {
+    id: "jules",
+    name: "Jules",
+    markers: [
+      {
+        variable: "JULES_SESSION_ID",
+        notBlank: true,
+        and: [{ variable: "HOME", equals: "/home/jules" }],
+        evidence: "reported",
+      },
+      {
+        variable: "USER",
+        equals: "swebot",
+        and: [{ variable: "HOME", equals: "/home/jules" }],
+        shared: true,
+        evidence: "reported",
+      },
+    ],
+    sessionVariables: ["JULES_SESSION_ID"],
+  },
+  {
+    id: "aider",
+    name: "Aider",
+    markers: [{ variable: "OR_APP_NAME", equals: "Aider", shared: true, evidence: "vendor" }],
+    programs: ["aider"],
+  },
+  // REPL_ID is in every Replit shell, so it is no marker.
+  {
+    id: "replit",
+    name: "Replit",
+    markers: [{
+      variable: "REPLIT_SESSION",
+      startsWith: "agent-",
+      shared: true,
+      evidence: "reported",
+    }],
+  },
+  // Last of the markers: the run id is also set when Warp hosts another agent.
+  {
+    id: "warp",
+    name: "Warp",
+    markers: [
+      { variable: "OZ_RUN_ID", evidence: "vendor" },
+      { variable: "WARP_RUN_ID", notBlank: true, evidence: "vendor" },
+    ],
+    sessionVariables: ["OZ_RUN_ID", "WARP_RUN_ID"],
+  },
+  { id: "devin", name: "Devin", file: "/opt/.devin", programs: ["devin"] },
+  { id: "grok-cli", name: "Grok CLI", aliases: ["grok"] },
+  { id: "v0", name: "v0" },
+  { id: "fx", name: "fx" },
+  { id: "eve", name: "eve" },
+  { id: "pulumi-neo", name: "Pulumi Neo", aliases: ["neo"] },
+  { id: "gitlab-duo", name: "GitLab Duo", aliases: ["gitlab-lsp"] },
+  { id: "continue", name: "Continue", programs: ["cn"] },
+  { id: "octofriend", name: "Octofriend", programs: ["octofriend"] },
+  { id: "mistral-vibe", name: "Mistral Vibe", programs: ["vibe"] },
+  { id: "zed", name: "Zed" },
+  { id: "bolt", name: "Bolt.new" },
+];

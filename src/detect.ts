@@ -1,0 +1,73 @@
+import { matches } from "./engine.ts";
+import type { Agent, DetectOptions } from "./types.ts";
+
+/**
+ * The agent that started this process, or null. It reads afresh at each call,
+ * and never throws or prompts: what it may not read counts as absent.
+ *
+ * @example
+ * ```ts
+ * import { detect } from "@sdairs/is-ai-agent";
+ * import { assertEquals } from "@std/assert";
+ *
+ * const agent = detect({ env: { CODEX_THREAD_ID: "t-1" } });
+ * assertEquals([agent?.id, agent?.sessionId], ["codex", "t-1"]);
+ * ```
+ */
+export function detect(options?: DetectOptions): Agent | null {
+  return matches(options).next().value ?? null;
+}
+
+/**
+ * Whether an AI coding agent started this process.
+ *
+ * @example
+ * ```ts
+ * import { isAiAgent } from "@sdairs/is-ai-agent";
+ * import { assertEquals } from "@std/assert";
+ *
+ * assertEquals(isAiAgent({ env: { CLAUDECODE: "1" } }), true);
+ * assertEquals(isAiAgent({ env: { TERM_PROGRAM: "WarpTerminal" } }), false);
+ * ```
+ */
+export function isAiAgent(options?: DetectOptions): boolean {
+  return detect(options) !== null;
+}
+
+/**
+ * {@linkcode detect} over two look-ups of your own.
+ *
+ * @example
+ * ```ts
+ * import { detectWith } from "@sdairs/is-ai-agent";
+ * import { assertEquals } from "@std/assert";
+ *
+ * const agent = detectWith(() => null, (path) => path === "/opt/.devin");
+ * assertEquals(agent?.id, "devin");
+ * ```
+ */
+export function detectWith(
+  env: (name: string) => string | null | undefined,
+  fileExists: (path: string) => boolean,
+): Agent | null {
+  return detect({ env, fileExists });
+}
+
+/**
+ * Every agent with a match, once each. The first is {@linkcode detect}'s.
+ * Variables cannot tell which agent started which, and a fork also shows its parent.
+ *
+ * @example
+ * ```ts
+ * import { detectAll } from "@sdairs/is-ai-agent";
+ * import { assertEquals } from "@std/assert";
+ *
+ * const agents = detectAll({ env: { CODEX_CI: "1", GEMINI_CLI: "1" } });
+ * assertEquals(agents.map((agent) => agent.id), ["gemini-cli", "codex"]);
+ * ```
+ */
+export function detectAll(options?: DetectOptions): Agent[] {
+  return [...matches(options)].filter((agent, index, all) =>
+    all.findIndex(({ id }) => id === agent.id) === index
+  );
+}

@@ -1,0 +1,93 @@
+import type { AgentId } from "./agent_id.ts";
+
+/** What gave the agent away: a variable with its exact value, or a file. */
+export type Signal =
+  | { type: "env"; name: string; value: string }
+  | { type: "file"; path: string };
+
+/** A detected agent. */
+export interface Agent {
+  /** A stable id, such as `claude-code`. */
+  id: AgentId;
+  /** The name to show, such as `Claude Code`. */
+  name: string;
+  /** What matched. */
+  signal: Signal;
+  /** The agent's own session id: opaque, and comparable only within one `id`. */
+  sessionId: string | null;
+  /** The trace id of `traceparent`, when that is valid W3C Trace Context. */
+  traceId: string | null;
+  /** `TRACEPARENT` as it is, valid or not. */
+  traceparent: string | null;
+}
+
+/** Variables as a record, or as a function that looks one up. */
+export type Env =
+  | Readonly<Record<string, string | undefined>>
+  | ((name: string) => string | null | undefined);
+
+/** Where detection looks. With no options it looks at this process. */
+export interface DetectOptions {
+  /** Variables to use. With these given, nothing live is read. */
+  env?: Env | undefined;
+  /** Whether a path exists. With `env` given, the default is that none does. */
+  fileExists?: ((path: string) => boolean) | undefined;
+  /** For safety guards: `IS_AI_AGENT=0` does not hide the agent. */
+  ignoreOverride?: boolean | undefined;
+}
+
+/** A test of one variable. With only `variable` given, any nonempty value passes. */
+export interface Condition {
+  /** The variable's name. */
+  readonly variable: string;
+  /** The value must be exactly this. */
+  readonly equals?: string;
+  /** The value must contain this. */
+  readonly contains?: string;
+  /** The value must start with this. */
+  readonly startsWith?: string;
+  /** The value must be more than white space. */
+  readonly notBlank?: true;
+  /** Other conditions that must hold too. */
+  readonly and?: readonly Condition[];
+}
+
+/** A condition that identifies an agent. */
+export interface Marker extends Condition {
+  /**
+   * How we know: `captured` from the running agent, read in the `vendor`'s
+   * source or docs, or `reported` by users or other detectors.
+   */
+  readonly evidence: "captured" | "vendor" | "reported";
+  /** Other programs use this variable too, so only a matching value is the agent's. */
+  readonly shared?: true;
+}
+
+/** What the catalogue knows about an agent. */
+export interface AgentInfo {
+  /** Its id, which `AI_AGENT` and `AGENT` may hold. */
+  readonly id: AgentId;
+  /** The name to show. */
+  readonly name: string;
+  /** Other lowercase names that `AI_AGENT` and `AGENT` may hold. */
+  readonly aliases: readonly string[];
+  /** Any one of these identifies it. */
+  readonly markers: readonly Marker[];
+  /** A file that identifies it when no variable names any agent. */
+  readonly file: string | null;
+  /** The first of these that is not blank holds its session id. */
+  readonly sessionVariables: readonly string[];
+  /** Its names in the process tree. */
+  readonly programs: readonly string[];
+}
+
+/** An `AgentInfo` as it is written in the catalogue, where empty fields are left out. */
+export interface CatalogueEntry extends Partial<AgentInfo> {
+  readonly id: AgentId;
+  readonly name: string;
+  /** When `variable` is nonempty, this agent is reported as `id`. */
+  readonly becomes?: { readonly id: AgentId; readonly variable: string };
+}
+
+/** Looks up one variable, and never throws. */
+export type ReadVariable = (name: string) => string | undefined;
