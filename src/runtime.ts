@@ -6,7 +6,7 @@ import type { DetectOptions, Env, ReadVariable } from "./types.ts";
 type Permission =
   | { name: "env"; variable?: string }
   | { name: "read"; path?: string }
-  | { name: "run" };
+  | { name: "write" | "run" | "net" | "sys" };
 
 interface Stream {
   writeSync(bytes: Uint8Array): number;
@@ -17,7 +17,7 @@ interface Stream {
 interface Globals {
   Deno?: {
     args: string[];
-    build: { os: string };
+    build: { os: string; standalone?: boolean };
     pid: number;
     exitCode: number;
     env: { get(name: string): string | undefined };

@@ -1,0 +1,30 @@
+import { type Ancestor, identifyAncestors } from "./identify.ts";
+import { walkProcessTree } from "./walk.ts";
+
+/** Where {@linkcode detectAncestors} looks. */
+export interface AncestorOptions {
+  /** Argument lists to use, nearest first. With these given, nothing live is read. */
+  ancestors?: readonly (readonly string[])[] | undefined;
+}
+
+/**
+ * The agents above this process, nearest first. On Linux it reads `/proc`;
+ * elsewhere it makes one `ps` or PowerShell call. It never throws or prompts,
+ * and never returns arguments, which can hold secrets.
+ *
+ * @example
+ * ```ts
+ * import { detectAncestors } from "@sdairs/is-ai-agent/ancestors";
+ * import { assertEquals } from "@std/assert";
+ *
+ * assertEquals(detectAncestors({ ancestors: [["bash"], ["node", "/usr/local/bin/cn"]] }), [
+ *   { id: "continue", name: "Continue", pid: null, program: "cn" },
+ * ]);
+ * ```
+ */
+export function detectAncestors(options?: AncestorOptions): Ancestor[] {
+  const given = options?.ancestors;
+  return identifyAncestors(
+    given?.map((argv) => ({ pid: null, argv })) ?? walkProcessTree().processes,
+  );
+}

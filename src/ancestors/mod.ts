@@ -1,0 +1,10 @@
+/**
+ * Finds agents among the parent processes. This sees agents that set no
+ * variable, and gives the true order of nested ones.
+ *
+ * @module
+ */
+
+export type { AgentId } from "../agent_id.ts";
+export { type AncestorOptions, detectAncestors } from "./detect_ancestors.ts";
+export type { Ancestor } from "./identify.ts";

@@ -1,0 +1,68 @@
+// The command's answer, and its formats.
+
+import { detect } from "../detect.ts";
+import { OVERRIDE } from "../engine.ts";
+import { AGENT_ENV_VARS } from "../lists.ts";
+import { isPermitted, variableReader } from "../runtime.ts";
+import { displayValue, jsonLine } from "../text.ts";
+import type { Agent, Signal } from "../types.ts";
+import { isFalse } from "../values.ts";
+import type { Args } from "./args.ts";
+
+/** An agent that the command found, perhaps in the process tree. */
+export interface Answer extends Omit<Agent, "signal"> {
+  signal: Signal | { type: "process"; name: string };
+}
+
+/** Whether `IS_AI_AGENT` switches detection off. */
+export function isSwitchedOff(): boolean {
+  return isFalse(variableReader()(OVERRIDE));
+}
+
+/** The variables that Deno does not let us read. */
+export function deniedVariables(): string[] {
+  return AGENT_ENV_VARS.filter((variable) => !isPermitted({ name: "env", variable }));
+}
+
+/** Detection, falling back to the process tree under `-p`. */
+export async function findAnswer({ flags }: Args): Promise<Answer | null> {
+  const agent = detect();
+  if (agent || !flags.has("processes") || isSwitchedOff()) return agent;
+  return (await import("./nearest_ancestor.ts")).nearestAncestor();
+}
+
+/** Throws when "no agent" would only mean that we were not allowed to look. */
+export function requireCertainty(answer: Answer | null): void {
+  const denied = answer || isSwitchedOff() ? [] : deniedVariables();
+  if (denied.length === 0) return;
+  const others = denied.length > 1 ? ` and ${denied.length - 1} more` : "";
+  throw new Error(`Deno denied the variable ${denied[0]}${others}. Run it with --allow-env`);
+}
+
+/** `env CLAUDECODE=1`, `file /opt/.devin` or `process cn`. */
+export function signalText(signal: Answer["signal"]): string {
+  if (signal.type === "env") return `env ${signal.name}=${displayValue(signal.value)}`;
+  return signal.type === "file" ? `file ${signal.path}` : `process ${signal.name}`;
+}
+
+/** The keys of `-o json`, in their promised order. */
+export function answerJson(answer: Answer | null): Record<string, unknown> {
+  return {
+    detected: answer !== null,
+    id: answer?.id ?? null,
+    name: answer?.name ?? null,
+    signal: answer?.signal ?? null,
+    session_id: answer?.sessionId ?? null,
+    trace_id: answer?.traceId ?? null,
+    traceparent: answer?.traceparent ?? null,
+  };
+}
+
+/** What `-o FORMAT` prints. */
+export function formatAnswer(answer: Answer | null, format: string): string {
+  if (format === "json") return jsonLine(answerJson(answer));
+  if (format !== "text") return answer ? `${format === "name" ? answer.name : answer.id}\n` : "";
+  return answer
+    ? `${answer.name} (${answer.id}) detected via ${signalText(answer.signal)}\n`
+    : "no AI agent detected\n";
+}

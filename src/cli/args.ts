@@ -1,0 +1,120 @@
+// Reads the command line. Which command takes which flag is the table below.
+
+import { displayValue } from "../text.ts";
+
+const SHORT_FLAGS: Record<string, string> = {
+  o: "output",
+  p: "processes",
+  h: "help",
+  V: "version",
+};
+const FLAGS_WITH_VALUE = ["output", "name", "port", "ttl", "timeout"];
+
+const COMMAND_FLAGS = {
+  detect: ["processes"],
+  explain: ["processes"],
+  list: [],
+  env: ["processes", "names"],
+  run: ["background", "foreground", "name", "port", "ttl", "timeout", "force"],
+  status: ["name", "all"],
+  logs: ["name", "follow"],
+  stop: ["name", "all"],
+} satisfies Record<string, string[]>;
+
+type Command = keyof typeof COMMAND_FLAGS;
+
+/** `detect` is what runs when no command is named. */
+const NAMED_COMMANDS = Object.keys(COMMAND_FLAGS).filter((name) => name !== "detect");
+
+/** A parsed command line. */
+export interface Args {
+  command: Command;
+  /** By long name. A flag that takes no value holds the empty string. */
+  flags: Map<string, string>;
+  /** What follows `--`. */
+  rest: string[];
+  /** The first mistake. It is not thrown, since the flags decide how to report it. */
+  problem: string | undefined;
+}
+
+interface GivenFlag {
+  name: string;
+  spelling: string;
+  value: string | undefined;
+}
+
+/** `--name=value`, or a run of short flags such as `-pojson`. */
+function splitFlags(word: string): GivenFlag[] {
+  if (word.startsWith("--")) {
+    const [, name = "", value] = /^--([^=]*)(?:=(.*))?$/s.exec(word) ?? [];
+    return [{ name, spelling: `--${name}`, value }];
+  }
+  const flags: GivenFlag[] = [];
+  for (let index = 1; index < word.length; index++) {
+    const name = SHORT_FLAGS[word.charAt(index)];
+    if (!name) return [{ name: "", spelling: word, value: undefined }];
+    const tail = name === "output" ? word.slice(index + 1) : "";
+    flags.push({ name, spelling: word, value: tail ? tail.replace(/^=/, "") : undefined });
+    if (tail) break;
+  }
+  return flags;
+}
+
+function flagProblem({ name, spelling, value }: GivenFlag, command: Command): string | undefined {
+  const valid = ["output", ...COMMAND_FLAGS[command], "help", "version"];
+  if (!valid.includes(name)) {
+    const choices = valid.map((long) => {
+      const short = Object.keys(SHORT_FLAGS).find((letter) => SHORT_FLAGS[letter] === long);
+      return short ? `-${short}/--${long}` : `--${long}`;
+    });
+    return `unknown flag "${displayValue(spelling)}". Valid flags: ${choices.join(", ")}`;
+  }
+  if (name === "output") {
+    const formats = command === "detect" ? ["id", "name", "text", "json"] : ["text", "json"];
+    if (formats.includes(value ?? "id")) return undefined;
+    const mistake = value === undefined
+      ? `${command} needs a format after -o`
+      : `unknown format "${displayValue(value)}"`;
+    return `${mistake}. Valid formats: ${formats.join(", ")}`;
+  }
+  if (FLAGS_WITH_VALUE.includes(name)) return value ? undefined : `--${name} needs a value`;
+  return value === undefined ? undefined : `--${name} takes no value`;
+}
+
+function wordProblem(word: string | undefined, command: Command): string | undefined {
+  if (word === undefined) return undefined;
+  const advice = command === "detect"
+    ? `Valid commands: ${NAMED_COMMANDS.join(", ")}`
+    : command === "run"
+    ? "Put the command to run after --"
+    : `${command} takes only flags: --${["output", ...COMMAND_FLAGS[command]].join(", --")}`;
+  return `unexpected word "${displayValue(word)}". ${advice}`;
+}
+
+/** Parses the words after the program's name. */
+export function parseArgs(argv: readonly string[]): Args {
+  const end = argv.includes("--") ? argv.indexOf("--") : argv.length;
+  const queue = argv.slice(0, end);
+  const rest = argv.slice(end + 1);
+  const given: GivenFlag[] = [];
+  const words: string[] = [];
+  for (let word = queue.shift(); word !== undefined; word = queue.shift()) {
+    if (!/^-./.test(word)) words.push(word);
+    for (const flag of /^-./.test(word) ? splitFlags(word) : []) {
+      const next = queue[0] ?? "--";
+      // A bare -o is allowed, so it leaves a command's name alone.
+      const isValue = !/^-\D/.test(next) &&
+        !(flag.name === "output" && NAMED_COMMANDS.includes(next));
+      if (FLAGS_WITH_VALUE.includes(flag.name) && isValue) flag.value ??= queue.shift();
+      given.push(flag);
+    }
+  }
+  const command = (NAMED_COMMANDS.includes(words[0] ?? "") ? words.shift() : "detect") as Command;
+  return {
+    command,
+    flags: new Map(given.map(({ name, value }) => [name, value ?? ""])),
+    rest,
+    problem: given.map((flag) => flagProblem(flag, command)).find(Boolean) ??
+      wordProblem(words[0] ?? (command === "run" ? undefined : rest[0]), command),
+  };
+}

@@ -1,0 +1,43 @@
+/** The text of `--help`. */
+export const HELP =
+  `is-ai-agent: learn whether an AI coding agent started this command, and which one
+
+Usage:
+  is-ai-agent [-o [FORMAT]] [-p]      answer with the exit status; silent without -o
+  is-ai-agent explain [-p]            say why, in a form that is safe to paste
+  is-ai-agent list                    the known agents, their markers and evidence
+  is-ai-agent env [-p] [--names]      variables that carry the agent into a container
+  is-ai-agent run [FLAGS] -- COMMAND  run a server; under an agent, detach it
+  is-ai-agent status [--name N | --all]
+  is-ai-agent logs [--name N] [--follow]
+  is-ai-agent stop [--name N | --all]
+
+Flags:
+  -o, --output [FORMAT]  id (a bare -o), name, text or json; commands take text or json
+  -p, --processes        if no variable shows an agent, look at the parent processes
+      --names            env: print the name of every variable that detection reads
+  -h, --help             show this text
+  -V, --version          show the version
+
+Flags of run:
+  --background, --foreground  choose, instead of detecting
+  --name N                    tell apart the servers of one folder (default: default)
+  --port P                    it is ready when this loopback port accepts a connection
+  --ttl 4h                    stop it after this long; 0 is never (4h if detached by detection)
+  --timeout 30s               how long it may take to become ready
+  --force                     replace a server that runs under the same name
+
+Examples:
+  if is-ai-agent; then echo "an agent"; fi
+  is-ai-agent -o json
+  docker run --env-file <(is-ai-agent env) my-image
+  is-ai-agent run -- vite
+
+Exit status:
+  0  an agent was detected; status: a server runs; other commands: success
+  1  no agent was detected; status: no server runs
+  2  an error
+  run passes on the status of a command that ends.
+
+IS_AI_AGENT=0 switches detection off, and IS_AI_AGENT=1 switches it on.
+`;

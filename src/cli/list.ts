@@ -1,0 +1,35 @@
+import { AGENTS } from "../lists.ts";
+import { write } from "../stdio.ts";
+import { jsonLine } from "../text.ts";
+import type { AgentInfo } from "../types.ts";
+import type { Args } from "./args.ts";
+import { conditionText } from "./conditions.ts";
+import { formatTable } from "./table.ts";
+
+function agentRows({ id, name, markers, file, programs }: AgentInfo): string[][] {
+  const signs = markers.map((marker) => [marker.evidence, conditionText(marker)]);
+  if (file) signs.push(["", `file ${file}`]);
+  if (programs.length > 0) signs.push(["", `process ${programs.join(", ")}`]);
+  if (signs.length === 0) signs.push(["", `AI_AGENT=${id}`]);
+  return signs.map((sign, index) => index === 0 ? [id, name, ...sign] : ["", "", ...sign]);
+}
+
+function agentJson({ sessionVariables, ...agent }: AgentInfo): Record<string, unknown> {
+  const markers = agent.markers.map((marker) => ({
+    variable: marker.variable,
+    rule: conditionText(marker),
+    evidence: marker.evidence,
+  }));
+  return { ...agent, markers, session_variables: sessionVariables };
+}
+
+/** `is-ai-agent list`: the catalogue. */
+export function listCommand({ flags }: Args): number {
+  write(
+    "stdout",
+    flags.get("output") === "json"
+      ? jsonLine(AGENTS.map(agentJson))
+      : formatTable([["ID", "NAME", "EVIDENCE", "MARKER"], ...AGENTS.flatMap(agentRows)]),
+  );
+  return 0;
+}

@@ -1,0 +1,47 @@
+// Picks the command. All but plain detection load on demand, to keep start-up short.
+
+import { warn, write } from "../stdio.ts";
+import { escapeControls, messageOf } from "../text.ts";
+import { findAnswer, formatAnswer, requireCertainty } from "./answer.ts";
+import { type Args, parseArgs } from "./args.ts";
+import { VERSION } from "./version.ts";
+
+async function detectCommand(args: Args): Promise<number> {
+  const answer = await findAnswer(args);
+  requireCertainty(answer);
+  const format = args.flags.get("output");
+  if (format !== undefined) write("stdout", formatAnswer(answer, format));
+  return answer ? 0 : 1;
+}
+
+async function dispatch(args: Args): Promise<number> {
+  const { command, flags, problem } = args;
+  if (!problem && (flags.has("help") || flags.has("version"))) {
+    write("stdout", flags.has("help") ? (await import("./help.ts")).HELP : `${VERSION}\n`);
+    return 0;
+  }
+  if (command === "run" || command === "status" || command === "logs" || command === "stop") {
+    return await (await import("./servers/main.ts")).serverCommand(command, args);
+  }
+  if (problem) throw new Error(problem);
+  switch (command) {
+    case "detect":
+      return await detectCommand(args);
+    case "explain":
+      return await (await import("./explain.ts")).explainCommand(args);
+    case "list":
+      return (await import("./list.ts")).listCommand(args);
+    case "env":
+      return await (await import("./env.ts")).envCommand(args);
+  }
+}
+
+/** Runs the command and returns its exit status. Errors are 2, since 1 means "no agent". */
+export async function main(argv: readonly string[]): Promise<number> {
+  try {
+    return await dispatch(parseArgs(argv));
+  } catch (error) {
+    warn(`is-ai-agent: ${escapeControls(messageOf(error))}`);
+    return 2;
+  }
+}

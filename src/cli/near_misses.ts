@@ -1,0 +1,75 @@
+// Variables that look like a marker but are none, and how to show values without leaking them.
+
+import { CATALOGUE } from "../agents.ts";
+import { claimsAgent, NAME_VARIABLES, OVERRIDE } from "../engine.ts";
+import { displayValue } from "../text.ts";
+import type { Marker, ReadVariable } from "../types.ts";
+import { agentNamed, holds, isFalse, isTrue } from "../values.ts";
+import { requirement } from "./conditions.ts";
+
+/** A variable that is set but identified nothing. */
+export interface NearMiss {
+  variable: string;
+  /** The agent that it would have shown. */
+  id: string | null;
+  reason: string;
+}
+
+const SESSION_VARIABLES = CATALOGUE.flatMap((entry) => entry.sessionVariables ?? []);
+
+/** Ids, prompts and paths name a session or a user, so only their start is shown. */
+export function redact(variable: string, value: string): string {
+  const isPrivate = SESSION_VARIABLES.includes(variable) ||
+    /_ID$|SESSION$|^PS1$|^PROMPT_COMMAND$|^TRACEPARENT$/.test(variable) ||
+    (!NAME_VARIABLES.includes(variable) && /[\\/]/.test(value));
+  const isFlag = variable === "CLAUDE_CODE_CHILD_SESSION";
+  if (!isPrivate || isFlag || value === "") return value;
+  const chars = [...value.slice(0, 16)];
+  return `${chars.slice(0, Math.min(4, Math.floor(chars.length / 3))).join("")}…`;
+}
+
+function quoted(variable: string, read: ReadVariable): string {
+  return `"${displayValue(redact(variable, read(variable) ?? ""))}"`;
+}
+
+function markerMiss(marker: Marker, read: ReadVariable): string | undefined {
+  const { and = [], ...first } = marker;
+  const { variable } = first;
+  if (read(variable) === undefined) return undefined;
+  if (!holds(first, read)) {
+    // Everybody has a PS1 and a USER: another value there is no near miss.
+    if (marker.shared) return undefined;
+    return `${variable} is ${quoted(variable, read)}, must ${requirement(first)}`;
+  }
+  const failed = and.find((condition) => !holds(condition, read));
+  return failed && `${variable} is set, but ${failed.variable} must ${requirement(failed)}`;
+}
+
+function nameMiss(variable: string, read: ReadVariable): string | undefined {
+  const value = read(variable);
+  if (value === undefined || agentNamed(value)) return undefined;
+  const shown = `${variable} is ${quoted(variable, read)}`;
+  if (!value.trim() || isFalse(value)) return `${shown}, which is skipped and switches nothing off`;
+  const effect = claimsAgent(variable, read) ? ", so it counts only as a last resort" : "";
+  return `${shown}, which names no known agent${effect}`;
+}
+
+/** Every near miss, in the order that the rules are tried. */
+export function nearMisses(read: ReadVariable, detectedIds: readonly string[]): NearMiss[] {
+  const misses: NearMiss[] = [];
+  function add(variable: string, id: string | null, reason: string | undefined): void {
+    if (reason) misses.push({ variable, id, reason });
+  }
+  const override = read(OVERRIDE);
+  if (override && !isTrue(override) && !isFalse(override)) {
+    add(OVERRIDE, null, `${OVERRIDE} is ${quoted(OVERRIDE, read)}, must be a true or false value`);
+  }
+  for (const variable of NAME_VARIABLES) add(variable, null, nameMiss(variable, read));
+  for (const { id, name, markers = [], becomes } of CATALOGUE) {
+    for (const marker of markers) add(marker.variable, id, markerMiss(marker, read));
+    if (becomes && read(becomes.variable) && !detectedIds.includes(becomes.id)) {
+      add(becomes.variable, becomes.id, `${becomes.variable} counts only under ${name}`);
+    }
+  }
+  return misses;
+}

@@ -1,0 +1,12 @@
+import { detectAncestors } from "../ancestors/mod.ts";
+import { describeAgent, entryFor } from "../engine.ts";
+import { variableReader } from "../runtime.ts";
+import type { Answer } from "./answer.ts";
+
+/** The nearest agent in the process tree, as an answer. */
+export function nearestAncestor(): Answer | null {
+  const [nearest] = detectAncestors();
+  const entry = nearest && entryFor(nearest.id);
+  if (!entry) return null;
+  return describeAgent(entry, { type: "process", name: nearest.program }, variableReader());
+}

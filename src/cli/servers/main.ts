@@ -1,0 +1,40 @@
+// What run, status, logs and stop share: the choice of format, and errors in it.
+
+import { ServerError } from "../../background/mod.ts";
+import { isAiAgent } from "../../detect.ts";
+import { warn, write } from "../../stdio.ts";
+import { escapeControls, jsonLine, messageOf } from "../../text.ts";
+import type { Args } from "../args.ts";
+import { logsCommand } from "./logs.ts";
+import { checkFlags } from "./options.ts";
+import { runCommand } from "./run.ts";
+import { statusCommand } from "./status.ts";
+import { stopCommand } from "./stop.ts";
+
+const COMMANDS = { run: runCommand, status: statusCommand, logs: logsCommand, stop: stopCommand };
+
+function reportError(error: unknown, isJson: boolean): number {
+  const { code, exitStatus, output } = error instanceof ServerError
+    ? error
+    : { code: "internal", exitStatus: 2, output: null };
+  const message = messageOf(error);
+  if (isJson) {
+    warn(jsonLine({ error: { code, message, exit_status: exitStatus, output } }).trimEnd());
+  } else {
+    write("stdout", output ?? "");
+    warn(`is-ai-agent: ${escapeControls(message)}`);
+  }
+  return exitStatus;
+}
+
+/** Runs one of the server commands and returns its exit status. */
+export async function serverCommand(command: keyof typeof COMMANDS, args: Args): Promise<number> {
+  const format = args.flags.get("output");
+  const isJson = format === "json" || (format !== "text" && isAiAgent());
+  try {
+    checkFlags(args);
+    return await COMMANDS[command](args, isJson);
+  } catch (error) {
+    return reportError(error, isJson);
+  }
+}

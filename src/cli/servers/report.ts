@@ -1,0 +1,61 @@
+// A server, as JSON and as text.
+
+import type { Server } from "../../background/mod.ts";
+import { variableReader } from "../../runtime.ts";
+import { displayValue, escapeControls } from "../../text.ts";
+import { formatTable } from "../table.ts";
+
+function stopCommand({ name }: Server): string {
+  // Under `npm run`, the command is on the script's PATH and not on the reader's.
+  const launcher = variableReader()("npm_lifecycle_event") ? "npx " : "";
+  return `${launcher}is-ai-agent stop${name === "default" ? "" : ` --name ${name}`}`;
+}
+
+/** The keys that `-o json` promises. */
+export function serverJson(server: Server): Record<string, unknown> {
+  return {
+    running: server.running,
+    state: server.state,
+    name: server.name,
+    project: server.project,
+    command: server.command,
+    pid: server.pid,
+    port: server.port,
+    url: server.url,
+    background: server.background,
+    started_at: server.startedAt,
+    uptime_s: server.uptimeSeconds,
+    expires_at: server.expiresAt,
+    agent: server.agent,
+    session_id: server.sessionId,
+    log_file: server.logFile,
+    exit_status: server.exitStatus,
+    end_reason: server.endReason,
+    stop_command: server.running ? stopCommand(server) : null,
+  };
+}
+
+function stateText({ state, background, endReason, exitStatus }: Server): string {
+  if (state === "unknown") return "may be running: its processes cannot be verified from here";
+  if (state !== "ended") return `is ${state} in the ${background ? "background" : "foreground"}`;
+  return `is not running${endReason ? ` (${endReason}, status ${exitStatus})` : ""}`;
+}
+
+/** A headline, then one fact a line. */
+export function serverText(server: Server, headline: string = stateText(server)): string {
+  const { running, pid, agent, sessionId } = server;
+  const facts = {
+    url: running && server.url,
+    pid: server.state !== "ended" && pid && String(pid),
+    command: displayValue(server.command.join(" ")),
+    project: server.project,
+    started: server.startedAt + (running ? ` (${server.uptimeSeconds} s ago)` : ""),
+    agent: agent && (sessionId ? `${agent}, session ${displayValue(sessionId)}` : agent),
+    expires: running && (server.expiresAt ?? "never"),
+    log: server.logFile,
+    stop: running && stopCommand(server),
+  };
+  const rows = Object.entries(facts)
+    .flatMap(([name, value]) => value ? [["", name, escapeControls(value)]] : []);
+  return `Server "${displayValue(server.name)}" ${headline}\n${formatTable(rows)}`;
+}

@@ -1,0 +1,44 @@
+import { runServer } from "../../background/mod.ts";
+import { sleep } from "../../background/time.ts";
+import { attempt } from "../../runtime.ts";
+import { write } from "../../stdio.ts";
+import { jsonLine } from "../../text.ts";
+import type { Args } from "../args.ts";
+import { runOptions } from "./options.ts";
+import { serverJson, serverText } from "./report.ts";
+
+/** The others make a runtime debug or report a crash of its own, so they become 128 + n. */
+const SIGNALS_TO_DIE_BY = [
+  "SIGINT",
+  "SIGTERM",
+  "SIGHUP",
+  "SIGQUIT",
+  "SIGKILL",
+  "SIGUSR2",
+  "SIGALRM",
+];
+
+/** A shell ends a loop on Ctrl-C only if the signal itself ended the command. */
+async function dieBy(signal: string): Promise<void> {
+  if (!SIGNALS_TO_DIE_BY.includes(signal)) return;
+  attempt(() => globalThis.process.kill(globalThis.process.pid, signal));
+  await sleep(100);
+}
+
+/** `is-ai-agent run`. */
+export async function runCommand(args: Args, isJson: boolean): Promise<number> {
+  const result = await runServer(runOptions(args));
+  if (result.outcome === "ended") {
+    if (result.signal) await dieBy(result.signal);
+    return result.exitStatus;
+  }
+  const { server } = result;
+  const already = result.outcome === "already-running";
+  write(
+    "stdout",
+    isJson
+      ? jsonLine({ ...serverJson(server), already_running: already })
+      : serverText(server, already ? "is already running" : "started in the background"),
+  );
+  return 0;
+}

@@ -1,0 +1,27 @@
+import { getServer, listServers } from "../../background/mod.ts";
+import { write } from "../../stdio.ts";
+import { jsonLine } from "../../text.ts";
+import type { Args } from "../args.ts";
+import { serverJson, serverText } from "./report.ts";
+
+function statusOfAll(isJson: boolean): number {
+  const servers = listServers();
+  const text = servers.map((server) => serverText(server)).join("\n") || "No server is running\n";
+  write("stdout", isJson ? jsonLine(servers.map(serverJson)) : text);
+  return servers.some(({ running }) => running) ? 0 : 1;
+}
+
+/** `is-ai-agent status`. */
+export function statusCommand({ flags }: Args, isJson: boolean): number {
+  if (flags.has("all")) return statusOfAll(isJson);
+  const name = flags.get("name") ?? "default";
+  const server = getServer({ name });
+  if (!server) {
+    const text = `No server named "${name}" is running in this folder\n`;
+    write("stdout", isJson ? jsonLine({ running: false, state: "none", name }) : text);
+    return 1;
+  }
+  write("stdout", isJson ? jsonLine(serverJson(server)) : serverText(server));
+  // "Cannot tell" is not "not running".
+  return server.running ? 0 : server.state === "unknown" ? 2 : 1;
+}

@@ -1,0 +1,42 @@
+import { listServers, type Server, stopServer } from "../../background/mod.ts";
+import { write } from "../../stdio.ts";
+import { escapeControls, jsonLine } from "../../text.ts";
+import type { Args } from "../args.ts";
+import { serverJson } from "./report.ts";
+
+function stoppedJson(server: Server): Record<string, unknown> {
+  return { stopped: true, ...serverJson(server) };
+}
+
+function stoppedText({ name, pid, project }: Server): string {
+  return `${escapeControls(`Stopped "${name}" (pid ${pid}) in ${project}`)}\n`;
+}
+
+async function stopAll(isJson: boolean): Promise<void> {
+  const results = await Promise.allSettled(
+    listServers().map(({ project, name }) => stopServer({ cwd: project, name })),
+  );
+  const stopped = results.flatMap((result) =>
+    (result.status === "fulfilled" && result.value) || []
+  );
+  const text = stopped.map(stoppedText).join("") || "No server was stopped\n";
+  write("stdout", isJson ? jsonLine(stopped.map(stoppedJson)) : text);
+  const failure = results.find((result) => result.status === "rejected");
+  if (failure) throw failure.reason;
+}
+
+/** `is-ai-agent stop`. */
+export async function stopCommand({ flags }: Args, isJson: boolean): Promise<number> {
+  if (flags.has("all")) {
+    await stopAll(isJson);
+    return 0;
+  }
+  const name = flags.get("name") ?? "default";
+  const server = await stopServer({ name });
+  const json = server ? stoppedJson(server) : { stopped: false, running: false, name };
+  const text = server
+    ? stoppedText(server)
+    : `No server named "${name}" is running in this folder\n`;
+  write("stdout", isJson ? jsonLine(json) : text);
+  return 0;
+}

@@ -1,0 +1,58 @@
+// Writes that other processes see whole or not at all.
+
+import { builtin, errorCode, sleepSync } from "./builtins.ts";
+import { attempt } from "./runtime.ts";
+
+const RENAME_ATTEMPTS = 50;
+
+function viaTemporaryFile(path: string, text: string, publish: (from: string) => void): void {
+  const fs = builtin("fs");
+  const temporary = `${path}.${Math.random().toString(36).slice(2)}.tmp`;
+  fs.mkdirSync(builtin("path").dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    fs.writeFileSync(temporary, text, { flag: "wx", mode: 0o600 });
+    publish(temporary);
+  } finally {
+    attempt(() => fs.unlinkSync(temporary));
+  }
+}
+
+/** Creates or replaces a private file, and its folder. */
+export function replaceFile(path: string, text: string): void {
+  viaTemporaryFile(path, text, (temporary) => {
+    for (let attempts = 1;; attempts++) {
+      try {
+        return builtin("fs").renameSync(temporary, path);
+      } catch (error) {
+        // Windows refuses for a moment while another process has the file open.
+        const isBusy = ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
+        if (!isBusy || attempts === RENAME_ATTEMPTS) throw error;
+        sleepSync(5);
+      }
+    }
+  });
+}
+
+/** Creates a private file, and its folder. Of many callers, only one gets true. */
+export function createFile(path: string, text: string): boolean {
+  let isCreated = true;
+  viaTemporaryFile(path, text, (temporary) => {
+    try {
+      builtin("fs").linkSync(temporary, path);
+    } catch (error) {
+      if (errorCode(error) !== "EEXIST") throw error;
+      isCreated = false;
+    }
+  });
+  return isCreated;
+}
+
+/** The result of `action`, or undefined if its file does not exist. Other errors are thrown. */
+export function ifExists<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return undefined;
+    throw error;
+  }
+}

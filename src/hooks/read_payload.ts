@@ -1,0 +1,84 @@
+// Reads a hook's stdin, which some hosts never close.
+
+import { isTerminal } from "../stdio.ts";
+import { messageOf } from "../text.ts";
+import type { Payload } from "./payload.ts";
+
+const MAX_BYTES = 16 * 1024 * 1024;
+const SILENCE_MS = 1000;
+const DEADLINE_MS = 10_000;
+
+/** Returns a function to feed text to, which says when the outermost bracket has closed. */
+function endOfJsonFinder(): (text: string) => boolean {
+  let depth = 0;
+  let isInString = false;
+  let isEscaped = false;
+  return (text) => {
+    for (let index = 0; index < text.length; index++) {
+      const char = text[index];
+      if (isEscaped) isEscaped = false;
+      else if (char === '"') isInString = !isInString;
+      else if (isInString) isEscaped = char === "\\";
+      else if (char === "{" || char === "[") depth++;
+      else if ((char === "}" || char === "]") && --depth <= 0) return true;
+    }
+    return false;
+  };
+}
+
+/** Only a UTF-16 byte-order mark starts with a byte that UTF-8 never has. */
+function encodingOf(firstByte: number | undefined): string {
+  return firstByte === 0xff ? "utf-16le" : firstByte === 0xfe ? "utf-16be" : "utf-8";
+}
+
+function readText(): Promise<string> {
+  const { stdin } = globalThis.process;
+  const isComplete = endOfJsonFinder();
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let text = "";
+  let size = 0;
+  return new Promise((resolve, reject) => {
+    let silence = setTimeout(finish, SILENCE_MS);
+    const deadline = setTimeout(finish, DEADLINE_MS);
+    function finish(error?: Error): void {
+      clearTimeout(silence);
+      clearTimeout(deadline);
+      // An open stdin would keep the process alive.
+      stdin.off("data", take).destroy();
+      if (error) reject(error);
+      else resolve(text);
+    }
+    function take(chunk: Uint8Array): void {
+      size += chunk.length;
+      if (size > MAX_BYTES) return finish(new Error("the hook's payload is larger than 16 MiB"));
+      decoder ??= new TextDecoder(encodingOf(chunk[0]));
+      const piece = decoder.decode(chunk, { stream: true });
+      text += piece;
+      if (isComplete(piece)) return finish();
+      clearTimeout(silence);
+      silence = setTimeout(finish, SILENCE_MS);
+    }
+    stdin.on("data", take).on("end", finish).on("error", (error: Error) => {
+      finish(new Error(`cannot read the hook's payload: ${error.message}`));
+    });
+  });
+}
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Error(`the hook's payload is not valid JSON: ${messageOf(error)}`);
+  }
+}
+
+/** The payload on stdin. A terminal, or nothing but white space, is an empty one. */
+export async function readPayload(): Promise<Payload> {
+  // trim() also drops byte-order marks, of which Cursor on Windows sends up to two.
+  const text = isTerminal("stdin") ? "" : (await readText()).trim();
+  const payload = text ? parse(text) : {};
+  if (typeof payload !== "object" || payload === null || Array.isArray(payload)) {
+    throw new Error("the hook's payload is JSON, but not an object");
+  }
+  return payload as Payload;
+}

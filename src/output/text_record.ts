@@ -1,0 +1,65 @@
+// A log record for a person.
+
+import { variableReader } from "../runtime.ts";
+import { isTerminal } from "../stdio.ts";
+import { escapeControls } from "../text.ts";
+import { isFalse } from "../values.ts";
+import type { ErrorDescription } from "./describe_error.ts";
+
+const DIM = 2;
+const LEVEL_COLOURS = { debug: DIM, info: 36, warn: 33, error: 31 } as const;
+
+/** What is logged. Any other key is a field of the caller's. */
+export interface LogRecord extends Record<string, unknown> {
+  time: string;
+  level: keyof typeof LEVEL_COLOURS;
+  label: string | null;
+  message: string;
+}
+
+/** `FORCE_COLOR` beats `NO_COLOR`, as it does in Node. */
+export function wantsColour(): boolean {
+  const read = variableReader();
+  const force = read("FORCE_COLOR");
+  if (force) return !isFalse(force);
+  return !read("NO_COLOR") && read("TERM") !== "dumb" && isTerminal("stderr");
+}
+
+function isDescription(value: unknown): value is ErrorDescription {
+  const { name, message, stack, cause } = (value ?? {}) as Partial<ErrorDescription>;
+  return typeof name === "string" && typeof message === "string" &&
+    (stack === null || typeof stack === "string") && (cause === null || isDescription(cause));
+}
+
+function errorText({ name, message, stack, cause, errors }: ErrorDescription): string {
+  const own = stack?.includes(message) ? stack : `${name}: ${message}\n${stack ?? ""}`.trimEnd();
+  const causes = [cause, errors].flat().filter(isDescription);
+  return [own, ...causes.map(errorText)].join("\nCaused by: ");
+}
+
+function fieldText([key, value]: [string, unknown]): string[] {
+  if (value === undefined || isDescription(value)) return [];
+  const isBare = typeof value === "string" && /^[^\s"]+$/.test(value);
+  return [escapeControls(`${key}=${isBare ? value : JSON.stringify(value)}`)];
+}
+
+/** Later lines are indented, so that no message can pass for another record. */
+function indented(text: string): string {
+  return text.split(/\r?\n/).map(escapeControls).join("\n  ");
+}
+
+/** `time level [label] message key=value`, then the stack of each error. */
+export function textRecord(record: LogRecord, hasColour: boolean): string {
+  const { time, level, label, message, ...fields } = record;
+  const paint = (code: number, text: string): string =>
+    hasColour ? `\x1b[${code}m${text}\x1b[0m` : text;
+  const line = [
+    paint(DIM, time),
+    paint(LEVEL_COLOURS[level], level.padEnd(5)),
+    ...label ? [`[${escapeControls(label)}]`] : [],
+    indented(message),
+    ...Object.entries(fields).flatMap(fieldText),
+  ].join(" ");
+  const stacks = Object.values(fields).filter(isDescription).map(errorText).map(indented);
+  return [line, ...stacks].join("\n  ");
+}

@@ -1,0 +1,42 @@
+// Synchronous output: nothing is cut short by an exit, and `process.stdout`,
+// which takes Node milliseconds to set up, is never touched.
+
+import { builtin, errorCode, sleepSync } from "./builtins.ts";
+import { attempt, globals } from "./runtime.ts";
+
+type Stream = "stdout" | "stderr";
+
+const DESCRIPTORS = { stdin: 0, stdout: 1, stderr: 2 } as const;
+const READER_GONE = ["EPIPE", "ECONNRESET", "EBADF", "EOF"];
+
+/** Writes all of `data`. Returns false if nobody reads the stream any more. */
+export function write(stream: Stream, data: string | Uint8Array): boolean {
+  let rest = typeof data === "string" ? new TextEncoder().encode(data) : data;
+  while (rest.length > 0) {
+    try {
+      const written = globals.Deno
+        ? globals.Deno[stream].writeSync(rest)
+        : builtin("fs").writeSync(DESCRIPTORS[stream], rest);
+      rest = rest.subarray(written);
+    } catch (error) {
+      const { name } = error as Error;
+      const code = errorCode(error) ?? "";
+      if (READER_GONE.includes(code) || name === "BrokenPipe") return false;
+      if (code !== "EAGAIN" && name !== "WouldBlock") throw error;
+      sleepSync(1);
+    }
+  }
+  return true;
+}
+
+/** Writes a line to stderr. If that fails there is nowhere left to say so. */
+export function warn(line: string): void {
+  attempt(() => write("stderr", `${line}\n`));
+}
+
+/** Whether the stream is a terminal. */
+export function isTerminal(stream: Stream | "stdin"): boolean {
+  return !!attempt(() =>
+    globals.Deno ? globals.Deno[stream].isTerminal() : builtin("tty").isatty(DESCRIPTORS[stream])
+  );
+}
