@@ -80,3 +80,13 @@ export async function withTempDir<T>(use: (dir: string) => T | Promise<T>): Prom
     Deno.removeSync(dir, { recursive: true });
   }
 }
+
+/** What a program needs in order to start, and none of the markers or secrets of our caller. */
+export function bareEnv(): Record<string, string> {
+  const names = ["PATH", "NO_COLOR", "TMPDIR", "DENO_DIR"];
+  if (IS_WINDOWS) names.push("SystemRoot", "ComSpec", "PATHEXT", "TEMP", "LOCALAPPDATA", "APPDATA");
+  return Object.fromEntries(names.flatMap((name) => {
+    const value = Deno.env.get(name);
+    return value === undefined ? [] : [[name, value]];
+  }));
+}

@@ -24,7 +24,7 @@ interface Globals {
     permissions: { querySync(permission: Permission): { state: string } };
     readTextFileSync(path: string): string;
     statSync(path: string): unknown;
-    stdin: Stream;
+    stdin: Stream & { readable: ReadableStream<Uint8Array> };
     stdout: Stream;
     stderr: Stream;
   };

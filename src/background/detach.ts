@@ -33,19 +33,17 @@ function supervisorCommand(): string[] {
 
 /** Starts the supervisor, makes it the record's owner, and only then gives it the job. */
 export async function detach(job: Job): Promise<void> {
-  const { process, pid } = await startChild(supervisorCommand(), {
+  const supervisor = await startChild(supervisorCommand(), {
     cwd: builtin("path").dirname(job.file),
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
+    env: globalThis.process.env,
+    stdio: "input",
   });
-  // If it dies at once, the wait for its server says so.
-  process.stdin?.on("error", () => {});
+  let input = "";
   try {
-    update(job, { owner: identify(pid) });
-    await new Promise<void>((resolve) => process.stdin?.end(JSON.stringify(job), resolve));
+    update(job, { owner: identify(supervisor.pid) });
+    input = JSON.stringify(job);
   } finally {
-    process.stdin?.destroy();
-    process.unref();
+    await supervisor.leave(input);
   }
 }
 

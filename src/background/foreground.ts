@@ -4,9 +4,10 @@ import { platform } from "../platform.ts";
 import { readProcStat } from "../proc.ts";
 import { attempt } from "../runtime.ts";
 import { isTerminal } from "../stdio.ts";
-import { type Child, type Exit, startChild } from "./child.ts";
+import { startChild } from "./child.ts";
 import { identify } from "./processes.ts";
 import { type Claim, update } from "./record.ts";
+import type { Child, Exit } from "./spawn.ts";
 import { terminateTree } from "./terminate.ts";
 import { atTime } from "./time.ts";
 

@@ -1,6 +1,5 @@
 import { attempt } from "../runtime.ts";
 import { displayValue, messageOf } from "../text.ts";
-import type { Exit } from "./child.ts";
 import { tryClaim } from "./claim.ts";
 import { awaitReady, detach } from "./detach.ts";
 import { ServerError } from "./errors.ts";
@@ -10,6 +9,7 @@ import { checkOptions, firstRecord, type RunOptions } from "./plan.ts";
 import { isBelow } from "./processes.ts";
 import { isPortOpen } from "./readiness.ts";
 import { type Claim, type ServerRecord, update } from "./record.ts";
+import type { Exit } from "./spawn.ts";
 import { describeRun, type Server } from "./status.ts";
 import { stopRun } from "./stop_server.ts";
 import { cannotTellError, currentRun, readRuns, type Run, slotFor } from "./store.ts";

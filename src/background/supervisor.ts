@@ -2,12 +2,13 @@
 
 import { builtin } from "../builtins.ts";
 import { attempt } from "../runtime.ts";
-import { type Child, startChild } from "./child.ts";
+import { startChild } from "./child.ts";
 import type { ServerError } from "./errors.ts";
 import { openLog } from "./log_file.ts";
 import { identify } from "./processes.ts";
 import { isPortOpen, type LocalUrl, urlScanner } from "./readiness.ts";
 import { type Claim, type End, type ServerRecord, update } from "./record.ts";
+import type { Child } from "./spawn.ts";
 import { terminateGroup } from "./terminate.ts";
 import { atTime, sleep } from "./time.ts";
 
@@ -34,7 +35,7 @@ function note(job: Job, changes: Partial<ServerRecord>): void {
 /** Copies output to the log and records the first local URL. Resolves when both streams end. */
 function keepOutput(
   job: Job,
-  { process }: Child,
+  { outputs }: Child,
   log: (chunk: Uint8Array) => void,
 ): Promise<unknown> {
   let hasUrl = false;
@@ -43,16 +44,16 @@ function keepOutput(
     hasUrl = true;
     note(job, local);
   }
-  return Promise.all([process.stdout, process.stderr].map((stream) => {
+  return Promise.allSettled(outputs.map(async (stream) => {
     const scanner = urlScanner(job.record.port);
-    const quiet = setTimeout(() => found(scanner.peek()), SETTLE_MS);
-    stream?.on("data", (chunk: Uint8Array) => {
+    let quiet: ReturnType<typeof setTimeout> | undefined;
+    for await (const chunk of stream) {
       log(chunk);
-      if (hasUrl) return;
+      if (hasUrl) continue;
       found(scanner.feed(chunk));
-      quiet.refresh();
-    });
-    return new Promise((resolve) => stream?.on("close", resolve).on("error", resolve));
+      clearTimeout(quiet);
+      quiet = setTimeout(() => found(scanner.peek()), SETTLE_MS);
+    }
   }));
 }
 
@@ -76,8 +77,7 @@ async function watch(job: Job, stopRequest: Promise<unknown>): Promise<End> {
   const child = await startChild(record.command, {
     cwd: record.project,
     env: job.env,
-    detached: true,
-    stdio: ["ignore", "pipe", "pipe"],
+    stdio: "output",
   });
   const outputEnd = keepOutput(job, child, log);
   note(job, { server: identify(child.pid) });

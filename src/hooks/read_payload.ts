@@ -3,6 +3,7 @@
 import { isTerminal } from "../stdio.ts";
 import { messageOf } from "../text.ts";
 import type { Payload } from "./payload.ts";
+import { listenToStdin } from "./stdin.ts";
 
 const MAX_BYTES = 16 * 1024 * 1024;
 const SILENCE_MS = 1000;
@@ -32,7 +33,6 @@ function encodingOf(firstByte: number | undefined): string {
 }
 
 function readText(): Promise<string> {
-  const { stdin } = globalThis.process;
   const isComplete = endOfJsonFinder();
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   let text = "";
@@ -43,8 +43,7 @@ function readText(): Promise<string> {
     function finish(error?: Error): void {
       clearTimeout(silence);
       clearTimeout(deadline);
-      // An open stdin would keep the process alive.
-      stdin.off("data", take).destroy();
+      close();
       if (error) reject(error);
       else resolve(text);
     }
@@ -58,8 +57,8 @@ function readText(): Promise<string> {
       clearTimeout(silence);
       silence = setTimeout(finish, SILENCE_MS);
     }
-    stdin.on("data", take).on("end", finish).on("error", (error: Error) => {
-      finish(new Error(`cannot read the hook's payload: ${error.message}`));
+    const close = listenToStdin(take, (error) => {
+      finish(error && new Error(`cannot read the hook's payload: ${error.message}`));
     });
   });
 }

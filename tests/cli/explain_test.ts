@@ -1,0 +1,104 @@
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { AGENT_ENV_VARS, AGENTS } from "../../mod.ts";
+import { nearMisses, redact } from "../../src/cli/near_misses.ts";
+import { CAPTURES, TRACEPARENT } from "../support/cases.ts";
+import { exec, NODE, testOnRuntimes } from "../support/processes.ts";
+
+const reasonsFor = (env) => nearMisses((name) => env[name], []).map(({ reason }) => reason);
+
+testOnRuntimes("explain shows the winner, the losers and the near misses", async ({ cli }) => {
+  const env = { CLAUDECODE: "1", CODEX_CI: "1", KILO: "true", AGENT: "build-01" };
+  const { code, stdout } = await exec([...cli, "explain"], { env });
+  assertEquals(code, 0);
+  assertMatch(stdout, /CLAUDECODE=1 -> claude-code \(won\)\n {2}env CODEX_CI=1 -> codex\n/);
+  assertStringIncludes(stdout, 'KILO is "true", must be "1"');
+  assertStringIncludes(stdout, 'AGENT is "build-01", which names no known agent');
+  assertStringIncludes(stdout, "IS_AI_AGENT=0");
+});
+
+Deno.test("explain has detection's status, and shows what the override hides", async () => {
+  const env = { IS_AI_AGENT: "0", CRUSH: "1", TERM_PROGRAM: "WarpTerminal" };
+  const { code, stdout } = await exec([...NODE.cli, "explain", "-o", "json"], { env });
+  const { detected, switched_off, signals, classification } = JSON.parse(stdout);
+  assertEquals([code, detected, switched_off, classification.type], [1, false, true, "hybrid"]);
+  assertEquals(signals, [
+    { id: "crush", signal: { type: "env", name: "CRUSH", value: "1" }, won: false },
+  ]);
+});
+
+Deno.test("explain leaks no secret, session id, prompt or path", async () => {
+  const secret = "0123-private-4567";
+  const sessions = AGENTS.flatMap(({ sessionVariables }) => sessionVariables);
+  const env = {
+    ...CAPTURES.find(({ name }) => name === "claude-code shell-tool 1").env,
+    ...Object.fromEntries(
+      [...sessions, "CODEX_SESSION_ID", "REPL_ID"].map((name) => [name, secret]),
+    ),
+    PS1: `${secret} ###PS1JSON###`,
+    PROMPT_COMMAND: `${secret} ###PS1JSON###`,
+    REPLIT_SESSION: `agent-${secret}`,
+    DROID_PROJECT_DIR: `/home/${secret}`,
+    MY_TOKEN: secret,
+    TRACEPARENT,
+  };
+  for (const format of ["text", "json"]) {
+    const { stdout } = await exec([...NODE.cli, "explain", "-o", format], { env });
+    assertStringIncludes(stdout, "openhands");
+    for (const leak of ["private", "placeholder-secret", "TOKEN", TRACEPARENT]) {
+      assert(!stdout.includes(leak), leak);
+    }
+  }
+  assertEquals(redact("CODEX_THREAD_ID", "ab"), "…");
+});
+
+Deno.test("a near miss gives its reason, and an ordinary shell has none", () => {
+  assertEquals(reasonsFor({ PS1: "$ ", USER: "me", HOME: "/home/me", PAGER: "less" }), []);
+  const env = {
+    IS_AI_AGENT: "maybe",
+    AI_AGENT: "off",
+    GROK_SESSION_ID: " ",
+    CLAUDECODE: "",
+    CLAUDE_CODE_IS_COWORK: "1",
+    AGENT_CONTEXT_OUT: "fifo",
+  };
+  assertEquals(reasonsFor(env), [
+    'IS_AI_AGENT is "maybe", must be a true or false value',
+    'AI_AGENT is "off", which is skipped and switches nothing off',
+    'GROK_SESSION_ID is "…", must not be blank',
+    'CLAUDECODE is "", must not be empty',
+    "CLAUDE_CODE_IS_COWORK counts only under Claude Code",
+    "AGENT_CONTEXT_OUT is set, but AGENT_DISPLAY_OUT must not be empty",
+  ]);
+});
+
+Deno.test("list shows every agent, with its markers and their evidence", async () => {
+  const { stdout } = await exec([...NODE.cli, "list"]);
+  for (const { id } of AGENTS) assertStringIncludes(stdout, `\n${id} `);
+  assertMatch(stdout, /kilo-code +Kilo Code +captured +KILO=1\n/);
+  const listed = JSON.parse((await exec([...NODE.cli, "list", "-o", "json"])).stdout);
+  assertEquals(listed.find(({ id }) => id === "amp"), {
+    id: "amp",
+    name: "Amp",
+    aliases: [],
+    markers: [{
+      variable: "AMP_CURRENT_THREAD_ID",
+      rule: "AMP_CURRENT_THREAD_ID",
+      evidence: "vendor",
+    }],
+    file: null,
+    programs: ["amp"],
+    session_variables: ["AMP_CURRENT_THREAD_ID", "AGENT_THREAD_ID"],
+  });
+});
+
+testOnRuntimes("env prints an env file, without a value that has a line break", async ({ cli }) => {
+  const envOf = (env, ...args) => exec([...cli, "env", ...args], { env });
+  assertEquals((await envOf({ PI_SESSION_ID: "a b" })).stdout, "AI_AGENT=pi\nPI_SESSION_ID=a b\n");
+  const broken = { PI_SESSION_ID: "a\nLD_PRELOAD=x" };
+  const { stdout, stderr } = await envOf(broken);
+  assertEquals(stdout, "AI_AGENT=pi\n");
+  assertStringIncludes(stderr, "PI_SESSION_ID is left out");
+  assertEquals(JSON.parse((await envOf(broken, "-ojson")).stdout), { AI_AGENT: "pi", ...broken });
+  assertEquals(await envOf({}), { code: 0, signal: null, stdout: "", stderr: "" });
+  assertEquals((await envOf({}, "--names")).stdout, `${AGENT_ENV_VARS.join("\n")}\n`);
+});

@@ -1,0 +1,164 @@
+import { assert, assertEquals, assertThrows } from "@std/assert";
+import { join } from "node:path";
+import { HOSTS } from "../../src/hooks/hosts.ts";
+import { deliversContext, detectHost, formatHookOutput } from "../../src/hooks/mod.ts";
+import { cwdOf, eventOf, promptOf, sessionIdOf } from "../../src/hooks/payload.ts";
+import { CAPTURES } from "../support/cases.ts";
+
+const HOOKS = CAPTURES.filter(({ surface, agent }) => surface === "hook" && agent in HOSTS);
+const hostOf = (env, input) => detectHost({ env: { HOME: "/h", ...env }, input });
+
+Deno.test("detectHost() names the host of every captured hook", () => {
+  assert(HOOKS.length > 10);
+  for (const { name, agent, env, stdin } of HOOKS) assertEquals(hostOf(env, stdin).id, agent, name);
+});
+
+Deno.test("detectHost() names the inner host under any other agent's variables", () => {
+  const outers = CAPTURES.filter(({ surface }) => surface === "shell-tool" || surface === "nested");
+  for (const { name, agent, env, stdin } of HOOKS) {
+    for (const outer of outers) {
+      assertEquals(hostOf({ ...outer.env, ...env }, stdin).id, agent, `${name} in ${outer.name}`);
+    }
+  }
+});
+
+Deno.test("detectHost() knows the hosts that have no capture", () => {
+  const claude = { CLAUDECODE: "1", CLAUDE_PLUGIN_ROOT: "/p" };
+  const cases = [
+    ["cursor", claude, { cursor_version: "2.0" }],
+    ["cursor", { CURSOR_PLUGIN_ROOT: "/p" }],
+    ["grok-build", claude, { hookEventName: "session_start", workspaceRoot: "/w" }],
+    ["grok-build", { ...claude, GROK_HOOK_EVENT: "session_start" }],
+    ["kimi-code", claude, { client_type: "kimi_code_cli" }],
+    ["kimi-code", { KIMI_PLUGIN_ROOT: "/p" }],
+    ["codebuddy", { ...claude, CODEBUDDY_PLUGIN_ROOT: "/p" }],
+    ["gemini-cli", { QWEN_PROJECT_DIR: "/w" }, { hook_event_name: "BeforeAgent" }],
+    ["codex", {}, { transcript_path: "C:\\s\\rollout-1.jsonl" }],
+    ["codex", { PLUGIN_DATA: "/d", COPILOT_CLI: "1" }],
+    ["qoder", { QODER_SESSION_ID: "s" }],
+    ["vscode-copilot", { CLAUDE_PLUGIN_ROOT: "/h/.vscode-insiders/agent-plugins/x" }],
+    ["vscode-copilot", { CLAUDE_PLUGIN_ROOT: "C:\\Code\\agentPlugins\\x" }],
+    ["claude-code", { CLAUDE_PLUGIN_ROOT: "/h/agent-plugins/.vscode/x" }],
+    ["claude-code", { COPILOT_PLUGIN_DATA: "" }, { transcript_path: "/rollout-1/a.jsonl" }],
+  ];
+  for (const [id, env, input] of cases) {
+    assertEquals(hostOf(env, input).id, id, JSON.stringify(env));
+  }
+});
+
+Deno.test("detectHost() falls back to Claude Code, and the caller's choice beats all", () => {
+  assertEquals(hostOf({}), {
+    id: "claude-code",
+    name: "Claude Code",
+    stateDir: join("/h", ".claude"),
+    signal: null,
+  });
+  const forced = detectHost({ env: { HOME: "/h" }, input: { cursor_version: "2" }, host: "droid" });
+  assertEquals([forced.id, forced.signal], ["droid", { type: "option" }]);
+  assertThrows(() => detectHost({ host: "constructor" }), TypeError, "Valid hosts: claude-code");
+});
+
+Deno.test("state goes in the host's own data folder, else its configuration folder", () => {
+  const folders = {
+    "claude-code": [".claude", "CLAUDE_CONFIG_DIR", "CLAUDE_PLUGIN_DATA"],
+    "vscode-copilot": [".claude", "CLAUDE_CONFIG_DIR", "CLAUDE_PLUGIN_DATA"],
+    codex: [".codex", "CODEX_HOME", "PLUGIN_DATA"],
+    "github-copilot": [".copilot", "COPILOT_HOME", "COPILOT_PLUGIN_DATA"],
+    qoder: [".qoder", "QODER_CONFIG_DIR", "QODER_PLUGIN_DATA"],
+    cursor: [".cursor"],
+    "gemini-cli": [".gemini"],
+    "qwen-code": [".qwen"],
+    droid: [".factory"],
+    "grok-build": [".grok", "GROK_HOME", "GROK_PLUGIN_DATA"],
+    "kimi-code": [".kimi-code", "KIMI_CODE_HOME"],
+    codebuddy: [".codebuddy", "CODEBUDDY_CONFIG_DIR", "CODEBUDDY_PLUGIN_DATA"],
+  };
+  assertEquals(Object.keys(folders).sort(), Object.keys(HOSTS).sort());
+  const all = Object.values(folders).flatMap((names) => names.slice(1));
+  for (const [host, [folder, ...own]] of Object.entries(folders)) {
+    const env = Object.fromEntries(all.map((name) => [name, own.includes(name) ? "" : "/other"]));
+    const stateDir = () => detectHost({ host, env: { ...env, HOME: "/h" } }).stateDir;
+    assertEquals(stateDir(), join("/h", folder));
+    for (const name of own) {
+      env[name] = `/${name}`;
+      assertEquals(stateDir(), `/${name}`);
+    }
+  }
+  const gemini = detectHost({ host: "gemini-cli", env: { GEMINI_CLI_HOME: "/g" } });
+  assertEquals(gemini.stateDir, join("/g", ".gemini"));
+});
+
+Deno.test("each host gets its own shape on each event", () => {
+  const nested = (hookEventName) => ({
+    hookSpecificOutput: { hookEventName, additionalContext: "c" },
+  });
+  const [start, prompt, sub] = ["SessionStart", "UserPromptSubmit", "SubagentStart"].map(nested);
+  const flat = { additionalContext: "c" };
+  const shapes = {
+    "claude-code": [start, prompt, sub],
+    codex: [start, prompt, sub],
+    "github-copilot": [flat, flat, flat],
+    "vscode-copilot": [start, prompt, sub].map((shape) => ({ ...shape, ...flat })),
+    "gemini-cli": [start, nested("BeforeAgent")],
+    "qwen-code": [start, prompt, sub],
+    droid: [start, prompt],
+    qoder: [start, prompt, sub],
+    codebuddy: [start, prompt],
+    cursor: [{ additional_context: "c" }, { continue: true, additional_context: "c" }],
+    "kimi-code": [undefined, "c"],
+    "grok-build": [],
+  };
+  for (const [host, expected] of Object.entries(shapes)) {
+    ["session-start", "prompt", "subagent-start", "other"].forEach((event, index) => {
+      const shape = expected[index] ?? "";
+      const text = typeof shape === "string" ? shape : JSON.stringify(shape);
+      assertEquals(formatHookOutput(host, event, { context: "c" }), text, `${host} ${event}`);
+      assertEquals(deliversContext({ id: host }, event), text !== "");
+      for (const nothing of [undefined, null, {}, { context: "" }]) {
+        assertEquals(formatHookOutput(host, event, nothing), "");
+      }
+    });
+  }
+});
+
+Deno.test("a message goes only to the hosts that show one", () => {
+  const outputOf = (host) => formatHookOutput(host, "prompt", { message: "m" });
+  const silent = ["github-copilot", "qoder", "cursor", "kimi-code", "grok-build"];
+  for (const host of Object.keys(HOSTS)) {
+    assertEquals(outputOf(host), silent.includes(host) ? "" : '{"systemMessage":"m"}');
+  }
+});
+
+Deno.test("a result that would be dropped without a word is refused", () => {
+  const format = (result, event = "prompt") => () => formatHookOutput("codex", event, result);
+  assertThrows(format("text"), TypeError, "{ context?, message? }");
+  assertThrows(format({ additionalContext: "c" }), TypeError, "not additionalContext");
+  assertThrows(format({ context: 1 }), TypeError, "must be a string");
+  assertThrows(format({}, "SessionStart"), TypeError, "Valid events");
+});
+
+Deno.test("events and fields are read whatever the host calls them", () => {
+  const events = {
+    "session-start": ["SessionStart", "sessionStart", "session_start"],
+    prompt: ["UserPromptSubmit", "beforeSubmitPrompt", "BeforeAgent", "user_prompt_submit"],
+    "subagent-start": ["SubagentStart", "subagentStart", "subagent_start"],
+    other: ["PreToolUse", "constructor"],
+  };
+  for (const [event, names] of Object.entries(events)) {
+    for (const name of names) {
+      assertEquals(eventOf({ hook_event_name: name, source: "x" }), event);
+      assertEquals(eventOf({ hookEventName: name }), event);
+    }
+  }
+  const unnamed = [{ source: "new" }, { agentName: "a" }, { prompt: "" }, {
+    agentName: "a",
+    stopReason: "x",
+  }];
+  assertEquals(unnamed.map(eventOf), ["session-start", "subagent-start", "prompt", "other"]);
+  const cursor = { conversation_id: "c", workspace_roots: ["/w"] };
+  assertEquals([sessionIdOf(cursor), cwdOf(cursor), cwdOf({ cwd: 1 })], ["c", "/w", null]);
+  const parts = [{ type: "text", text: "a" }, { type: "image_url" }, null, { text: "b" }];
+  assertEquals(promptOf({ prompt: parts }, "kimi-code"), "a\nb");
+  assertEquals(promptOf({ prompt: "expanded", submitted_prompt: "typed" }, "qwen-code"), "typed");
+  assertEquals(promptOf({ prompt: "a tool's result" }, "qwen-code"), null);
+});

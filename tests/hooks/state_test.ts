@@ -1,0 +1,49 @@
+import { assertEquals, assertThrows } from "@std/assert";
+import { readdirSync, readFileSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { openState } from "../../src/hooks/state.ts";
+import { testInFolder, writeFile } from "../support/processes.ts";
+
+const daysAgo = (days) => new Date(Date.now() - days * 86_400_000);
+
+testInFolder("a mode is plain text in .<plugin>-active, in a folder made on demand", (dir) => {
+  const state = openState(join(dir, "a/b"), "terse", null);
+  assertEquals(state.readMode(), null);
+  state.clearMode();
+  state.setMode(" très\nbref ");
+  assertEquals(readFileSync(join(dir, "a/b/.terse-active"), "utf8"), " très\nbref ");
+  assertEquals(state.readMode(), " très\nbref ");
+  assertThrows(() => state.setMode(undefined), TypeError, "must be a string");
+  state.clearMode();
+  assertEquals([state.readMode(), readdirSync(join(dir, "a/b"))], [null, []]);
+});
+
+testInFolder("stored modes of the documented format open", (dir) => {
+  const hash = "559aead08264d5795d3909718cdd05abd49572e84fe55590eef31a88a08fdffd";
+  writeFile(dir, ".terse-active", "off\r\n");
+  writeFile(dir, ".terse-sessions/id-7cd5-4a4a", "one");
+  writeFile(dir, `.terse-sessions/sha256-${hash}`, "two");
+  const modes = [null, "7cd5-4a4a", "A"].map((id) => openState(dir, "terse", id).readMode());
+  assertEquals(modes, ["off", "one", "two"]);
+});
+
+testInFolder("no session id leaves the folder or shares a file", (dir) => {
+  const ids = ["../../x", "/etc/x", "..", "a\\b", "a\0b", "a", "A", "con", "x".repeat(5000)];
+  for (const id of ids) openState(join(dir, "state"), "p", id).setMode(id);
+  for (const id of ids) assertEquals(openState(join(dir, "state"), "p", id).readMode(), id);
+  assertEquals([readdirSync(dir), readdirSync(join(dir, "state"))], [["state"], [".p-sessions"]]);
+  assertEquals(readdirSync(join(dir, "state/.p-sessions")).length, ids.length);
+});
+
+testInFolder("sessions unused for 30 days are pruned, and reading is use", (dir) => {
+  const ages = { "id-old": 31, "id-recent": 29, "id-resumed": 31, "notes.txt": 99 };
+  for (const [name, days] of Object.entries(ages)) {
+    utimesSync(writeFile(dir, `.p-sessions/${name}`, "on"), daysAgo(days), daysAgo(days));
+  }
+  assertEquals(openState(dir, "p", "resumed").readMode(), "on");
+  assertEquals(readdirSync(join(dir, ".p-sessions")).sort(), [
+    "id-recent",
+    "id-resumed",
+    "notes.txt",
+  ]);
+});
