@@ -1,0 +1,193 @@
+// Tests the built package as a user gets it. It takes tsc's build, or with
+// `-- npm` after the file's name, the folder that dnt wrote.
+
+import { assert, assertEquals, assertMatch } from "@std/assert";
+import { build, stop } from "esbuild";
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { runInNewContext } from "node:vm";
+import config from "../deno.json" with { type: "json" };
+import manifest from "../package.json" with { type: "json" };
+import { installPackage } from "../scripts/install.ts";
+import { capture } from "../scripts/project.ts";
+import {
+  DENO,
+  exec,
+  fromRoot,
+  IS_WINDOWS,
+  PATHS,
+  RUNTIMES,
+  testInFolder,
+  writeFile,
+} from "./support/processes.ts";
+import { ask, isAlive, openProject, SERVER } from "./support/servers.ts";
+
+const AGENT = { CLAUDECODE: "1" };
+const PROMISED_EXPORTS = {
+  "is-ai-agent":
+    "AGENTS AGENT_ENV_VARS agentEnv agentHeaders classify detect detectAll detectWith " +
+    "isAiAgent withoutAgentEnv",
+  "is-ai-agent/ancestors": "detectAncestors",
+  "is-ai-agent/hooks": "deliversContext detectHost formatHookOutput runHook",
+  "is-ai-agent/output": "canPrompt createLogger describeError",
+  "is-ai-agent/background": "ServerError getServer listServers readLogs runServer stopServer",
+  "is-ai-agent/cli": "",
+};
+
+const TYPED_CONSUMER = `
+import { type Agent, type AgentId, AGENTS, classify, detect, withoutAgentEnv } from "is-ai-agent";
+import { detectAncestors } from "is-ai-agent/ancestors";
+import { getServer } from "is-ai-agent/background";
+import { runHook } from "is-ai-agent/hooks";
+import { createLogger } from "is-ai-agent/output";
+const agent: Agent | null = detect({ env: withoutAgentEnv({ A: undefined }) });
+export const ids: (AgentId | undefined)[] = [agent?.id, classify()?.id, AGENTS[0]?.id, detectAncestors()[0]?.id];
+// @ts-expect-error: ids are a union
+export const typo: AgentId = "claud-code";
+createLogger().info(getServer()?.url, { ids });
+await runHook({ plugin: "terse" }, ({ prompt, state }) => {
+  if (prompt === "/terse off") state.setMode("off");
+  if (state.readMode() !== "off") return { context: "Answer briefly." };
+});
+`;
+
+const tool = (path, ...args) => [PATHS.node, fromRoot("node_modules", path), ...args];
+
+async function bundle(dir, contents, options) {
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: dir },
+    bundle: true,
+    write: false,
+    ...options,
+  });
+  await stop();
+  return outputFiles[0].text;
+}
+
+async function assertDetaches(cli, dir) {
+  const project = openProject(cli, dir);
+  try {
+    const server = await project.started("--", ...SERVER);
+    assertEquals((await ask(server.url)).pid, server.pid);
+  } finally {
+    await project.asAgent("stop");
+  }
+  assertEquals(project.starts().filter(isAlive), []);
+}
+
+Deno.test("deno.json, package.json and --version agree", async () => {
+  assertEquals(config.name, `@sdairs/${manifest.name}`);
+  assertEquals([manifest.version, (await exec([...DENO.cli, "-V"])).stdout], [
+    config.version,
+    `${config.version}\n`,
+  ]);
+  const expected = Object.entries(config.exports).map(([name, source]) => {
+    const stem = `./esm/${source.slice(2, -3)}`;
+    return [name, { types: `${stem}.d.ts`, default: `${stem}.js` }];
+  });
+  assertEquals(Object.entries(manifest.exports), expected);
+  assertEquals(
+    Object.keys(config.exports).map((name) => `is-ai-agent${name.slice(1)}`),
+    Object.keys(PROMISED_EXPORTS),
+  );
+  assert(!readFileSync(fromRoot("package-lock.json"), "utf8").includes('"resolved"'));
+});
+
+Deno.test("the npm package works once installed", async (test) => {
+  const dir = Deno.realPathSync(Deno.makeTempDirSync());
+  const run = (argv) => exec(argv, { cwd: dir, env: AGENT });
+  await installPackage(Deno.args[0] ? resolve(Deno.args[0]) : fromRoot(), dir);
+  const installed = join(dir, "node_modules/is-ai-agent");
+
+  await test.step("it has no dependencies or side effects, and npx runs it", async () => {
+    const { dependencies, sideEffects, engines } = JSON.parse(
+      readFileSync(join(installed, "package.json"), "utf8"),
+    );
+    assertEquals([dependencies, sideEffects, engines], [undefined, false, { node: ">=20.16" }]);
+    const npx = IS_WINDOWS ? ["cmd", "/c", "npx"] : ["npx"];
+    assertEquals((await run([...npx, "--offline", "is-ai-agent", "-o"])).stdout, "claude-code\n");
+  });
+
+  for (const { name, argv } of RUNTIMES) {
+    await test.step(`every entry point has the promised exports on ${name}`, async () => {
+      const imports = Object.keys(PROMISED_EXPORTS)
+        .map((entry) => `"${entry}": Object.keys(await import("${entry}")).sort().join(" ")`);
+      const { stdout, stderr } = await run([
+        ...argv,
+        writeFile(dir, "all.js", `console.log(JSON.stringify({ ${imports} }))`),
+      ]);
+      assertEquals(JSON.parse(stdout || stderr), PROMISED_EXPORTS);
+      if (!IS_WINDOWS) await assertDetaches([...argv, join(installed, "esm/cli.js")], dir);
+    });
+  }
+
+  await test.step("require() loads it", async () => {
+    const code =
+      'console.log(require("is-ai-agent").detect().id, typeof require("is-ai-agent/hooks").runHook)';
+    assertEquals(
+      (await run([PATHS.node, writeFile(dir, "main.cjs", code)])).stdout,
+      "claude-code function\n",
+    );
+  });
+
+  await test.step("a strict TypeScript consumer needs no other types", async () => {
+    const compilerOptions = {
+      strict: true,
+      exactOptionalPropertyTypes: true,
+      noUncheckedIndexedAccess: true,
+      module: "nodenext",
+      lib: ["es2022"],
+      types: [],
+      noEmit: true,
+    };
+    writeFile(dir, "consumer.ts", TYPED_CONSUMER);
+    writeFile(dir, "tsconfig.json", JSON.stringify({ compilerOptions, files: ["consumer.ts"] }));
+    const { code, stdout } = await run(tool("typescript/bin/tsc"));
+    assertEquals([code, stdout], [0, ""]);
+  });
+
+  await test.step("a browser bundle runs without process, and drops what is not imported", async () => {
+    const contents =
+      'import { isAiAgent } from "is-ai-agent"; report(isAiAgent(), isAiAgent({ env: { CRUSH: "1" } }));';
+    const code = await bundle(dir, contents, { platform: "browser" });
+    const answers = [];
+    runInNewContext(code, { report: (...values) => answers.push(...values) });
+    assertEquals([answers, code.includes("WarpTerminal")], [[false, true], false]);
+  });
+
+  await test.step("a bundled ./background refuses to start the bundle again", async () => {
+    const contents = `import { runServer } from "is-ai-agent/background";
+      await runServer({ command: ["sleep", "9"], background: true }).catch((error) => console.log(error.code));`;
+    const file = writeFile(
+      dir,
+      "bundled.js",
+      await bundle(dir, contents, { platform: "node", format: "esm" }),
+    );
+    const { stdout } = await exec([PATHS.node, file], {
+      env: { IS_AI_AGENT_STATE_DIR: join(dir, "state") },
+    });
+    assertEquals(stdout, "unsupported\n");
+  });
+
+  await test.step("publint and are-the-types-wrong pass", async () => {
+    assertMatch(
+      await capture(tool("publint/src/cli.js", "--strict", "package.tgz"), { cwd: dir }),
+      /All good/,
+    );
+    await capture(
+      tool("@arethetypeswrong/cli/dist/index.js", "package.tgz", "--profile", "esm-only"),
+      { cwd: dir },
+    );
+  });
+
+  Deno.removeSync(dir, { recursive: true });
+});
+
+testInFolder("the executable detects, detaches and ignores a project's .env", async (dir) => {
+  const executable = join(dir, IS_WINDOWS ? "is-ai-agent.exe" : "is-ai-agent");
+  await capture([PATHS.deno, "run", "-A", "scripts/compile.ts", "--outfile", executable]);
+  writeFile(dir, ".env", "CLAUDECODE=1\n");
+  assertEquals((await exec([executable], { cwd: dir })).code, 1);
+  assertEquals((await exec([executable, "-o"], { cwd: dir, env: AGENT })).stdout, "claude-code\n");
+  if (!IS_WINDOWS) await assertDetaches([executable], dir);
+});

@@ -1,0 +1,81 @@
+// A project folder with its own state folder, in which to run the server commands.
+
+import { assertEquals } from "@std/assert";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { findProcess } from "../../src/background/processes.ts";
+import {
+  exec,
+  fromRoot,
+  IS_WINDOWS,
+  NODE,
+  PATHS,
+  RUNTIMES,
+  start,
+  testInFolder,
+} from "./processes.ts";
+
+export const SERVER = [PATHS.node, fromRoot("tests/support/server.cjs")];
+export const AGENT = { CODEX_THREAD_ID: "thread-1" };
+export const isAlive = (pid) => findProcess(pid) !== undefined;
+export const ask = async (url) => await (await fetch(url)).json();
+
+export function freePort() {
+  const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  listener.close();
+  return listener.addr.port;
+}
+
+export function openProject(cli, dir, folder = "project") {
+  const [cwd, stateDir] = [join(dir, folder), join(dir, "state")];
+  mkdirSync(cwd, { recursive: true });
+  const options = (env) => ({ cwd, env: { IS_AI_AGENT_STATE_DIR: stateDir, ...env } });
+  const project = {
+    cwd,
+    stateDir,
+    asPerson: (args, { env, input } = {}) => exec([...cli, ...args], { ...options(env), input }),
+    startAsPerson: (args) => start([...cli, ...args], options()),
+    options,
+    /** The exit status, with the JSON of stdout or, for an error, of stderr. */
+    async asAgent(...args) {
+      const { code, stdout, stderr } = await exec([...cli, ...args], options(AGENT));
+      return { code, ...JSON.parse(stdout || stderr) };
+    },
+    async started(...args) {
+      const server = await project.asAgent("run", ...args);
+      assertEquals([server.code, server.error], [0, undefined]);
+      return server;
+    },
+    /** The pid of each test server that was ever started here. */
+    starts() {
+      const file = join(cwd, "starts.txt");
+      return existsSync(file) ? readFileSync(file, "utf8").trim().split("\n").map(Number) : [];
+    },
+    recordFile() {
+      const files = readdirSync(stateDir, { recursive: true }).filter((name) =>
+        name.endsWith(".json")
+      );
+      return join(stateDir, files.sort().at(-1));
+    },
+    record: () => JSON.parse(readFileSync(project.recordFile(), "utf8")),
+    editRecord(changes) {
+      writeFileSync(project.recordFile(), JSON.stringify({ ...project.record(), ...changes }));
+    },
+  };
+  return project;
+}
+
+/** A test that gets a project on each runtime, and leaves no server behind. */
+export function testServers(name, test, { runtimes = RUNTIMES, ignore = IS_WINDOWS } = {}) {
+  for (const runtime of runtimes) {
+    testInFolder(`${name} (${runtime.name})`, async (dir) => {
+      const project = openProject(runtime.cli, dir);
+      try {
+        await test(project, runtime, dir);
+      } finally {
+        await openProject(NODE.cli, dir).asPerson(["stop", "--all"]);
+        for (const pid of project.starts().filter(isAlive)) Deno.kill(pid, "SIGKILL");
+      }
+    }, { ignore });
+  }
+}
