@@ -56,7 +56,9 @@ export function describeRun({ file, record, state }: Run): Server | null {
   const running = isLive(state);
   const willExpire = state === "unknown" || (running && fateOf(record.owner) === "alive");
   const uptimeMs = Math.max(0, Date.now() - Date.parse(record.started_at));
-  const { newer: logFile } = logFiles(file);
+  const { older, newer } = logFiles(file);
+  // For a moment while the log turns over, only the older half exists.
+  const hasLog = record.background && [newer, older].some((path) => builtin("fs").existsSync(path));
   return {
     state,
     running,
@@ -72,7 +74,7 @@ export function describeRun({ file, record, state }: Run): Server | null {
     expiresAt: willExpire ? record.expires_at : null,
     agent: record.agent,
     sessionId: record.session_id,
-    logFile: record.background && builtin("fs").existsSync(logFile) ? logFile : null,
+    logFile: hasLog ? newer : null,
     exitStatus: record.end?.status ?? null,
     endReason: record.end?.reason ?? null,
   };

@@ -1,0 +1,85 @@
+// What a whole process costs on Node: the command, and a hook.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { capture, runtimePaths } from "../project.ts";
+import { type Bench, benchEnv, benchFile, listed, medians, type Row } from "./measure.ts";
+
+const HOOK = `import { runHook } from "is-ai-agent/hooks";
+await runHook({ plugin: "terse" }, ({ prompt, state }) => {
+  if (prompt === "/terse off") state.setMode("off");
+  if (state.readMode() !== "off") return { context: "Answer briefly." };
+});`;
+const PAYLOAD = JSON.stringify({
+  hook_event_name: "UserPromptSubmit",
+  session_id: "s",
+  prompt: "hi",
+});
+
+/** Our installed command. */
+export function installedCli({ dir }: Bench): string {
+  return join(dir, "node_modules/is-ai-agent/esm/cli.js");
+}
+
+function wallTime(bench: Bench, args: string[], input = ""): () => Promise<number> {
+  const argv = [runtimePaths().node, ...args];
+  return async () => {
+    const start = performance.now();
+    await capture(argv, { env: benchEnv(bench, true), input });
+    return performance.now() - start;
+  };
+}
+
+function peakMemory(bench: Bench, args: string[]): () => Promise<number> {
+  const report = join(bench.dir, "time.txt");
+  const argv = ["/usr/bin/time", "-f", "%M", "-o", report, runtimePaths().node, ...args];
+  return async () => {
+    await capture(argv, { env: benchEnv(bench, true) });
+    return Number(readFileSync(report, "utf8")) * 1024 / 1e6;
+  };
+}
+
+/** Time and memory beside an empty ES module, and an empty CommonJS script for reference. */
+export async function commandRows(bench: Bench): Promise<Row[]> {
+  const ours = [installedCli(bench), "-o", "json"];
+  const empty = [benchFile(bench, "empty.js", "")];
+  const time = await medians(bench.rounds * 2, {
+    command: wallTime(bench, ours),
+    hook: wallTime(bench, [benchFile(bench, "hook.js", HOOK)], PAYLOAD),
+    "empty module": wallTime(bench, empty),
+    "empty CommonJS": wallTime(bench, [benchFile(bench, "empty.cjs", "")]),
+    "am-i-vibing": wallTime(bench, [
+      join(bench.dir, "node_modules/am-i-vibing/dist/cli.mjs"),
+      "-f",
+      "json",
+    ]),
+  });
+  const memory = await medians(Math.ceil(bench.rounds / 4), {
+    ours: peakMemory(bench, ours),
+    empty: peakMemory(bench, empty),
+  });
+  const { command, hook, ...others } = time;
+  const floor = time["empty module"];
+  return [{
+    measure: "The command with `-o json`, Node, time",
+    ours: `${command.toFixed(1)} ms`,
+    against: listed(others, "ms"),
+    value: command / floor,
+    unit: "×",
+    target: 1.2,
+  }, {
+    measure: "The same, peak memory",
+    ours: `${memory.ours.toFixed(1)} MB`,
+    against: listed({ "empty module": memory.empty }, "MB"),
+    value: memory.ours / memory.empty,
+    unit: "×",
+    target: 1.1,
+  }, {
+    measure: "A hook, Node",
+    ours: `${hook.toFixed(1)} ms`,
+    against: listed({ "empty module": floor }, "ms"),
+    value: hook / floor,
+    unit: "×",
+    target: 1.3,
+  }];
+}

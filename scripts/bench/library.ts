@@ -1,0 +1,152 @@
+// What importing and calling the library costs.
+
+import { build, stop } from "esbuild";
+import { gzipSync } from "node:zlib";
+import { capture, runtimePaths } from "../project.ts";
+import { type Bench, benchEnv, benchFile, listed, medians, type Row } from "./measure.ts";
+
+/** Each package's own way to a yes or no, with `m` as its module. */
+const CALLS = {
+  "is-ai-agent": "m.isAiAgent()",
+  "am-i-vibing": "m.isAgent()",
+  "std-env": "m.isAgent",
+  "@vercel/detect-agent": "(await m.determineAgent()).isAgent",
+  floor: "m.answer",
+};
+type Package = keyof typeof CALLS;
+
+/** The command that runs a script on each runtime. */
+export function runtimeCommands(): Record<string, string[]> {
+  const { node, deno, bun } = runtimePaths();
+  return { Node: [node], Deno: [deno, "run", "-A"], Bun: [bun] };
+}
+
+function importSampler(
+  bench: Bench,
+  runtime: string[],
+  name: Package,
+  hasAgent: boolean,
+): () => Promise<number> {
+  const code = `const start = performance.now();
+    const m = await import("${name}");
+    const answer = ${CALLS[name]};
+    console.log(JSON.stringify([performance.now() - start, answer]));`;
+  const argv = [...runtime, benchFile(bench, `import/${name}.js`, code)];
+  return async () => {
+    const [time, answer] = JSON.parse(
+      await capture(argv, { cwd: bench.dir, env: benchEnv(bench, hasAgent) }),
+    );
+    if (name !== "floor" && answer !== hasAgent) throw new Error(`${name} gave the wrong answer`);
+    return time;
+  };
+}
+
+/** The import and first call, on each runtime, with and without an agent. */
+export async function importRows(bench: Bench): Promise<Row[]> {
+  benchFile(
+    bench,
+    "node_modules/floor/package.json",
+    '{"name":"floor","type":"module","exports":"./mod.js"}',
+  );
+  benchFile(bench, "node_modules/floor/mod.js", "export const answer = false;");
+  const rows: Row[] = [];
+  for (const [runtimeName, runtime] of Object.entries(runtimeCommands())) {
+    for (const hasAgent of [false, true]) {
+      const samplers = Object.fromEntries(
+        (Object.keys(CALLS) as Package[]).map((
+          name,
+        ) => [name, importSampler(bench, runtime, name, hasAgent)]),
+      ) as Record<Package, () => Promise<number>>;
+      const { "is-ai-agent": ours, floor, ...peers } = await medians(bench.rounds, samplers);
+      rows.push({
+        measure: `Import and first call, ${runtimeName}, ${hasAgent ? "agent" : "no agent"}`,
+        ours: `${ours.toFixed(1)} ms`,
+        against: listed({ ...peers, floor }, "ms"),
+        value: ours / Math.min(...Object.values(peers)),
+        unit: "×",
+        target: 0.8,
+      });
+    }
+  }
+  return rows;
+}
+
+/** A call in a process that has made many, with no agent, so that every rule is tried. */
+export async function laterCallRows(bench: Bench): Promise<Row[]> {
+  function sampler(name: Package): () => Promise<number> {
+    const code = `const m = await import("${name}");
+      for (let i = 0; i < 2000; i++) ${CALLS[name]};
+      const start = performance.now();
+      for (let i = 0; i < 5000; i++) ${CALLS[name]};
+      console.log((performance.now() - start) / 5);`;
+    const argv = [runtimePaths().node, benchFile(bench, `later/${name}.js`, code)];
+    return async () => Number(await capture(argv, { env: benchEnv(bench, false) }));
+  }
+  const { ours, peer } = await medians(Math.ceil(bench.rounds / 4), {
+    ours: sampler("is-ai-agent"),
+    peer: sampler("am-i-vibing"),
+  });
+  return [{
+    measure: "A later call, Node, no agent",
+    ours: `${ours.toFixed(1)} µs`,
+    against: listed({ "am-i-vibing": peer }, "µs"),
+    value: ours / peer,
+    unit: "×",
+    target: 3,
+  }];
+}
+
+/** The size of a bundle that imports only `isAiAgent`. */
+export async function bundleRows({ dir }: Bench): Promise<Row[]> {
+  const contents = 'import { isAiAgent } from "is-ai-agent"; console.log(isAiAgent());';
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: dir },
+    bundle: true,
+    minify: true,
+    format: "esm",
+    write: false,
+  });
+  await stop();
+  const { length } = gzipSync(outputFiles[0]?.contents ?? "");
+  const measure = "A bundle of `isAiAgent`, minified and gzipped";
+  return [{
+    measure,
+    ours: `${length} bytes`,
+    against: "",
+    value: length / 1000,
+    unit: "kB",
+    target: 3.5,
+  }];
+}
+
+/** `detectAncestors()` below ten shells. */
+export async function ancestorRows(bench: Bench): Promise<Row[]> {
+  const code = `import { detectAncestors } from "is-ai-agent/ancestors";
+    const start = performance.now();
+    detectAncestors();
+    console.log(performance.now() - start);`;
+  const probe = benchFile(bench, "ancestors.js", code);
+  const nest = benchFile(
+    bench,
+    "nest.sh",
+    'n=$1; shift; if [ "$n" -gt 1 ]; then sh "$0" $((n - 1)) "$@"; else "$@"; fi; :',
+  );
+  const rows: Row[] = [];
+  for (const [name, runtime] of Object.entries(runtimeCommands())) {
+    const argv = ["sh", nest, "10", ...runtime, probe];
+    const { ours } = await medians(Math.ceil(bench.rounds / 2), {
+      ours: async () =>
+        Number(await capture(argv, { cwd: bench.dir, env: benchEnv(bench, false) })),
+    });
+    const measure = `First \`detectAncestors()\` below ten shells, ${name}`;
+    rows.push({
+      measure,
+      ours: `${ours.toFixed(1)} ms`,
+      against: "",
+      value: ours,
+      unit: "ms",
+      target: 2,
+    });
+  }
+  return rows;
+}
