@@ -12,7 +12,7 @@
  * @module
  */
 
-export type { AgentId } from "./src/agent_id.ts";
+export type { AgentId } from "./src/generated.ts";
 export { agentEnv, agentHeaders, withoutAgentEnv } from "./src/carry.ts";
 export { classify, type Environment } from "./src/classify.ts";
 export { detect, detectAll, detectWith, isAiAgent } from "./src/detect.ts";

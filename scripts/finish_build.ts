@@ -6,7 +6,14 @@ import { dirname, join, relative, resolve } from "node:path";
 import manifest from "../package.json" with { type: "json" };
 
 /** What runs at someone's start-up. Node takes about 0.4 ms for each file that it imports. */
-const FLATTENED = ["mod.js", "cli.js", "src/hooks/mod.js"];
+const FLATTENED = [
+  "mod.js",
+  "cli.js",
+  "src/ancestors/mod.js",
+  "src/hooks/mod.js",
+  "src/output/mod.js",
+  "src/background/supervisor.js",
+];
 
 /** Commands that load on demand stay in their own files. */
 function keepDynamicImports(entry: string): Plugin {

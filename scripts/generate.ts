@@ -2,8 +2,10 @@
 
 import { CATALOGUE } from "../src/agents.ts";
 import { conditionText } from "../src/cli/conditions.ts";
+import { NAME_VARIABLES, OVERRIDE } from "../src/engine.ts";
 import { AGENTS } from "../src/lists.ts";
 import { PLACES } from "../src/places.ts";
+import type { Condition } from "../src/types.ts";
 import { formatted, markdownTable, withSection } from "./markdown.ts";
 import { fromRoot } from "./project.ts";
 
@@ -11,12 +13,29 @@ function code(...texts: readonly string[]): string {
   return texts.map((text) => `\`${text}\``).join(", ");
 }
 
-function agentIdSource(): string {
+function variablesOf({ variable, and = [] }: Condition): string[] {
+  return [variable, ...and.flatMap(variablesOf)];
+}
+
+function generatedSource(): string {
   const ids = [...CATALOGUE.map(({ id }) => id).sort(), "unknown"];
-  return `// Generated from agents.ts by \`deno task generate\`.
+  const conditions = CATALOGUE.flatMap((
+    { markers = [], becomes },
+  ) => [...markers, ...becomes ? [becomes] : []]);
+  const variables = new Set([
+    OVERRIDE,
+    ...NAME_VARIABLES,
+    "TRACEPARENT",
+    ...[...conditions, ...PLACES].flatMap(variablesOf),
+    ...CATALOGUE.flatMap(({ sessionVariables = [] }) => sessionVariables),
+  ]);
+  return `// Generated from agents.ts and places.ts by \`deno task generate\`.
 
 /** The id of an agent in the catalogue, or \`"unknown"\`. Later releases add ids. */
 export type AgentId = ${ids.map((id) => `"${id}"`).join(" | ")};
+
+/** Every variable that the core reads. Working it out at import would cost every user time. */
+export const VARIABLES: readonly string[] = ${JSON.stringify([...variables].sort())};
 `;
 }
 
@@ -45,7 +64,7 @@ function placesTable(): string {
 }
 
 const GENERATORS: Record<string, (current: string) => string> = {
-  "src/agent_id.ts": agentIdSource,
+  "src/generated.ts": generatedSource,
   "docs/agents.md": (page) =>
     withSection(withSection(page, "agents", agentsTable()), "places", placesTable()),
 };

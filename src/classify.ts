@@ -1,4 +1,4 @@
-import type { AgentId } from "./agent_id.ts";
+import type { AgentId } from "./generated.ts";
 import { detect } from "./detect.ts";
 import { entryFor, envSignal } from "./engine.ts";
 import { PLACES } from "./places.ts";

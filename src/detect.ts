@@ -15,7 +15,7 @@ import type { Agent, DetectOptions } from "./types.ts";
  * ```
  */
 export function detect(options?: DetectOptions): Agent | null {
-  return matches(options).next().value ?? null;
+  return matches(options, 1)[0] ?? null;
 }
 
 /**
@@ -67,7 +67,7 @@ export function detectWith(
  * ```
  */
 export function detectAll(options?: DetectOptions): Agent[] {
-  return [...matches(options)].filter((agent, index, all) =>
+  return matches(options).filter((agent, index, all) =>
     all.findIndex(({ id }) => id === agent.id) === index
   );
 }

@@ -11,6 +11,8 @@ export const OVERRIDE = "IS_AI_AGENT";
 /** The variables in which an agent names itself, strongest first. */
 export const NAME_VARIABLES: readonly string[] = ["AI_AGENT", "AGENT"];
 
+const UNKNOWN: CatalogueEntry = { id: "unknown", name: "AI agent" };
+
 /** The catalogue's entry for `id`. */
 export function entryFor(id: string): CatalogueEntry | undefined {
   return CATALOGUE.find((entry) => entry.id === id);
@@ -32,7 +34,8 @@ export function describeAgent<S>(
     (becomes && read(becomes.variable) && entryFor(becomes.id)) || matched;
   const sessionId = sessionVariables.map(read).find((value) => value?.trim()) ?? null;
   const traceparent = read("TRACEPARENT") || null;
-  return { id, name, signal, sessionId, traceId: traceIdOf(traceparent), traceparent };
+  const traceId = traceparent && traceIdOf(traceparent);
+  return { id, name, signal, sessionId, traceId, traceparent };
 }
 
 /** Whether a variable says that there is an agent, whichever one it is. */
@@ -42,36 +45,29 @@ export function claimsAgent(name: string, read: ReadVariable): boolean {
   return name === "AI_AGENT" ? !!value?.trim() && !isFalse(value) : isTrue(value);
 }
 
-function* knownAgents(read: ReadVariable, options?: DetectOptions): Generator<Agent> {
-  for (const name of NAME_VARIABLES) {
-    const entry = agentNamed(read(name));
-    if (entry) yield describeAgent(entry, envSignal(name, read), read);
-  }
-  for (const entry of CATALOGUE) {
-    for (const marker of entry.markers ?? []) {
-      if (holds(marker, read)) yield describeAgent(entry, envSignal(marker.variable, read), read);
-    }
-  }
-  for (const entry of CATALOGUE) {
-    if (entry.file && hasFile(entry.file, options)) {
-      yield describeAgent<Signal>(entry, { type: "file", path: entry.file }, read);
-    }
-  }
-}
-
-/** One answer for each signal that matches, strongest first. Lazy, so the first is cheap. */
-export function* matches(options?: DetectOptions): Generator<Agent, undefined> {
+/** One answer for each signal that matches, strongest first, and at most `limit` of them. */
+export function matches(options: DetectOptions | undefined, limit = Infinity): Agent[] {
   const read = variableReader(options?.env);
-  if (!options?.ignoreOverride && isFalse(read(OVERRIDE))) return;
-  let isKnown = false;
-  for (const agent of knownAgents(read, options)) {
-    isKnown = true;
-    yield agent;
-  }
-  if (isKnown) return;
-  for (const name of [...NAME_VARIABLES, OVERRIDE]) {
-    if (claimsAgent(name, read)) {
-      yield describeAgent({ id: "unknown", name: "AI agent" }, envSignal(name, read), read);
+  const found: Agent[] = [];
+  function add(entry: CatalogueEntry | undefined, signal: string | Signal): boolean {
+    if (entry) {
+      found.push(
+        describeAgent(entry, typeof signal === "string" ? envSignal(signal, read) : signal, read),
+      );
     }
+    return found.length >= limit;
   }
+  if (!options?.ignoreOverride && isFalse(read(OVERRIDE))) return found;
+  // `some` stops at the limit, and in cold code is faster than `for…of` or a generator.
+  const isFull = NAME_VARIABLES.some((name) => add(agentNamed(read(name)), name)) ||
+    CATALOGUE.some((entry) =>
+      entry.markers?.some((marker) => holds(marker, read) && add(entry, marker.variable))
+    ) ||
+    CATALOGUE.some((entry) =>
+      entry.file && hasFile(entry.file, options) && add(entry, { type: "file", path: entry.file })
+    );
+  if (!isFull && found.length === 0) {
+    [...NAME_VARIABLES, OVERRIDE].some((name) => claimsAgent(name, read) && add(UNKNOWN, name));
+  }
+  return found;
 }

@@ -1,43 +1,30 @@
 // The catalogue as users see it. The pure marks let a bundler drop what is not imported.
 
 import { CATALOGUE } from "./agents.ts";
-import { NAME_VARIABLES, OVERRIDE } from "./engine.ts";
-import { PLACES } from "./places.ts";
+import { VARIABLES } from "./generated.ts";
 import type { AgentInfo, Condition } from "./types.ts";
 
 // The engine shares these objects, so a caller's `sort()` must not reach them.
-function deepFreeze<T extends object>(value: T): T {
-  for (const part of Object.values(value)) {
-    if (part && typeof part === "object") deepFreeze(part);
-  }
-  return Object.freeze(value);
+const { freeze } = Object;
+
+function freezeCondition(condition: Condition): void {
+  freeze(freeze(condition).and)?.forEach(freezeCondition);
 }
 
 function listAgents(): readonly AgentInfo[] {
-  return deepFreeze(CATALOGUE.map((entry) => ({
-    id: entry.id,
-    name: entry.name,
-    aliases: entry.aliases ?? [],
-    markers: entry.markers ?? [],
-    file: entry.file ?? null,
-    sessionVariables: entry.sessionVariables ?? [],
-    programs: entry.programs ?? [],
-  })));
-}
-
-function listVariables(): readonly string[] {
-  const names = new Set([OVERRIDE, ...NAME_VARIABLES, "TRACEPARENT"]);
-  function add({ variable, and }: Condition): void {
-    names.add(variable);
-    and?.forEach(add);
-  }
-  for (const { markers, becomes, sessionVariables } of CATALOGUE) {
-    markers?.forEach(add);
-    if (becomes) add(becomes);
-    sessionVariables?.forEach((name) => names.add(name));
-  }
-  PLACES.forEach(add);
-  return Object.freeze([...names].sort());
+  const none: readonly never[] = freeze([]);
+  return freeze(CATALOGUE.map((entry) => {
+    entry.markers?.forEach(freezeCondition);
+    return freeze({
+      id: entry.id,
+      name: entry.name,
+      aliases: freeze(entry.aliases) ?? none,
+      markers: freeze(entry.markers) ?? none,
+      file: entry.file ?? null,
+      sessionVariables: freeze(entry.sessionVariables) ?? none,
+      programs: freeze(entry.programs) ?? none,
+    });
+  }));
 }
 
 /**
@@ -65,4 +52,4 @@ export const AGENTS: readonly AgentInfo[] = /* @__PURE__ */ listAgents();
  * assert(AGENT_ENV_VARS.includes("CLAUDECODE"));
  * ```
  */
-export const AGENT_ENV_VARS: readonly string[] = /* @__PURE__ */ listVariables();
+export const AGENT_ENV_VARS: readonly string[] = /* @__PURE__ */ freeze(VARIABLES);

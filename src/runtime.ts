@@ -28,8 +28,10 @@ interface Globals {
     stdout: Stream;
     stderr: Stream;
   };
+  Bun?: { file(path: string): { lastModified: number } };
   process?: {
     env: Record<string, string | undefined>;
+    platform: string;
     getBuiltinModule(id: "node:fs"): { existsSync(path: string): boolean };
   };
 }
@@ -52,9 +54,18 @@ export function isPermitted(permission: Permission): boolean {
   return !Deno || attempt(() => Deno.permissions.querySync(permission).state) === "granted";
 }
 
+function processEnv(): Env | undefined {
+  const { env, platform } = globals.process ?? {};
+  // Windows ignores the case of a name, so there only a look-up can tell.
+  if (!env || platform === "win32") return env;
+  // On Node, listing the names once is much quicker than a hundred look-ups that miss.
+  const names = new Set(Object.getOwnPropertyNames(env));
+  return (name) => names.has(name) ? env[name] : null;
+}
+
 function liveEnv(): Env | undefined {
   const { Deno } = globals;
-  if (!Deno) return attempt(() => globals.process?.env);
+  if (!Deno) return attempt(processEnv);
   const mayReadAll = isPermitted({ name: "env" });
   return (variable) => {
     try {
@@ -67,11 +78,12 @@ function liveEnv(): Env | undefined {
 }
 
 function liveFileExists(path: string): boolean {
-  const { Deno } = globals;
-  // Loading node:fs costs Deno more than the whole of detection.
-  return Deno
-    ? isPermitted({ name: "read", path }) && !!Deno.statSync(path)
-    : !!globals.process?.getBuiltinModule("node:fs").existsSync(path);
+  // Loading node:fs costs Deno and Bun more than the whole of detection.
+  const { Bun, Deno } = globals;
+  if (Deno) return isPermitted({ name: "read", path }) && !!Deno.statSync(path);
+  // Bun's time for a missing file. Should that change, node:fs still gives the right answer.
+  if (Bun?.file(path).lastModified === 2 ** 52 - 1) return false;
+  return !!globals.process?.getBuiltinModule("node:fs").existsSync(path);
 }
 
 /** Reads from `given`, or from this process. What is unreadable or no string is unset. */

@@ -1,4 +1,4 @@
-import type { AgentId } from "./agent_id.ts";
+import type { AgentId } from "./generated.ts";
 
 /** What gave the agent away: a variable with its exact value, or a file. */
 export type Signal =

@@ -31,7 +31,7 @@ export function holds(condition: Condition, read: ReadVariable): boolean {
 /** The agent that a value such as `claude-code_2-1-201_agent` or `goose@1.2` names. */
 export function agentNamed(value: string | undefined): CatalogueEntry | undefined {
   // No name is near 64 characters, and the cut bounds the work on a huge value.
-  let name = normalise(value).slice(0, 64).split(/[@/]/)[0];
+  let name = value && normalise(value).slice(0, 64).split(/[@/]/)[0];
   while (name) {
     const id = name.replaceAll("_", "-");
     const entry = CATALOGUE.find((entry) => entry.id === id || entry.aliases?.includes(id));
@@ -42,9 +42,9 @@ export function agentNamed(value: string | undefined): CatalogueEntry | undefine
 }
 
 /** The trace id, if the value is valid W3C Trace Context. */
-export function traceIdOf(traceparent: string | null): string | null {
+export function traceIdOf(traceparent: string): string | null {
   const [, version, traceId = null, extra] =
     /^(?!ff)([\da-f]{2})-(?!0{32})([\da-f]{32})-(?!0{16})[\da-f]{16}-[\da-f]{2}(-|$)/
-      .exec(traceparent ?? "") ?? [];
+      .exec(traceparent) ?? [];
   return version === "00" && extra ? null : traceId;
 }

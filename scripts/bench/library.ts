@@ -2,6 +2,7 @@
 
 import { build, stop } from "esbuild";
 import { gzipSync } from "node:zlib";
+import { walkProcessTree } from "../../src/ancestors/walk.ts";
 import { capture, runtimePaths } from "../project.ts";
 import { type Bench, benchEnv, benchFile, listed, medians, type Row } from "./measure.ts";
 
@@ -119,31 +120,33 @@ export async function bundleRows({ dir }: Bench): Promise<Row[]> {
   }];
 }
 
-/** `detectAncestors()` below ten shells. */
+/** `detectAncestors()` with ten processes above it: the first call, and the second. */
 export async function ancestorRows(bench: Bench): Promise<Row[]> {
   const code = `import { detectAncestors } from "is-ai-agent/ancestors";
-    const start = performance.now();
-    detectAncestors();
-    console.log(performance.now() - start);`;
+    const time = (start = performance.now()) => (detectAncestors(), performance.now() - start);
+    console.log(JSON.stringify([time(), time()]));`;
   const probe = benchFile(bench, "ancestors.js", code);
   const nest = benchFile(
     bench,
     "nest.sh",
     'n=$1; shift; if [ "$n" -gt 1 ]; then sh "$0" $((n - 1)) "$@"; else "$@"; fi; :',
   );
+  // This process and those above it count too.
+  const shells = Math.max(1, 9 - walkProcessTree().processes.length);
   const rows: Row[] = [];
   for (const [name, runtime] of Object.entries(runtimeCommands())) {
-    const argv = ["sh", nest, "10", ...runtime, probe];
-    const { ours } = await medians(Math.ceil(bench.rounds / 2), {
-      ours: async () =>
-        Number(await capture(argv, { cwd: bench.dir, env: benchEnv(bench, false) })),
+    const argv = ["sh", nest, String(shells), ...runtime, probe];
+    const call = (index: number) => async (): Promise<number> =>
+      JSON.parse(await capture(argv, { cwd: bench.dir, env: benchEnv(bench, false) }))[index];
+    const { first, second } = await medians(Math.ceil(bench.rounds / 2), {
+      first: call(0),
+      second: call(1),
     });
-    const measure = `First \`detectAncestors()\` below ten shells, ${name}`;
     rows.push({
-      measure,
-      ours: `${ours.toFixed(1)} ms`,
-      against: "",
-      value: ours,
+      measure: `First \`detectAncestors()\`, ten ancestors, ${name}`,
+      ours: `${first.toFixed(1)} ms`,
+      against: listed({ "second call": second }, "ms"),
+      value: first,
       unit: "ms",
       target: 2,
     });

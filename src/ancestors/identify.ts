@@ -1,6 +1,6 @@
 // From command lines to agents.
 
-import type { AgentId } from "../agent_id.ts";
+import type { AgentId } from "../generated.ts";
 import { CATALOGUE } from "../agents.ts";
 
 /** An agent above this process. */
@@ -23,7 +23,7 @@ const JS_FLAGS_WITH_VALUE = [
 ];
 
 interface Interpreter {
-  name: RegExp;
+  names: string[];
   /** Words that come before the script. */
   subcommands: string[];
   flagsWithValue: string[];
@@ -33,27 +33,37 @@ interface Interpreter {
 
 const INTERPRETERS: readonly Interpreter[] = [
   {
-    name: /^(node|nodejs)$/,
+    names: ["node", "nodejs"],
     subcommands: [],
     flagsWithValue: JS_FLAGS_WITH_VALUE,
     inlineFlags: ["-e", "--eval", "-p", "--print", "-pe", "--run", "--test"],
   },
   {
-    name: /^(bun|deno)$/,
+    names: ["bun", "deno"],
     subcommands: ["run", "x"],
     // Deno's -r is --reload, and its --env-file takes a value only after "=".
     flagsWithValue: JS_FLAGS_WITH_VALUE.filter((flag) => flag !== "-r" && flag !== "--env-file"),
     inlineFlags: ["-e", "--eval", "-p", "--print"],
   },
-  { name: /^[Pp]ython[\d.]*$/, subcommands: [], flagsWithValue: ["-W", "-X"], inlineFlags: ["-c"] },
+  {
+    names: ["python", "Python"],
+    subcommands: [],
+    flagsWithValue: ["-W", "-X"],
+    inlineFlags: ["-c"],
+  },
 ];
 
+const ENDINGS = ["exe", "cmd", "js", "mjs", "cjs"];
+
+// No regular expressions on the usual path: compiling them takes as long as the whole walk.
 function baseName(path: string): string {
-  const file = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
+  const start = Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1;
+  const file = path.slice(path[start] === "." ? start + 1 : start);
+  const dot = file.lastIndexOf(".");
+  const ending = file.slice(dot + 1).toLowerCase();
+  if (dot < 0 || !ENDINGS.includes(ending)) return file;
   // Windows ignores case. Elsewhere `Claude` is the desktop app and not the agent.
-  return (/\.(exe|cmd)$/i.test(file) ? file.toLowerCase() : file)
-    .replace(/^\./, "")
-    .replace(/\.(exe|cmd|[cm]?js)$/, "");
+  return ending.endsWith("js") ? file.slice(0, dot) : file.slice(0, dot).toLowerCase();
 }
 
 function scriptOf(interpreter: Interpreter, args: readonly string[]): string | undefined {
@@ -70,9 +80,10 @@ function scriptOf(interpreter: Interpreter, args: readonly string[]): string | u
 function programOf(argv: readonly string[]): string | undefined {
   const [first = "", ...args] = argv;
   // A process can rewrite its first word to a whole line, as `npm install @openai/codex` does.
-  const isTitle = /^[^\s\\/]+\s/.test(first);
-  const program = baseName(isTitle ? first.split(/\s/, 1)[0] ?? "" : first);
-  const interpreter = INTERPRETERS.find(({ name }) => name.test(program));
+  const [word = ""] = first.split(" ", 1);
+  const program = baseName(word.includes("/") || word.includes("\\") ? first : word);
+  const family = program.includes("ython") ? program.replace(/[\d.]{1,8}$/, "") : program;
+  const interpreter = INTERPRETERS.find(({ names }) => names.includes(family));
   if (!interpreter) return program;
   const script = scriptOf(interpreter, args);
   return script && baseName(script);

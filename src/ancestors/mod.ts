@@ -5,6 +5,6 @@
  * @module
  */
 
-export type { AgentId } from "../agent_id.ts";
+export type { AgentId } from "../generated.ts";
 export { type AncestorOptions, detectAncestors } from "./detect_ancestors.ts";
 export type { Ancestor } from "./identify.ts";

@@ -53,7 +53,7 @@ function deniedByDeno(): string[] {
 }
 
 function explain(answer: Answer | null): Explanation {
-  const matched: Answer[] = [...matches({ ignoreOverride: true })];
+  const matched: Answer[] = matches({ ignoreOverride: true });
   if (answer?.signal.type === "process") matched.push(answer);
   const environment = classify();
   const { processes, problem } = walkProcessTree();

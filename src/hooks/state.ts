@@ -49,9 +49,11 @@ export function openState(stateDir: string, plugin: string, sessionId: string | 
   }
   return {
     readMode(): string | null {
+      const fs = builtin("fs");
+      // Most hooks find no file, and making the error for that costs Node a millisecond.
+      if (!fs.statSync(use(), { throwIfNoEntry: false })) return null;
       // The line break is what `echo off > file` leaves.
-      return ifExists(() => builtin("fs").readFileSync(use(), "utf8").replace(/\r?\n$/, "")) ??
-        null;
+      return ifExists(() => fs.readFileSync(file, "utf8").replace(/\r?\n$/, "")) ?? null;
     },
     setMode(mode: string): void {
       if (typeof mode !== "string" || mode.endsWith("\n")) {

@@ -9,7 +9,8 @@ export function listenToStdin(
   if (!Deno) {
     const { stdin } = globalThis.process;
     stdin.on("data", onChunk).on("end", onEnd).on("error", onEnd);
-    return () => stdin.off("data", onChunk).destroy();
+    // Quicker than destroy(). A file has no unref(), and never keeps a process waiting.
+    return () => stdin.off("data", onChunk).pause().unref?.();
   }
   // Deno's process.stdin keeps waiting for a silent pipe even after destroy().
   const reader = Deno.stdin.readable.getReader();
