@@ -3,9 +3,11 @@
 import { CATALOGUE } from "../src/agents.ts";
 import { conditionText } from "../src/cli/conditions.ts";
 import { NAME_VARIABLES, OVERRIDE } from "../src/engine.ts";
+import { HOSTS } from "../src/hooks/hosts.ts";
 import { AGENTS } from "../src/lists.ts";
 import { PLACES } from "../src/places.ts";
 import type { Condition } from "../src/types.ts";
+import { PEER_IDS } from "./compare/peer_ids.ts";
 import { formatted, markdownTable, withSection } from "./markdown.ts";
 import { fromRoot } from "./project.ts";
 
@@ -63,10 +65,45 @@ function placesTable(): string {
   );
 }
 
+function hostsTable(): string {
+  return markdownTable(
+    ["Host", "Start", "Prompt", "Subagent", "Message", "State folder, first that is set", "Grade"],
+    Object.entries(HOSTS).map(([id, host]) => [
+      code(id),
+      ...(["session-start", "prompt", "subagent-start"] as const).map((event) =>
+        host.context[event] ?? "no"
+      ),
+      host.showsMessage ? "yes" : "no",
+      code(
+        ...[host.dataVariable, host.configVariable].flatMap((name) => name ? `$${name}` : []),
+        ...host.homeVariable ? [`$${host.homeVariable}/${host.configFolder}`] : [],
+        `~/${host.configFolder}`,
+      ),
+      host.grade,
+    ]),
+  );
+}
+
+function peerIdsTable(): string {
+  const peers = Object.values(PEER_IDS).map(Object.entries);
+  const ids = [...new Set(peers.flat().map(([, id]) => id))].sort();
+  return markdownTable(
+    ["Ours, and the crate's", ...Object.keys(PEER_IDS)],
+    ids.map((id) => [
+      code(id),
+      ...peers.map((pairs) =>
+        code(...pairs.filter(([, ours]) => ours === id).map(([theirs]) => theirs))
+      ),
+    ]),
+  );
+}
+
 const GENERATORS: Record<string, (current: string) => string> = {
   "src/generated.ts": generatedSource,
   "docs/agents.md": (page) =>
     withSection(withSection(page, "agents", agentsTable()), "places", placesTable()),
+  "docs/hooks.md": (page) => withSection(page, "hosts", hostsTable()),
+  "docs/migrating.md": (page) => withSection(page, "ids", peerIdsTable()),
 };
 
 for (const [file, generate] of Object.entries(GENERATORS)) {

@@ -90,3 +90,9 @@ export function bareEnv(): Record<string, string> {
     return value === undefined ? [] : [[name, value]];
   }));
 }
+
+/** These words as one line for sh. */
+export function shellLine(argv: readonly string[]): string {
+  const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+  return argv.map((word) => /^[\w/.-]+$/.test(word) ? word : quoted(word)).join(" ");
+}

@@ -49,6 +49,10 @@ export function cwdOf(input: Payload): string | null {
 export function promptOf(input: Payload, host: HostId): string | null {
   // Qwen Code also fires the event after tool results, which then fill `prompt`.
   const prompt = host === "qwen-code" ? input.submitted_prompt : input.prompt;
+  if (host === "gemini-cli" && typeof prompt === "string") {
+    // Under -p, Gemini CLI puts the context of the start hooks before the prompt.
+    return prompt.replace(/^<hook_context>[^]*?<\/hook_context>\n\n/, "");
+  }
   if (!Array.isArray(prompt)) return typeof prompt === "string" ? prompt : null;
   return prompt.flatMap((part: { text?: unknown } | null) => firstText(part, part?.text) ?? [])
     .join("\n");

@@ -160,5 +160,9 @@ Deno.test("events and fields are read whatever the host calls them", () => {
   const parts = [{ type: "text", text: "a" }, { type: "image_url" }, null, { text: "b" }];
   assertEquals(promptOf({ prompt: parts }, "kimi-code"), "a\nb");
   assertEquals(promptOf({ prompt: "expanded", submitted_prompt: "typed" }, "qwen-code"), "typed");
+  assertEquals(
+    promptOf({ prompt: "<hook_context>a\nb</hook_context>\n\n/off" }, "gemini-cli"),
+    "/off",
+  );
   assertEquals(promptOf({ prompt: "a tool's result" }, "qwen-code"), null);
 });

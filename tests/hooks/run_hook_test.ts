@@ -62,7 +62,8 @@ testOnRuntimes("runHook() reads every captured hook, alone and nested", async (r
       input,
     });
     const event = stdin.source ? "session-start" : stdin.prompt ? "prompt" : "other";
-    const fields = [stdin.prompt ?? null, stdin.session_id ?? stdin.sessionId, stdin.cwd];
+    const typed = stdin.prompt?.split("\n").at(-1) ?? null;
+    const fields = [typed, stdin.session_id ?? stdin.sessionId, stdin.cwd];
     assertEquals(JSON.parse(stderr), [agent, event, ...fields], name);
   }
 });

@@ -3,11 +3,12 @@
 import fc from "fast-check";
 import { AGENT_ENV_VARS, AGENTS } from "../../mod.ts";
 import captures from "../fixtures/captures.json" with { type: "json" };
+import recorded from "../fixtures/recorded.json" with { type: "json" };
 import reports from "../fixtures/reports.json" with { type: "json" };
 import rules from "../fixtures/rules.json" with { type: "json" };
 
-export const CAPTURES = captures;
-export const CASES = [...rules, ...reports, ...captures];
+export const CAPTURES = [...captures, ...recorded];
+export const CASES = [...rules, ...reports, ...CAPTURES];
 export const TRACE_ID = "4bf92f3577b34da6a3ce929d0e0e4736";
 export const TRACEPARENT = `00-${TRACE_ID}-00f067aa0ba902b7-01`;
 

@@ -3,9 +3,16 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { bareEnv, fromRoot, IS_WINDOWS, runtimePaths, withTempDir } from "../../scripts/project.ts";
+import {
+  bareEnv,
+  fromRoot,
+  IS_WINDOWS,
+  runtimePaths,
+  shellLine,
+  withTempDir,
+} from "../../scripts/project.ts";
 
-export { fromRoot, IS_WINDOWS };
+export { fromRoot, IS_WINDOWS, shellLine };
 export const IS_LINUX = Deno.build.os === "linux";
 /** Only ends a test that would hang. */
 const HANG_MS = 120_000;
@@ -55,10 +62,6 @@ export async function exec(argv, { input, ...options } = {}) {
   // A process may refuse its input half-way.
   if (input !== undefined) await new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
   return await done;
-}
-
-export function shellLine(argv) {
-  return argv.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
 }
 
 /** The command that runs `argv` on a terminal. Linux only. */

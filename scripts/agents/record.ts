@@ -1,0 +1,115 @@
+// Turns a run into fixtures that differ only when the agent does.
+
+import { createHash } from "node:crypto";
+import { readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { fromRoot } from "../project.ts";
+import type { Plan } from "./drive.ts";
+import { type Agent, readResult, type Seen } from "./scenario.ts";
+
+const FILE = fromRoot("tests/fixtures/recorded.json");
+const SHELL_NOISE = /^(_|OLDPWD|PATH|PWD|SHLVL|GIT_CONFIG_.*)$/;
+const SECRET_NAME = /TOKEN|KEY|SECRET|PASS|CREDENTIAL|AUTH|COOKIE/i;
+const LONGEST_ARGV = 8;
+
+interface Fixture extends Record<string, unknown> {
+  name: string;
+}
+
+/** Replaces paths, and whatever changes from run to run. Ids that were equal stay equal. */
+export function scrubber(
+  scenario: string,
+  paths: Record<string, string>,
+): (text: string) => string {
+  const ids: string[] = [];
+  // Tests mix fixtures, so two scenarios must not share a session id.
+  const start = createHash("sha256").update(scenario).digest("hex").slice(0, 8);
+  function stableId(id: string): string {
+    if (!ids.includes(id)) ids.push(id);
+    return `${start}-0000-4000-8000-${String(ids.indexOf(id) + 1).padStart(12, "0")}`;
+  }
+  // Some agents name a folder after the project's path, with dashes for slashes.
+  const dashed = (path: string): string => path.replace(/[^a-z\d]/gi, "-");
+  return (text) =>
+    Object.entries(paths)
+      .reduce(
+        (result, [from, to]) => result.replaceAll(from, to).replaceAll(dashed(from), dashed(to)),
+        text,
+      )
+      .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, stableId)
+      .replace(/\d{4}([-/])\d\d\1\d\d(T[\d:.-]+Z|T\d\d(-\d\d(?=-)){1,2})?/g, "DATE")
+      .replace(/(?<![\da-f])([\da-f]{16,}|(?<=DATE-|@)[\da-f]{8}(?![\da-f-]))/g, "HASH")
+      .replace(/(127\.0\.0\.1:|old-space-size=)\d+|(?<=\/)\d+(?=\.sock)/g, (_, lead = "") =>
+        `${lead}1`)
+      .replace(/(?<=\/var\/tmp\/[\w-]+-)[a-zA-Z\d]{6}\b/g, "RANDOM");
+}
+
+/** What the agent added to the environment that we gave it, without secrets. */
+export function addedVariables(
+  env: Record<string, string>,
+  given: Record<string, string>,
+): Record<string, string> {
+  const names = Object.keys(env).filter((name) =>
+    env[name] !== given[name] && !SHELL_NOISE.test(name)
+  );
+  return Object.fromEntries(
+    names.sort().map((name) => {
+      const value = env[name] ?? "";
+      return [
+        name,
+        value && SECRET_NAME.test(name)
+          ? "placeholder-secret"
+          : name.endsWith("_PID")
+          ? "1"
+          : value,
+      ];
+    }),
+  );
+}
+
+function ancestorsOf({ ancestors }: Seen): string[][] {
+  return ancestors.filter((argv) => !argv.some((word) => word.endsWith("/drive.ts")))
+    .map((argv) => argv.includes("-c") ? [...argv.slice(0, argv.indexOf("-c") + 1), "probe"] : argv)
+    .map((argv) => argv.slice(0, LONGEST_ARGV).map((word) => word.length > 300 ? "(cut)" : word));
+}
+
+/** The fixtures of one run. What they expect comes from the recipes, not from our answer. */
+export function fixturesOf(plan: Plan, agents: Agent[], nodeFolder: string): Fixture[] {
+  const [agent, outer] = agents.toReversed() as [Agent, Agent?];
+  const ids = agents.toReversed().map(({ id }) => id);
+  const given = readResult<Record<string, string>>(plan, "given") ?? {};
+  const scrub = scrubber(ids.join(), {
+    [plan.home]: "/home/user",
+    [given.TMPDIR ?? "/tmp"]: "/var/tmp",
+    [dirname(plan.probe)]: "/opt/probe",
+    [nodeFolder]: "/usr/local/bin",
+    ...Object.fromEntries(agents.map(({ folder }) => [folder, "/usr/lib"])),
+  });
+  return ["shell", ...agent.hookEvents ?? []].flatMap((part) => {
+    const seen = readResult(plan, part === "shell" ? part : `${agent.id}-${part}`);
+    if (!seen) return [];
+    // Codex gives its hooks no marker.
+    const isUnmarked = agent.isUnmarked || (part !== "shell" && agent.id === "codex");
+    const fixture = {
+      name: `${ids.join(" in ")}: ${part}`,
+      agent: agent.id,
+      outer: outer?.id,
+      package: agent.package,
+      version: agent.version,
+      surface: part !== "shell" ? "hook" : outer ? "nested" : "shell-tool",
+      evidence: "captured",
+      env: addedVariables(seen.env, given),
+      ancestors: ancestorsOf(seen),
+      stdin: seen.stdin,
+      expect: { ...outer ? { oneOf: ids } : { id: isUnmarked ? null : agent.id }, ancestors: ids },
+    };
+    return [JSON.parse(scrub(JSON.stringify(fixture)))];
+  });
+}
+
+/** Replaces the fixtures of these names, and keeps the others. */
+export function saveFixtures(fresh: Fixture[]): void {
+  const old: Fixture[] = JSON.parse(readFileSync(FILE, "utf8"));
+  const all = [...new Map([...old, ...fresh].map((fixture) => [fixture.name, fixture])).values()];
+  writeFileSync(FILE, `${JSON.stringify(all, null, 1)}\n`);
+}

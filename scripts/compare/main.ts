@@ -1,0 +1,69 @@
+// Gives the same fixtures to this package and its peers, and counts what each gets right.
+
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import captures from "../../tests/fixtures/captures.json" with { type: "json" };
+import reports from "../../tests/fixtures/reports.json" with { type: "json" };
+import { markdownTable } from "../markdown.ts";
+import { installBesidePeers } from "../peers.ts";
+import { capture, fromRoot, which, withTempDir } from "../project.ts";
+import { inOurIds } from "./peer_ids.ts";
+
+/** By what the detector may look at, then by detector. */
+type Answers = Record<string, Record<string, string | null>>;
+
+function share(hits: readonly unknown[]): string {
+  const count = hits.filter(Boolean).length;
+  return `${count} of ${hits.length} (${Math.round(100 * count / hits.length)} %)`;
+}
+
+async function askAll<T>(
+  script: string,
+  fixtures: T[],
+): Promise<{ fixture: T; answers: Answers }[]> {
+  const results = [];
+  for (const fixture of fixtures) {
+    const output = await capture([which("node"), script], {
+      env: {},
+      input: JSON.stringify(fixture),
+    });
+    results.push({ fixture, answers: JSON.parse(output) });
+  }
+  return results;
+}
+
+await withTempDir(async (dir) => {
+  await installBesidePeers(dir);
+  const script = join(dir, "ask.mjs");
+  copyFileSync(fromRoot("scripts/compare/ask.mjs"), script);
+  const agents = await askAll(script, captures);
+  const people = await askAll(script, reports.filter(({ expect }) => expect.id === null));
+  const typed = agents.filter(({ fixture }) => fixture.surface === "human-shell");
+  const rows = Object.entries(agents[0]?.answers ?? {}).flatMap(([source, detectors]) =>
+    Object.keys(detectors).map((detector) => {
+      const answerOf = ({ answers }: { answers: Answers }): string | null =>
+        answers[source]?.[detector] ?? null;
+      const namedRightly = agents.map((result) =>
+        [result.fixture.agent, result.fixture.outer].includes(
+          inOurIds(detector, answerOf(result) ?? ""),
+        )
+      );
+      const counts = [
+        agents.map(answerOf),
+        namedRightly,
+        people.map(answerOf),
+        typed.map(answerOf),
+      ];
+      return [source, detector, ...counts.map(share)];
+    })
+  );
+  const head = [
+    "Looks at",
+    "Detector",
+    "Noticed",
+    "Named rightly",
+    "People taken for agents",
+    "`!` commands noticed",
+  ];
+  console.log(markdownTable(head, rows));
+});

@@ -1,0 +1,46 @@
+// The parts of `deno task agents` that need no agent.
+
+import { assert, assertEquals, assertMatch } from "@std/assert";
+import { addedVariables, scrubber } from "../../scripts/agents/record.ts";
+import { RECIPES } from "../../scripts/agents/recipes.ts";
+import { judge } from "../../scripts/agents/scenario.ts";
+import recorded from "../fixtures/recorded.json" with { type: "json" };
+import { DENO, exec, fromRoot, testInFolder, writeFile } from "../support/processes.ts";
+
+Deno.test("every recipe has a recording", () => {
+  for (const { id } of RECIPES) assert(recorded.some(({ name }) => name === `${id}: shell`), id);
+});
+
+Deno.test("a recording holds no secret, real path or passing value", () => {
+  const env = { KEY: "ours", A_TOKEN: "theirs", A_PID: "77", PWD: "/x", MARKER: "1" };
+  assertEquals(addedVariables(env, { KEY: "ours" }), {
+    A_PID: "1",
+    A_TOKEN: "placeholder-secret",
+    MARKER: "1",
+  });
+  const id = crypto.randomUUID();
+  const stable = "e3b0c442-0000-4000-8000-000000000001";
+  assertEquals(
+    scrubber("", { "/tmp/a.b": "/home/user" })(`/tmp/a.b/-tmp-a-b/2026-12-25T02-42-16-${id} ${id}`),
+    `/home/user/-home-user/DATE-${stable} ${stable}`,
+  );
+});
+
+testInFolder("a wrong id, session id, order or hook is no pass", (dir) => {
+  const shell = {
+    answer: { id: "pi", session_id: "made-up" },
+    withProcesses: { id: null },
+    explained: { ancestors: [] },
+  };
+  writeFile(dir, "shell.json", JSON.stringify(shell));
+  writeFile(dir, "codex.requests", "");
+  const checks = judge({ home: dir, results: dir }, RECIPES.filter(({ id }) => id === "codex"));
+  assertEquals(checks.map(({ isRight }) => isRight), [false, false, false, false, false]);
+});
+
+testInFolder("without isolation, no agent is run", async (dir) => {
+  const argv = [...DENO.argv, fromRoot("scripts/agents/main.ts"), "pi"];
+  const { code, stdout, stderr } = await exec(argv, { env: { PATH: dir } });
+  assertEquals([code, stdout], [2, ""]);
+  assertMatch(stderr, /^refusing to run agents without isolation: /);
+});
