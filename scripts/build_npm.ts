@@ -29,10 +29,9 @@ const { scripts: _scripts, devDependencies, allowScripts: _allowScripts, ...publ
 Deno.chdir(fromRoot());
 await emptyDir(outDir);
 await build({
-  entryPoints: [
-    ...Object.entries(config.exports).map(([name, path]) => ({ name, path })),
-    { kind: "bin", name: manifest.name, path: "./cli.ts" },
-  ],
+  entryPoints: Object.entries(config.exports).map(([name, path]) =>
+    name === "./cli" ? { kind: "bin" as const, name: manifest.name, path } : { name, path }
+  ),
   outDir,
   shims: {},
   // Every runtime that we support has all of it, import.meta too.

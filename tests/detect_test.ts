@@ -1,5 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
 import fc from "fast-check";
+import { join } from "node:path";
 import { AGENT_ENV_VARS, classify, detect, detectAll, detectWith, isAiAgent } from "../mod.ts";
 import {
   anyEnv,
@@ -10,6 +11,7 @@ import {
   TRACE_ID,
   TRACEPARENT,
 } from "./support/cases.ts";
+import { exec, testOnRuntimes, writeFile } from "./support/processes.ts";
 
 const idOf = (env) => detect({ env })?.id ?? null;
 const idsOf = (env) => detectAll({ env }).map(({ id }) => id);
@@ -172,3 +174,30 @@ Deno.test("nothing outside AGENT_ENV_VARS is ever read", () => {
     assertEquals(asked.filter((name) => !AGENT_ENV_VARS.includes(name)), []);
   });
 });
+
+testOnRuntimes(
+  "the live file check finds a file or a folder, and nothing else",
+  async (runtime, dir) => {
+    const paths = [writeFile(dir, ".empty", ""), dir, join(dir, "missing")];
+    const code = `import { hasFile } from "${runtime.url("src/runtime")}";
+    console.log(${JSON.stringify(paths)}.map((path) => hasFile(path)).join());`;
+    assertEquals(
+      (await exec([...runtime.argv, writeFile(dir, "main.mjs", code)])).stdout,
+      "true,true,false\n",
+    );
+  },
+);
+
+testOnRuntimes(
+  "live detection sees a variable that is set after the import",
+  async (runtime, dir) => {
+    const code = `import { isAiAgent } from "${runtime.url("mod")}";
+    const before = isAiAgent();
+    process.env.CRUSH = "1";
+    console.log([before, isAiAgent()].join());`;
+    assertEquals(
+      (await exec([...runtime.argv, writeFile(dir, "main.mjs", code)])).stdout,
+      "false,true\n",
+    );
+  },
+);

@@ -121,6 +121,13 @@ Deno.test("the npm package works once installed", async (test) => {
     });
   }
 
+  await test.step("the core and the plain command are one file each, with no optional part", () => {
+    for (const file of ["mod.js", "cli.js"]) {
+      const code = readFileSync(join(installed, "esm", file), "utf8");
+      assertEquals(code.match(/^import |function (createLogger|runServer|runHook)/gm), null, file);
+    }
+  });
+
   await test.step("require() loads it", async () => {
     const code =
       'console.log(require("is-ai-agent").detect().id, typeof require("is-ai-agent/hooks").runHook)';
