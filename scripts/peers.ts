@@ -3,7 +3,7 @@
 import { installPackage } from "./install.ts";
 import { fromRoot, run } from "./project.ts";
 
-export const PEER_VERSIONS = {
+const PEER_VERSIONS = {
   "am-i-vibing": "0.5.0",
   "std-env": "4.3.0",
   "@vercel/detect-agent": "2.0.0",

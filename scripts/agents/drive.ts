@@ -55,4 +55,7 @@ function prepare(command: string, recipe: Recipe): string {
 const recipes = ids.flatMap((id) => RECIPES.filter((recipe) => recipe.id === id));
 const command = recipes.reduceRight(prepare, shellLine(["node", probe, "shell", results]));
 writeFile(join(results, "given.json"), given);
-await run(["sh", "-c", `git init --quiet && exec ${command}`], { cwd: project });
+// An agent that fails has said why, and a stack of ours would only bury that.
+await run(["sh", "-c", `git init --quiet && exec ${command}`], { cwd: project }).catch(() =>
+  Deno.exit(1)
+);

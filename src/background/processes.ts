@@ -31,7 +31,7 @@ export function parsePs(output: string): LiveProcess[] {
 }
 
 /** Whether a pid, or the group of a negative one, is taken. */
-export function isPidTaken(pid: number): boolean {
+function isPidTaken(pid: number): boolean {
   try {
     globalThis.process.kill(pid, 0);
     return true;

@@ -46,7 +46,7 @@ export function signalText(signal: Answer["signal"]): string {
 }
 
 /** The keys of `-o json`, in their promised order. */
-export function answerJson(answer: Answer | null): Record<string, unknown> {
+function answerJson(answer: Answer | null): Record<string, unknown> {
   return {
     detected: answer !== null,
     id: answer?.id ?? null,

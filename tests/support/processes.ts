@@ -30,7 +30,7 @@ function runtime(name, argv, file) {
 
 const built = (entry) => fromRoot("esm", `${entry}.js`);
 export const NODE = runtime("Node", [PATHS.node], built);
-export const BUN = runtime("Bun", [PATHS.bun], built);
+const BUN = runtime("Bun", [PATHS.bun], built);
 export const DENO = runtime("Deno", [PATHS.deno, "run", "-A"], (entry) => fromRoot(`${entry}.ts`));
 export const RUNTIMES = [NODE, DENO, BUN];
 
