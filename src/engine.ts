@@ -59,14 +59,14 @@ export function matches(options: DetectOptions | undefined, limit = Infinity): A
   }
   if (!options?.ignoreOverride && isFalse(read(OVERRIDE))) return found;
   // `some` stops at the limit, and in cold code is faster than `for…of` or a generator.
-  const isFull = NAME_VARIABLES.some((name) => add(agentNamed(read(name)), name)) ||
+  NAME_VARIABLES.some((name) => add(agentNamed(read(name)), name)) ||
     CATALOGUE.some((entry) =>
       entry.markers?.some((marker) => holds(marker, read) && add(entry, marker.variable))
     ) ||
     CATALOGUE.some((entry) =>
       entry.file && hasFile(entry.file, options) && add(entry, { type: "file", path: entry.file })
     );
-  if (!isFull && found.length === 0) {
+  if (found.length === 0) {
     [...NAME_VARIABLES, OVERRIDE].some((name) => claimsAgent(name, read) && add(UNKNOWN, name));
   }
   return found;

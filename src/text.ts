@@ -43,6 +43,13 @@ export function stripAnsi(text: string): string {
   );
 }
 
+/** Throws unless `value` is one of `choices`. */
+export function requireChoice(kind: string, value: unknown, choices: readonly string[]): void {
+  if (choices.includes(value as string)) return;
+  const shown = displayValue(String(value));
+  throw new TypeError(`unknown ${kind} "${shown}". Valid ${kind}s: ${choices.join(", ")}`);
+}
+
 /** Throws unless `name` is safe as part of a file name on every system. */
 export function requirePlainName(kind: string, name: unknown): void {
   if (typeof name === "string" && /^[a-z\d][\w.-]{0,63}$/i.test(name)) return;

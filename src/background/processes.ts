@@ -86,9 +86,9 @@ export function isGroupAlive(group: number): boolean {
     (attempt(() => listProcesses().some((row) => row.group === group)) ?? true);
 }
 
-/** Whether this process is below the one with that pid. */
-export function isBelow(pid: number): boolean {
-  const seen = new Set<number>();
+/** Whether this process has that pid, or is below the one that has. */
+export function isAtOrBelow(pid: number): boolean {
+  const seen = new Set([globalThis.process.pid]);
   let parent: number | undefined = globalThis.process.ppid;
   while (parent && !seen.has(parent)) {
     seen.add(parent);

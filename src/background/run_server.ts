@@ -6,7 +6,7 @@ import { ServerError } from "./errors.ts";
 import { runInForeground, runTransparently } from "./foreground.ts";
 import { isLive } from "./liveness.ts";
 import { checkOptions, firstRecord, type RunOptions } from "./plan.ts";
-import { isBelow } from "./processes.ts";
+import { isAtOrBelow } from "./processes.ts";
 import { isPortOpen } from "./readiness.ts";
 import { type Claim, type ServerRecord, update } from "./record.ts";
 import type { Exit } from "./spawn.ts";
@@ -24,11 +24,6 @@ export type RunResult =
 
 function ended({ status, signal }: Exit): RunResult {
   return { outcome: "ended", exitStatus: status, signal };
-}
-
-/** Whether this process is one that the record's server started. */
-function isPartOf({ server }: ServerRecord): boolean {
-  return !!server && (server.pid === globalThis.process.pid || isBelow(server.pid));
 }
 
 async function readyServer(file: string, options: RunOptions): Promise<Server> {
@@ -97,7 +92,7 @@ export async function runServer(options: RunOptions): Promise<RunResult> {
       if (!options.force) await requireSilence(run);
       const claim = tryClaim(slot.folder, runs, firstRecord(options, slot));
       if (claim) return await start(claim, options, env);
-    } else if (isPartOf(run.record)) {
+    } else if (run.record.server && isAtOrBelow(run.record.server.pid)) {
       // `run -- npm run dev`, where that script is `run -- vite`: the outer one has it in hand.
       return ended(await runTransparently(options.command, { cwd: slot.project, env }));
     } else if (options.force || run.state === "stopping") {

@@ -8,6 +8,9 @@ import { ServerError } from "./errors.ts";
 import { isLive, type State, stateOf } from "./liveness.ts";
 import { parseRecord, type ServerRecord } from "./record.ts";
 
+/** The name of a server that is given none. */
+export const DEFAULT_NAME = "default";
+
 const NOT_THERE = ["ENOENT", "ENOTDIR", "EISDIR"];
 
 /** Where one server's runs are kept. */
@@ -51,7 +54,7 @@ export function stateFolderError(cause: unknown): ServerError {
 }
 
 /** The slot of a project folder and name. Neither need exist. */
-export function slotFor(cwd = ".", name = "default"): Slot {
+export function slotFor(cwd = ".", name: string = DEFAULT_NAME): Slot {
   requirePermissions();
   try {
     requirePlainName("server", name);

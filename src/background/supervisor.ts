@@ -38,18 +38,15 @@ function keepOutput(
   { outputs }: Child,
   log: (chunk: Uint8Array) => void,
 ): Promise<unknown> {
-  let hasUrl = false;
   function found(local: LocalUrl | undefined): void {
-    if (!local || hasUrl) return;
-    hasUrl = true;
-    note(job, local);
+    if (local && !job.record.url) note(job, local);
   }
   return Promise.allSettled(outputs.map(async (stream) => {
     const scanner = urlScanner(job.record.port);
     let quiet: ReturnType<typeof setTimeout> | undefined;
     for await (const chunk of stream) {
       log(chunk);
-      if (hasUrl) continue;
+      if (job.record.url) continue;
       found(scanner.feed(chunk));
       clearTimeout(quiet);
       quiet = setTimeout(() => found(scanner.peek()), SETTLE_MS);

@@ -1,14 +1,7 @@
 // Checks what an author passes in, since a typo would otherwise fail without a word.
 
-import { displayValue } from "../text.ts";
+import { requireChoice } from "../text.ts";
 import { type HookEvent, type HostEntry, type HostId, HOSTS } from "./hosts.ts";
-
-/** Throws unless `value` is one of `choices`. */
-export function requireChoice(kind: string, value: unknown, choices: readonly string[]): void {
-  if (choices.includes(value as string)) return;
-  const shown = displayValue(String(value));
-  throw new TypeError(`unknown ${kind} "${shown}". Valid ${kind}s: ${choices.join(", ")}`);
-}
 
 /** The table's entry for a host. Throws on an unknown id. */
 export function hostEntry(id: HostId): HostEntry {

@@ -1,7 +1,12 @@
 import { isPermitted } from "../runtime.ts";
 import { warn, write } from "../stdio.ts";
-import { displayValue, escapeControls, messageOf, requirePlainName } from "../text.ts";
-import { requireChoice } from "./choices.ts";
+import {
+  displayValue,
+  escapeControls,
+  messageOf,
+  requireChoice,
+  requirePlainName,
+} from "../text.ts";
 import { detectHost, type Host } from "./detect_host.ts";
 import type { HookEvent, HostId } from "./hosts.ts";
 import { deliversContext, formatHookOutput, type HookResult } from "./output.ts";

@@ -1,7 +1,7 @@
 import { isAiAgent } from "../detect.ts";
 import { attempt } from "../runtime.ts";
 import { warn } from "../stdio.ts";
-import { displayValue, escapeControls, stripAnsi } from "../text.ts";
+import { escapeControls, requireChoice, stripAnsi } from "../text.ts";
 import { describeError } from "./describe_error.ts";
 import { isError, toPlainData } from "./plain_data.ts";
 import { type LogRecord, textRecord, wantsColour } from "./text_record.ts";
@@ -78,11 +78,7 @@ function createRecord(
  */
 export function createLogger(options?: LoggerOptions): Logger {
   const format = options?.format ?? (isAiAgent() ? "json" : "text");
-  if (format !== "json" && format !== "text") {
-    throw new TypeError(
-      `unknown format "${displayValue(String(format))}". Valid formats: json, text`,
-    );
-  }
+  requireChoice("format", format, ["json", "text"]);
   const hasColour = format === "text" && wantsColour();
   const method = (level: LogRecord["level"]): LogMethod => (message, fields) => {
     // A record too large for a string is lost, which is better than ending the caller.

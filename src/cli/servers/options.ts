@@ -23,7 +23,8 @@ function duration({ flags }: Args, flag: string): number | undefined {
 
 function port({ flags }: Args): number | undefined {
   const text = flags.get("port");
-  if (text === undefined || /^\d+$/.test(text)) return text === undefined ? text : Number(text);
+  if (text === undefined) return undefined;
+  if (/^\d+$/.test(text)) return Number(text);
   throw new ServerError("bad-option", `--port "${displayValue(text)}" is not a number`);
 }
 

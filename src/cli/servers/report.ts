@@ -1,6 +1,7 @@
 // A server, as JSON and as text.
 
 import type { Server } from "../../background/mod.ts";
+import { DEFAULT_NAME } from "../../background/store.ts";
 import { variableReader } from "../../runtime.ts";
 import { displayValue, escapeControls } from "../../text.ts";
 import { formatTable } from "../table.ts";
@@ -8,7 +9,7 @@ import { formatTable } from "../table.ts";
 function stopCommand({ name }: Server): string {
   // Under `npm run`, the command is on the script's PATH and not on the reader's.
   const launcher = variableReader()("npm_lifecycle_event") ? "npx " : "";
-  return `${launcher}is-ai-agent stop${name === "default" ? "" : ` --name ${name}`}`;
+  return `${launcher}is-ai-agent stop${name === DEFAULT_NAME ? "" : ` --name ${name}`}`;
 }
 
 /** The keys that `-o json` promises. */
@@ -33,6 +34,11 @@ export function serverJson(server: Server): Record<string, unknown> {
     end_reason: server.endReason,
     stop_command: server.running ? stopCommand(server) : null,
   };
+}
+
+/** For a name that no server runs under. */
+export function noServerText(name: string): string {
+  return `No server named "${name}" is running in this folder\n`;
 }
 
 function stateText({ state, background, endReason, exitStatus }: Server): string {

@@ -1,8 +1,9 @@
 import { getServer, listServers } from "../../background/mod.ts";
+import { DEFAULT_NAME } from "../../background/store.ts";
 import { write } from "../../stdio.ts";
 import { jsonLine } from "../../text.ts";
 import type { Args } from "../args.ts";
-import { serverJson, serverText } from "./report.ts";
+import { noServerText, serverJson, serverText } from "./report.ts";
 
 function statusOfAll(isJson: boolean): number {
   const servers = listServers();
@@ -14,10 +15,10 @@ function statusOfAll(isJson: boolean): number {
 /** `is-ai-agent status`. */
 export function statusCommand({ flags }: Args, isJson: boolean): number {
   if (flags.has("all")) return statusOfAll(isJson);
-  const name = flags.get("name") ?? "default";
+  const name = flags.get("name") ?? DEFAULT_NAME;
   const server = getServer({ name });
   if (!server) {
-    const text = `No server named "${name}" is running in this folder\n`;
+    const text = noServerText(name);
     write("stdout", isJson ? jsonLine({ running: false, state: "none", name }) : text);
     return 1;
   }

@@ -1,8 +1,9 @@
 import { listServers, type Server, stopServer } from "../../background/mod.ts";
+import { DEFAULT_NAME } from "../../background/store.ts";
 import { write } from "../../stdio.ts";
 import { escapeControls, jsonLine } from "../../text.ts";
 import type { Args } from "../args.ts";
-import { serverJson } from "./report.ts";
+import { noServerText, serverJson } from "./report.ts";
 
 function stoppedJson(server: Server): Record<string, unknown> {
   return { stopped: true, ...serverJson(server) };
@@ -31,12 +32,10 @@ export async function stopCommand({ flags }: Args, isJson: boolean): Promise<num
     await stopAll(isJson);
     return 0;
   }
-  const name = flags.get("name") ?? "default";
+  const name = flags.get("name") ?? DEFAULT_NAME;
   const server = await stopServer({ name });
   const json = server ? stoppedJson(server) : { stopped: false, running: false, name };
-  const text = server
-    ? stoppedText(server)
-    : `No server named "${name}" is running in this folder\n`;
+  const text = server ? stoppedText(server) : noServerText(name);
   write("stdout", isJson ? jsonLine(json) : text);
   return 0;
 }
