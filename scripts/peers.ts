@@ -1,7 +1,6 @@
 // The other detectors, which the benchmark and the comparison install beside ours.
 
-import { installPackage } from "./install.ts";
-import { fromRoot, run } from "./project.ts";
+import { buildAndInstall } from "./install.ts";
 
 const PEER_VERSIONS = {
   "am-i-vibing": "0.5.0",
@@ -9,10 +8,8 @@ const PEER_VERSIONS = {
   "@vercel/detect-agent": "2.0.0",
 };
 
-/** Builds our package and installs it in `dir`, with the peers and any `others`. */
-export async function installBesidePeers(dir: string, others: string[] = []): Promise<void> {
-  console.error("Building and installing…");
-  await run([Deno.execPath(), "run", "-A", "scripts/build_tsc.ts"]);
+/** Builds our package and installs it in `dir`, with the peers. */
+export function installBesidePeers(dir: string): Promise<void> {
   const peers = Object.entries(PEER_VERSIONS).map(([name, version]) => `${name}@${version}`);
-  await installPackage(fromRoot(), dir, [...peers, ...others]);
+  return buildAndInstall(dir, peers);
 }

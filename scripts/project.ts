@@ -1,7 +1,7 @@
 // Paths and programs that the scripts and tests share.
 
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const IS_WINDOWS = Deno.build.os === "windows";
@@ -69,6 +69,14 @@ export async function capture(argv: string[], options: RunOptions = {}): Promise
   const [out, err] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
   if (code !== 0) throw new Error(`${argv.join(" ")} exited with ${code}\n${out}${err}`);
   return out ?? "";
+}
+
+/** Writes a file under `dir`, with its folders, and returns its path. An object becomes JSON. */
+export function writeFile(dir: string, name: string, content: string | object): string {
+  const path = join(dir, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
+  return path;
 }
 
 /** Calls `use` with a new folder outside the checkout, and removes it afterwards. */

@@ -93,8 +93,7 @@ Deno.test("deno.json, package.json and --version agree", async () => {
   assert(!readFileSync(fromRoot("package-lock.json"), "utf8").includes('"resolved"'));
 });
 
-Deno.test("the npm package works once installed", async (test) => {
-  const dir = Deno.realPathSync(Deno.makeTempDirSync());
+testInFolder("the npm package works once installed", async (dir, test) => {
   const run = (argv) => exec(argv, { cwd: dir, env: AGENT });
   await installPackage(Deno.args[0] ? resolve(Deno.args[0]) : fromRoot(), dir);
   const installed = join(dir, "node_modules/is-ai-agent");
@@ -186,8 +185,6 @@ Deno.test("the npm package works once installed", async (test) => {
       { cwd: dir },
     );
   });
-
-  Deno.removeSync(dir, { recursive: true });
 });
 
 testInFolder("the executable detects, detaches and ignores a project's .env", async (dir) => {

@@ -1,9 +1,9 @@
 // Installs agents, and a Node that they run on, in a cache outside the checkout.
 
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { npmCommand } from "../install.ts";
+import { npmCommand, npmInstall } from "../install.ts";
 import { capture, which, withTempDir } from "../project.ts";
 import { runIsolated, SYSTEM_PATH } from "./isolation.ts";
 import type { Recipe } from "./recipes.ts";
@@ -68,16 +68,7 @@ export async function installAgent(
     : recipe.version;
   const folder = inCache(`${recipe.id}@${version}`);
   await once(folder, async () => {
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, "package.json"), "{}\n");
-    const install = [
-      "install",
-      "--ignore-scripts",
-      "--no-audit",
-      "--no-fund",
-      `${recipe.package}@${version}`,
-    ];
-    await capture([...npmCommand(), ...install], { cwd: folder });
+    await npmInstall(folder, [`${recipe.package}@${version}`]);
     const { installScript } = recipe;
     if (!installScript) return;
     const [cwd, PATH] = [

@@ -1,8 +1,8 @@
 // Runs inside the namespaces: starts the model, then the agent, and notes what the model got.
 
-import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { run, shellLine } from "../project.ts";
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { run, shellLine, writeFile } from "../project.ts";
 import { serveModel } from "./model.ts";
 import { type Lab, type Recipe, RECIPES } from "./recipes.ts";
 
@@ -20,12 +20,6 @@ export interface Plan {
 const { ids, probe, home, project, results }: Plan = JSON.parse(Deno.args[0] ?? "");
 const given: Record<string, string> = Deno.env.toObject();
 
-function writeFile(path: string, content: string | object): string {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
-  return path;
-}
-
 function hooksFor(id: string, promptEvent = "UserPromptSubmit"): object {
   const entry = [{
     hooks: [{ type: "command", command: shellLine(["node", probe, "hook", results, id]) }],
@@ -41,7 +35,7 @@ function prepare(command: string, recipe: Recipe): string {
   );
   const lab: Lab = { url, home, project, hooks: (event) => hooksFor(recipe.id, event) };
   const { env = {}, files = {}, setup = [], argv } = recipe.launch(lab);
-  for (const [path, content] of Object.entries(files)) writeFile(join(home, path), content);
+  for (const [path, content] of Object.entries(files)) writeFile(home, path, content);
   Object.assign(given, env);
   const script = [
     "set -e",
@@ -49,12 +43,12 @@ function prepare(command: string, recipe: Recipe): string {
     ...setup.map(shellLine),
     `exec ${shellLine(argv)} < /dev/null`,
   ];
-  return shellLine(["sh", writeFile(join(home, `start-${recipe.id}.sh`), script.join("\n"))]);
+  return shellLine(["sh", writeFile(home, `start-${recipe.id}.sh`, script.join("\n"))]);
 }
 
 const recipes = ids.flatMap((id) => RECIPES.filter((recipe) => recipe.id === id));
 const command = recipes.reduceRight(prepare, shellLine(["node", probe, "shell", results]));
-writeFile(join(results, "given.json"), given);
+writeFile(results, "given.json", given);
 // An agent that fails has said why, and a stack of ours would only bury that.
 await run(["sh", "-c", `git init --quiet && exec ${command}`], { cwd: project }).catch(() =>
   Deno.exit(1)

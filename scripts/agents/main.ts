@@ -5,9 +5,9 @@
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { installPackage } from "../install.ts";
+import { buildAndInstall } from "../install.ts";
 import { markdownTable } from "../markdown.ts";
-import { fromRoot, run, withTempDir } from "../project.ts";
+import { fromRoot, withTempDir } from "../project.ts";
 import { agentNodeFolder, installAgent } from "./cache.ts";
 import { requireIsolation } from "./isolation.ts";
 import { NESTED_PAIRS, type Recipe, RECIPES } from "./recipes.ts";
@@ -78,10 +78,8 @@ async function main(dir: string): Promise<number> {
   });
   const scenarios = scenariosFor(positionals);
   await requireIsolation();
-  console.error("Building and installing…");
+  await buildAndInstall(dir);
   const setting = { ...values, probe: join(dir, "probe.mjs"), nodeFolder: await agentNodeFolder() };
-  await run([Deno.execPath(), "run", "-A", "scripts/build_tsc.ts"]);
-  await installPackage(fromRoot(), dir);
   copyFileSync(fromRoot("scripts/agents/probe.mjs"), setting.probe);
   const rows: string[][] = [];
   for (const recipes of scenarios) {

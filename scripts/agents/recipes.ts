@@ -35,6 +35,8 @@ export interface Recipe {
   input(command: string): object;
   /** It sets no marker, so only the process tree shows it. */
   isUnmarked?: true;
+  /** It marks its shell commands, but not its hooks. */
+  hasUnmarkedHooks?: true;
   /** It gives its commands a session id, and names a file in the home folder after it. */
   hasSession?: true;
   /** The events on which a hook's context must reach the model. */
@@ -124,6 +126,7 @@ export const RECIPES: readonly Recipe[] = [{
   version: "0.177.3",
   tool: "exec_command",
   input: (cmd) => ({ cmd }),
+  hasUnmarkedHooks: true,
   hasSession: true,
   hookEvents: BOTH_EVENTS,
   launch: (lab) => ({

@@ -88,8 +88,7 @@ export function fixturesOf(plan: Plan, agents: Agent[], nodeFolder: string): Fix
   return ["shell", ...agent.hookEvents ?? []].flatMap((part) => {
     const seen = readResult(plan, part === "shell" ? part : `${agent.id}-${part}`);
     if (!seen) return [];
-    // Codex gives its hooks no marker.
-    const isUnmarked = agent.isUnmarked || (part !== "shell" && agent.id === "codex");
+    const isUnmarked = agent.isUnmarked || (part !== "shell" && agent.hasUnmarkedHooks);
     const fixture = {
       name: `${ids.join(" in ")}: ${part}`,
       agent: agent.id,

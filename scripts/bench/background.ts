@@ -3,10 +3,10 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { sleep, waitUntil } from "../../src/background/time.ts";
-import { capture, runtimePaths } from "../project.ts";
+import { capture, runtimePaths, writeFile } from "../project.ts";
 import { installedCli } from "./commands.ts";
 import { runtimeCommands } from "./library.ts";
-import { type Bench, benchEnv, benchFile, listed, medians, type Row } from "./measure.ts";
+import { type Bench, benchEnv, listed, medians, type Row } from "./measure.ts";
 
 const SETTLE_MS = 1000;
 const FLOOD_MS = 300_000;
@@ -44,7 +44,7 @@ async function detached(
 }
 
 async function idleMemory(bench: Bench, [file = "", ...args]: string[]): Promise<number> {
-  args.push(benchFile(bench, "idle.js", "setInterval(() => {}, 60_000);"));
+  args.push(writeFile(bench.dir, "idle.js", "setInterval(() => {}, 60_000);"));
   const idle = new Deno.Command(file, {
     args,
     cwd: bench.dir,
@@ -73,7 +73,7 @@ function peakUnderFlood(bench: Bench, runtime: string[], bytes: number): Promise
 
 /** For each runtime: the delay of `run`, and the supervisor's memory at rest and under a flood. */
 export async function backgroundRows(bench: Bench): Promise<Row[]> {
-  const server = [runtimePaths().node, benchFile(bench, "server.cjs", SERVER)];
+  const server = [runtimePaths().node, writeFile(bench.dir, "server.cjs", SERVER)];
   const sinceListening = (): number =>
     Date.now() - Number(readFileSync(join(bench.dir, "listening.txt"), "utf8"));
   const rows: Row[] = [];

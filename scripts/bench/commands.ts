@@ -2,8 +2,8 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { capture, runtimePaths } from "../project.ts";
-import { type Bench, benchEnv, benchFile, listed, medians, type Row } from "./measure.ts";
+import { capture, runtimePaths, writeFile } from "../project.ts";
+import { type Bench, benchEnv, listed, medians, type Row } from "./measure.ts";
 
 const HOOK = `import { runHook } from "is-ai-agent/hooks";
 await runHook({ plugin: "terse" }, ({ prompt, state }) => {
@@ -42,12 +42,12 @@ function peakMemory(bench: Bench, args: string[]): () => Promise<number> {
 /** Time and memory beside an empty ES module, and an empty CommonJS script for reference. */
 export async function commandRows(bench: Bench): Promise<Row[]> {
   const ours = [installedCli(bench), "-o", "json"];
-  const empty = [benchFile(bench, "empty.js", "")];
+  const empty = [writeFile(bench.dir, "empty.js", "")];
   const time = await medians(bench.rounds * 2, {
     command: wallTime(bench, ours),
-    hook: wallTime(bench, [benchFile(bench, "hook.js", HOOK)], PAYLOAD),
+    hook: wallTime(bench, [writeFile(bench.dir, "hook.js", HOOK)], PAYLOAD),
     "empty module": wallTime(bench, empty),
-    "empty CommonJS": wallTime(bench, [benchFile(bench, "empty.cjs", "")]),
+    "empty CommonJS": wallTime(bench, [writeFile(bench.dir, "empty.cjs", "")]),
     "am-i-vibing": wallTime(bench, [
       join(bench.dir, "node_modules/am-i-vibing/dist/cli.mjs"),
       "-f",

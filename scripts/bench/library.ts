@@ -3,8 +3,8 @@
 import { build, stop } from "esbuild";
 import { gzipSync } from "node:zlib";
 import { walkProcessTree } from "../../src/ancestors/walk.ts";
-import { capture, runtimePaths } from "../project.ts";
-import { type Bench, benchEnv, benchFile, listed, medians, type Row } from "./measure.ts";
+import { capture, runtimePaths, writeFile } from "../project.ts";
+import { type Bench, benchEnv, listed, medians, type Row } from "./measure.ts";
 
 /** Each package's own way to a yes or no, with `m` as its module. */
 const CALLS = {
@@ -32,7 +32,7 @@ function importSampler(
     const m = await import("${name}");
     const answer = ${CALLS[name]};
     console.log(JSON.stringify([performance.now() - start, answer]));`;
-  const argv = [...runtime, benchFile(bench, `import/${name}.js`, code)];
+  const argv = [...runtime, writeFile(bench.dir, `import/${name}.js`, code)];
   return async () => {
     const [time, answer] = JSON.parse(
       await capture(argv, { cwd: bench.dir, env: benchEnv(bench, hasAgent) }),
@@ -44,12 +44,12 @@ function importSampler(
 
 /** The import and first call, on each runtime, with and without an agent. */
 export async function importRows(bench: Bench): Promise<Row[]> {
-  benchFile(
-    bench,
+  writeFile(
+    bench.dir,
     "node_modules/floor/package.json",
     '{"name":"floor","type":"module","exports":"./mod.js"}',
   );
-  benchFile(bench, "node_modules/floor/mod.js", "export const answer = false;");
+  writeFile(bench.dir, "node_modules/floor/mod.js", "export const answer = false;");
   const rows: Row[] = [];
   for (const [runtimeName, runtime] of Object.entries(runtimeCommands())) {
     for (const hasAgent of [false, true]) {
@@ -80,7 +80,7 @@ export async function laterCallRows(bench: Bench): Promise<Row[]> {
       const start = performance.now();
       for (let i = 0; i < 5000; i++) ${CALLS[name]};
       console.log((performance.now() - start) / 5);`;
-    const argv = [runtimePaths().node, benchFile(bench, `later/${name}.js`, code)];
+    const argv = [runtimePaths().node, writeFile(bench.dir, `later/${name}.js`, code)];
     return async () => Number(await capture(argv, { env: benchEnv(bench, false) }));
   }
   const { ours, peer } = await medians(Math.ceil(bench.rounds / 4), {
@@ -125,9 +125,9 @@ export async function ancestorRows(bench: Bench): Promise<Row[]> {
   const code = `import { detectAncestors } from "is-ai-agent/ancestors";
     const time = (start = performance.now()) => (detectAncestors(), performance.now() - start);
     console.log(JSON.stringify([time(), time()]));`;
-  const probe = benchFile(bench, "ancestors.js", code);
-  const nest = benchFile(
-    bench,
+  const probe = writeFile(bench.dir, "ancestors.js", code);
+  const nest = writeFile(
+    bench.dir,
     "nest.sh",
     'n=$1; shift; if [ "$n" -gt 1 ]; then sh "$0" $((n - 1)) "$@"; else "$@"; fi; :',
   );

@@ -1,7 +1,6 @@
 // How the benchmark takes and reports its figures.
 
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 
 /** Where the packages are installed, and how often to repeat. */
 export interface Bench {
@@ -37,14 +36,6 @@ export function benchEnv({ dir }: Bench, hasAgent: boolean): Record<string, stri
     ...Object.fromEntries(settings),
     ...hasAgent ? { CLAUDECODE: "1", CLAUDE_CODE_ENTRYPOINT: "cli" } : {},
   };
-}
-
-/** Writes a file under the benchmark's folder, and returns its path. */
-export function benchFile({ dir }: Bench, name: string, text: string): string {
-  const path = join(dir, name);
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
-  return path;
 }
 
 /** The median of each sampler. They take turns, so that a busy moment slows all alike. */

@@ -1,7 +1,5 @@
 // Real child processes on the three runtimes. Node and Bun run the npm build.
 
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import {
   bareEnv,
@@ -10,9 +8,11 @@ import {
   runtimePaths,
   shellLine,
   withTempDir,
+  writeFile,
 } from "../../scripts/project.ts";
+import { sleep } from "../../src/background/time.ts";
 
-export { fromRoot, IS_WINDOWS, shellLine };
+export { fromRoot, IS_WINDOWS, shellLine, sleep, writeFile };
 export const IS_LINUX = Deno.build.os === "linux";
 /** Only ends a test that would hang. */
 const HANG_MS = 120_000;
@@ -75,15 +75,6 @@ export async function execWithClosedStdout(argv, options) {
   return (await exec(["sh", "-c", line], options)).stderr;
 }
 
-export function writeFile(dir, name, text, mode = 0o644) {
-  const path = join(dir, name);
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text, { mode });
-  return path;
-}
-
-export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
 /** The first truthy value of `get`. */
 export async function eventually(get) {
   for (const deadline = Date.now() + HANG_MS / 4; Date.now() < deadline; await sleep(25)) {
@@ -95,7 +86,7 @@ export async function eventually(get) {
 
 /** A test with a folder of its own. */
 export function testInFolder(name, test, { ignore = false } = {}) {
-  Deno.test(name, { ignore }, () => withTempDir(test));
+  Deno.test(name, { ignore }, (context) => withTempDir((dir) => test(dir, context)));
 }
 
 /** A test for each runtime, each with a folder of its own. */

@@ -32,7 +32,6 @@ export function openProject(cli, dir, folder = "project") {
   const options = (env) => ({ cwd, env: { IS_AI_AGENT_STATE_DIR: stateDir, ...env } });
   const project = {
     cwd,
-    stateDir,
     asPerson: (args, { env, input } = {}) => exec([...cli, ...args], { ...options(env), input }),
     startAsPerson: (args) => start([...cli, ...args], options()),
     options,
