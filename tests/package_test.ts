@@ -3,7 +3,7 @@
 
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { build, stop } from "esbuild";
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { runInNewContext } from "node:vm";
 import config from "../deno.json" with { type: "json" };
@@ -33,23 +33,6 @@ const PROMISED_EXPORTS = {
   "is-ai-agent/background": "ServerError getServer listServers readLogs runServer stopServer",
   "is-ai-agent/cli": "",
 };
-
-const TYPED_CONSUMER = `
-import { type Agent, type AgentId, AGENTS, classify, detect, withoutAgentEnv } from "is-ai-agent";
-import { detectAncestors } from "is-ai-agent/ancestors";
-import { getServer } from "is-ai-agent/background";
-import { runHook } from "is-ai-agent/hooks";
-import { createLogger } from "is-ai-agent/output";
-const agent: Agent | null = detect({ env: withoutAgentEnv({ A: undefined }) });
-export const ids: (AgentId | undefined)[] = [agent?.id, classify()?.id, AGENTS[0]?.id, detectAncestors()[0]?.id];
-// @ts-expect-error: ids are a union
-export const typo: AgentId = "claud-code";
-createLogger().info(getServer()?.url, { ids });
-await runHook({ plugin: "terse" }, ({ prompt, state }) => {
-  if (prompt === "/terse off") state.setMode("off");
-  if (state.readMode() !== "off") return { context: "Answer briefly." };
-});
-`;
 
 const tool = (path, ...args) => [PATHS.node, fromRoot("node_modules", path), ...args];
 
@@ -136,7 +119,7 @@ testInFolder("the npm package works once installed", async (dir, test) => {
     );
   });
 
-  await test.step("a strict TypeScript consumer needs no other types", async () => {
+  await test.step("a strict program that uses the released types compiles, with no other types", async () => {
     const compilerOptions = {
       strict: true,
       exactOptionalPropertyTypes: true,
@@ -146,7 +129,7 @@ testInFolder("the npm package works once installed", async (dir, test) => {
       types: [],
       noEmit: true,
     };
-    writeFile(dir, "consumer.ts", TYPED_CONSUMER);
+    copyFileSync(fromRoot("tests/fixtures/released/consumer.ts"), join(dir, "consumer.ts"));
     writeFile(dir, "tsconfig.json", JSON.stringify({ compilerOptions, files: ["consumer.ts"] }));
     const { code, stdout } = await run(tool("typescript/bin/tsc"));
     assertEquals([code, stdout], [0, ""]);

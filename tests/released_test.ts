@@ -1,0 +1,41 @@
+// What a release offered must stay. Additions pass; package_test.ts compiles the released types.
+
+import { assert, assertEquals } from "@std/assert";
+import { pathToFileURL } from "node:url";
+import config from "../deno.json" with { type: "json" };
+import { detect } from "../mod.ts";
+import { detectHost } from "../src/hooks/mod.ts";
+import released from "./fixtures/released/surface.json" with { type: "json" };
+import { exec, fromRoot, IS_WINDOWS, NODE, testInFolder } from "./support/processes.ts";
+import { outcomeOf } from "./support/surface.ts";
+
+Deno.test("every released entry point has its released exports", async () => {
+  for (const [entry, exports] of Object.entries(released.exports)) {
+    assert(entry in config.exports, entry);
+    for (const [name, type] of Object.entries(exports)) {
+      const module = await import(pathToFileURL(fromRoot(config.exports[entry])).href);
+      assertEquals(typeof module[name], type, `${entry} ${name}`);
+    }
+  }
+});
+
+Deno.test("every released id and alias names what it named", () => {
+  for (const [id, aliases] of Object.entries(released.agents)) {
+    for (const AI_AGENT of [id, ...aliases]) assertEquals(detect({ env: { AI_AGENT } })?.id, id);
+  }
+  for (const host of released.hosts) {
+    assertEquals(detectHost({ host, env: { HOME: "/" } }).id, host);
+  }
+});
+
+testInFolder("every released command line keeps its status and JSON keys", async (dir) => {
+  try {
+    for (const command of released.commands) {
+      const { status, shape, errorCode } = await outcomeOf(NODE.cli, command, dir);
+      assertEquals([status, errorCode], [command.status, command.errorCode], command.args);
+      assertEquals(shape.filter((key) => command.shape.includes(key)), command.shape, command.args);
+    }
+  } finally {
+    await exec([...NODE.cli, "stop", "--all"], { env: { IS_AI_AGENT_STATE_DIR: `${dir}/state` } });
+  }
+}, { ignore: IS_WINDOWS });
