@@ -6,7 +6,7 @@
  */
 
 import { main } from "./src/cli/main.ts";
-import { globals } from "./src/runtime.ts";
+import { globals } from "./src/system/runtime.ts";
 
 const { Deno } = globals;
 const status = await main(Deno ? Deno.args : globalThis.process.argv.slice(2));

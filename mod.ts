@@ -12,11 +12,11 @@
  * @module
  */
 
-export type { AgentId } from "./src/generated.ts";
-export { agentEnv, agentHeaders, withoutAgentEnv } from "./src/carry.ts";
-export { classify, type Environment } from "./src/classify.ts";
-export { detect, detectAll, detectWith, isAiAgent } from "./src/detect.ts";
-export { AGENT_ENV_VARS, AGENTS } from "./src/lists.ts";
+export type { AgentId } from "./src/core/generated.ts";
+export { agentEnv, agentHeaders, withoutAgentEnv } from "./src/core/carry.ts";
+export { classify, type Environment } from "./src/core/classify.ts";
+export { detect, detectAll, detectWith, isAiAgent } from "./src/core/detect.ts";
+export { AGENT_ENV_VARS, AGENTS } from "./src/core/lists.ts";
 export type {
   Agent,
   AgentInfo,
@@ -25,4 +25,4 @@ export type {
   Env,
   Marker,
   Signal,
-} from "./src/types.ts";
+} from "./src/core/types.ts";

@@ -6,10 +6,8 @@ import { build, stop } from "esbuild";
 import { copyFileSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { runInNewContext } from "node:vm";
-import config from "../deno.json" with { type: "json" };
-import manifest from "../package.json" with { type: "json" };
-import { installPackage } from "../scripts/install.ts";
-import { capture } from "../scripts/project.ts";
+import { installPackage } from "../scripts/support/install.ts";
+import { capture } from "../scripts/support/project.ts";
 import {
   DENO,
   exec,
@@ -21,6 +19,8 @@ import {
   writeFile,
 } from "./support/processes.ts";
 import { ask, isAlive, openProject, SERVER } from "./support/servers.ts";
+import config from "../deno.json" with { type: "json" };
+import manifest from "../package.json" with { type: "json" };
 
 const AGENT = { CLAUDECODE: "1" };
 const PROMISED_EXPORTS = {
@@ -172,7 +172,7 @@ testInFolder("the npm package works once installed", async (dir, test) => {
 
 testInFolder("the executable detects, detaches and ignores a project's .env", async (dir) => {
   const executable = join(dir, IS_WINDOWS ? "is-ai-agent.exe" : "is-ai-agent");
-  await capture([PATHS.deno, "run", "-A", "scripts/compile.ts", "--outfile", executable]);
+  await capture([PATHS.deno, "run", "-A", "scripts/compile/main.ts", "--outfile", executable]);
   writeFile(dir, ".env", "CLAUDECODE=1\n");
   assertEquals((await exec([executable], { cwd: dir })).code, 1);
   assertEquals((await exec([executable, "-o"], { cwd: dir, env: AGENT })).stdout, "claude-code\n");

@@ -2,12 +2,12 @@
 
 import { assert, assertEquals } from "@std/assert";
 import { pathToFileURL } from "node:url";
-import config from "../deno.json" with { type: "json" };
 import { detect } from "../mod.ts";
 import { detectHost } from "../src/hooks/mod.ts";
-import released from "./fixtures/released/surface.json" with { type: "json" };
 import { exec, fromRoot, IS_WINDOWS, NODE, testInFolder } from "./support/processes.ts";
 import { outcomeOf } from "./support/surface.ts";
+import config from "../deno.json" with { type: "json" };
+import released from "./fixtures/released/surface.json" with { type: "json" };
 
 Deno.test("every released entry point has its released exports", async () => {
   for (const [entry, exports] of Object.entries(released.exports)) {

@@ -28,4 +28,4 @@ jobs:
           node-version: ${{ matrix.node }}
       - run: npm ci
       # What `deno task test` runs: every check, with the real @std packages from JSR.
-      - run: npx deno run -A scripts/check.ts
+      - run: npx deno run -A scripts/check/main.ts

@@ -3,9 +3,9 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { npmCommand, npmInstall } from "../install.ts";
-import { capture, which, withTempDir } from "../project.ts";
-import { runIsolated, SYSTEM_PATH } from "./isolation.ts";
+import { npmCommand, npmInstall } from "../support/install.ts";
+import { runIsolated, SYSTEM_PATH } from "../support/isolation.ts";
+import { capture, which, withTempDir } from "../support/project.ts";
 import type { Recipe } from "./recipes.ts";
 
 const NODE_MAJOR = 24;

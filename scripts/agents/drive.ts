@@ -2,7 +2,7 @@
 
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { run, shellLine, writeFile } from "../project.ts";
+import { run, shellLine, writeFile } from "../support/project.ts";
 import { serveModel } from "./model.ts";
 import { type Lab, type Recipe, RECIPES } from "./recipes.ts";
 

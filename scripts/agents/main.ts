@@ -5,11 +5,11 @@
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { buildAndInstall } from "../install.ts";
-import { markdownTable } from "../markdown.ts";
-import { fromRoot, withTempDir } from "../project.ts";
+import { buildAndInstall } from "../support/install.ts";
+import { requireIsolation } from "../support/isolation.ts";
+import { markdownTable } from "../support/markdown.ts";
+import { fromRoot, withTempDir } from "../support/project.ts";
 import { agentNodeFolder, installAgent } from "./cache.ts";
-import { requireIsolation } from "./isolation.ts";
 import { NESTED_PAIRS, type Recipe, RECIPES } from "./recipes.ts";
 import { fixturesOf, saveFixtures } from "./record.ts";
 import { type Agent, drive, judge } from "./scenario.ts";

@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { fromRoot } from "../project.ts";
+import { fromRoot } from "../support/project.ts";
 import type { Plan } from "./drive.ts";
 import { type Agent, readResult, type Seen } from "./scenario.ts";
 

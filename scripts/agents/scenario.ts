@@ -2,10 +2,10 @@
 
 import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fromRoot } from "../project.ts";
+import { runIsolated, SYSTEM_PATH } from "../support/isolation.ts";
+import { fromRoot } from "../support/project.ts";
 import type { Installed } from "./cache.ts";
 import type { Plan } from "./drive.ts";
-import { runIsolated, SYSTEM_PATH } from "./isolation.ts";
 import { PROMPT, type Recipe } from "./recipes.ts";
 
 const TIMEOUT_SECONDS = 240;

@@ -2,8 +2,8 @@
 
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { sleep, waitUntil } from "../../src/background/time.ts";
-import { capture, runtimePaths, writeFile } from "../project.ts";
+import { sleep, waitUntil } from "../../src/util/time.ts";
+import { capture, runtimePaths, writeFile } from "../support/project.ts";
 import { installedCli } from "./commands.ts";
 import { runtimeCommands } from "./library.ts";
 import { type Bench, benchEnv, listed, medians, type Row } from "./measure.ts";

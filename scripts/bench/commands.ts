@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { capture, runtimePaths, writeFile } from "../project.ts";
+import { capture, runtimePaths, writeFile } from "../support/project.ts";
 import { type Bench, benchEnv, listed, medians, type Row } from "./measure.ts";
 
 const HOOK = `import { runHook } from "is-ai-agent/hooks";

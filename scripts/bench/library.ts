@@ -2,8 +2,8 @@
 
 import { build, stop } from "esbuild";
 import { gzipSync } from "node:zlib";
-import { walkProcessTree } from "../../src/ancestors/walk.ts";
-import { capture, runtimePaths, writeFile } from "../project.ts";
+import { walkProcessTree } from "../../src/system/walk.ts";
+import { capture, runtimePaths, writeFile } from "../support/project.ts";
 import { type Bench, benchEnv, listed, medians, type Row } from "./measure.ts";
 
 /** Each package's own way to a yes or no, with `m` as its module. */

@@ -4,9 +4,9 @@
 
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
-import { markdownTable } from "../markdown.ts";
-import { installBesidePeers } from "../peers.ts";
-import { capture, runtimePaths, withTempDir } from "../project.ts";
+import { markdownTable } from "../support/markdown.ts";
+import { installBesidePeers } from "../support/peers.ts";
+import { capture, runtimePaths, withTempDir } from "../support/project.ts";
 import { backgroundRows } from "./background.ts";
 import { commandRows } from "./commands.ts";
 import { ancestorRows, bundleRows, importRows, laterCallRows } from "./library.ts";

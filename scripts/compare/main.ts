@@ -2,12 +2,12 @@
 
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
+import { markdownTable } from "../support/markdown.ts";
+import { installBesidePeers } from "../support/peers.ts";
+import { capture, fromRoot, which, withTempDir } from "../support/project.ts";
+import { inOurIds } from "./peer_ids.ts";
 import captures from "../../tests/fixtures/captures.json" with { type: "json" };
 import reports from "../../tests/fixtures/reports.json" with { type: "json" };
-import { markdownTable } from "../markdown.ts";
-import { installBesidePeers } from "../peers.ts";
-import { capture, fromRoot, which, withTempDir } from "../project.ts";
-import { inOurIds } from "./peer_ids.ts";
 
 /** By what the detector may look at, then by detector. */
 type Answers = Record<string, Record<string, string | null>>;

@@ -1,5 +1,5 @@
-import { type Ancestor, identifyAncestors } from "./identify.ts";
-import { walkProcessTree } from "./walk.ts";
+import { type Ancestor, identifyAncestors } from "../core/identify.ts";
+import { walkProcessTree } from "../system/walk.ts";
 
 /** Where {@linkcode detectAncestors} looks. */
 export interface AncestorOptions {

@@ -5,6 +5,6 @@
  * @module
  */
 
-export type { AgentId } from "../generated.ts";
+export type { AgentId } from "../core/generated.ts";
 export { type AncestorOptions, detectAncestors } from "./detect_ancestors.ts";
-export type { Ancestor } from "./identify.ts";
+export type { Ancestor } from "../core/identify.ts";

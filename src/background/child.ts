@@ -1,11 +1,11 @@
 // Starts a user's command, and names the cause when it cannot.
 
-import { errorCode } from "../builtins.ts";
-import { platform } from "../platform.ts";
-import { displayValue, messageOf } from "../text.ts";
+import { errorCode } from "../system/builtins.ts";
+import { platform } from "../system/platform.ts";
+import { type Child, spawn, type SpawnOptions } from "../system/spawn.ts";
+import { windowsCommand } from "../system/windows_command.ts";
+import { displayValue, messageOf } from "../util/text.ts";
 import { ServerError } from "./errors.ts";
-import { type Child, spawn, type SpawnOptions } from "./spawn.ts";
-import { windowsCommand } from "./windows_command.ts";
 
 function startError(program: string, error: unknown): ServerError {
   const isMissing = errorCode(error) === "ENOENT" || (error as Error).name === "NotFound";

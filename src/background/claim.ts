@@ -1,9 +1,9 @@
 // Claims a slot. A record is never replaced: a claim creates the next number, which
 // only one process can do, so taking over from a stale record is as atomic as a first start.
 
-import { builtin } from "../builtins.ts";
-import { createFile } from "../files.ts";
-import { attempt } from "../runtime.ts";
+import { builtin } from "../system/builtins.ts";
+import { createFile } from "../system/files.ts";
+import { attempt } from "../system/runtime.ts";
 import { logFiles } from "./log_file.ts";
 import { type Claim, recordText, type ServerRecord } from "./record.ts";
 import { recordFile, type Run, runNumbers, stateFolderError } from "./store.ts";

@@ -1,16 +1,16 @@
 // Hands a claim to a supervisor, and waits for a server to become ready.
 
-import { builtin } from "../builtins.ts";
-import { globals } from "../runtime.ts";
+import { builtin } from "../system/builtins.ts";
+import { fateOf, identify } from "../system/processes.ts";
+import { globals } from "../system/runtime.ts";
+import { waitUntil } from "../util/time.ts";
 import { startChild } from "./child.ts";
 import { ServerError } from "./errors.ts";
 import { logText } from "./log_file.ts";
-import { fateOf, identify } from "./processes.ts";
 import { update } from "./record.ts";
 import { cannotTellError, readRun, type Run } from "./store.ts";
 import { type Job, SUPERVISOR_URL } from "./supervisor.ts";
 import { GRACE_MS } from "./terminate.ts";
-import { waitUntil } from "./time.ts";
 
 /** Defined only in our stand-alone executable, which is its own supervisor under this flag. */
 declare const SUPERVISOR_FLAG: string | undefined;

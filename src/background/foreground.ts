@@ -1,15 +1,15 @@
 // Runs a command as if we were not there: same stdio, signals and exit status.
 
-import { platform } from "../platform.ts";
-import { readProcStat } from "../proc.ts";
-import { attempt } from "../runtime.ts";
-import { isTerminal } from "../stdio.ts";
+import { platform } from "../system/platform.ts";
+import { readProcStat } from "../system/proc.ts";
+import { identify } from "../system/processes.ts";
+import { attempt } from "../system/runtime.ts";
+import type { Child, Exit } from "../system/spawn.ts";
+import { isTerminal } from "../system/stdio.ts";
+import { atTime } from "../util/time.ts";
 import { startChild } from "./child.ts";
-import { identify } from "./processes.ts";
 import { type Claim, update } from "./record.ts";
-import type { Child, Exit } from "./spawn.ts";
 import { terminateTree } from "./terminate.ts";
-import { atTime } from "./time.ts";
 
 const KEYBOARD_SIGNALS = ["SIGINT", "SIGQUIT", "SIGBREAK"];
 const POSIX_SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2"] as const;

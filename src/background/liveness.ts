@@ -1,10 +1,10 @@
 // A record says what was started. Only the system says what still runs.
 
-import { builtin } from "../builtins.ts";
-import { platform } from "../platform.ts";
-import { readProc } from "../proc.ts";
-import { attempt } from "../runtime.ts";
-import { fateOf, isGroupAlive } from "./processes.ts";
+import { builtin } from "../system/builtins.ts";
+import { platform } from "../system/platform.ts";
+import { readProc } from "../system/proc.ts";
+import { fateOf, isGroupAlive } from "../system/processes.ts";
+import { attempt } from "../system/runtime.ts";
 import type { Machine, ServerRecord } from "./record.ts";
 
 /** `unknown` is "cannot tell": nothing is deleted or signalled for it. */

@@ -1,8 +1,8 @@
 // A log in two halves. When the newer is full it replaces the older, which caps the whole.
 
-import { builtin } from "../builtins.ts";
-import { ifExists } from "../files.ts";
-import { attempt } from "../runtime.ts";
+import { builtin } from "../system/builtins.ts";
+import { ifExists } from "../system/files.ts";
+import { attempt } from "../system/runtime.ts";
 
 const HALF_BYTES = 5_000_000;
 

@@ -1,12 +1,12 @@
 // Checks a run's options, and turns them into its first record.
 
-import { builtin } from "../builtins.ts";
-import { detect } from "../detect.ts";
-import { platform } from "../platform.ts";
-import { attempt } from "../runtime.ts";
+import { detect } from "../core/detect.ts";
+import { builtin } from "../system/builtins.ts";
+import { platform } from "../system/platform.ts";
+import { identify } from "../system/processes.ts";
+import { attempt } from "../system/runtime.ts";
 import { ServerError } from "./errors.ts";
 import { thisMachine } from "./liveness.ts";
-import { identify } from "./processes.ts";
 import { RECORD_VERSION, type ServerRecord } from "./record.ts";
 import type { ServerOptions } from "./status.ts";
 import type { Slot } from "./store.ts";

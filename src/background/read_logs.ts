@@ -1,12 +1,12 @@
-import { builtin } from "../builtins.ts";
-import { ifExists } from "../files.ts";
+import { builtin } from "../system/builtins.ts";
+import { ifExists } from "../system/files.ts";
+import { fateOf } from "../system/processes.ts";
+import { sleep } from "../util/time.ts";
 import { ServerError } from "./errors.ts";
 import { isLive } from "./liveness.ts";
 import { logFiles } from "./log_file.ts";
-import { fateOf } from "./processes.ts";
 import type { ServerOptions } from "./status.ts";
 import { currentRun, readRun, readRuns, slotFor } from "./store.ts";
-import { sleep } from "./time.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 const FOLLOW_POLL_MS = 100;

@@ -1,8 +1,8 @@
 // Signs that a server is ready: a port that answers, or a local URL in its output.
 
-import { builtin } from "../builtins.ts";
-import { attempt } from "../runtime.ts";
-import { stripAnsi } from "../text.ts";
+import { builtin } from "../system/builtins.ts";
+import { attempt } from "../system/runtime.ts";
+import { stripAnsi } from "../util/text.ts";
 
 const CONNECT_TIMEOUT_MS = 500;
 const LONGEST_LINE = 2048;

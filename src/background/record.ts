@@ -1,7 +1,7 @@
 // What is stored about a server. docs/background.md describes it, and it must stay readable.
 
-import { replaceFile } from "../files.ts";
-import type { Identity } from "./processes.ts";
+import { replaceFile } from "../system/files.ts";
+import type { Identity } from "../system/processes.ts";
 
 /** The format that this release writes. */
 export const RECORD_VERSION = 1;

@@ -1,7 +1,7 @@
-import { builtin } from "../builtins.ts";
+import { builtin } from "../system/builtins.ts";
+import { fateOf } from "../system/processes.ts";
 import { isLive } from "./liveness.ts";
 import { logFiles } from "./log_file.ts";
-import { fateOf } from "./processes.ts";
 import { cannotTellError, currentRun, readRuns, type Run, slotFolders, slotFor } from "./store.ts";
 
 /** Which server. There is one for each project folder and name. */

@@ -1,10 +1,10 @@
+import { fateOf } from "../system/processes.ts";
+import { waitUntil } from "../util/time.ts";
 import { ServerError } from "./errors.ts";
 import { isLive } from "./liveness.ts";
-import { fateOf } from "./processes.ts";
 import { describeRun, type Server, type ServerOptions } from "./status.ts";
 import { cannotTellError, currentRun, readRun, readRuns, type Run, slotFor } from "./store.ts";
 import { GRACE_MS, signalProcess, terminateGroup, terminateTree } from "./terminate.ts";
-import { waitUntil } from "./time.ts";
 
 const SLACK_MS = 2000;
 

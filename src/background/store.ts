@@ -1,9 +1,9 @@
 // The state folder. Each project and name has a folder, and each run a numbered record in it.
 
-import { builtin, errorCode } from "../builtins.ts";
-import { homeFolder, platform } from "../platform.ts";
-import { attempt, isPermitted, variableReader } from "../runtime.ts";
-import { displayValue, messageOf, requirePlainName } from "../text.ts";
+import { builtin, errorCode } from "../system/builtins.ts";
+import { homeFolder, platform } from "../system/platform.ts";
+import { attempt, isPermitted, variableReader } from "../system/runtime.ts";
+import { displayValue, messageOf, requirePlainName } from "../util/text.ts";
 import { ServerError } from "./errors.ts";
 import { isLive, type State, stateOf } from "./liveness.ts";
 import { parseRecord, type ServerRecord } from "./record.ts";

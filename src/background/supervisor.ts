@@ -1,16 +1,16 @@
 // The process that stays with a detached server: it keeps the log, the record and the expiry.
 
-import { builtin } from "../builtins.ts";
-import { attempt } from "../runtime.ts";
+import { builtin } from "../system/builtins.ts";
+import { identify } from "../system/processes.ts";
+import { attempt } from "../system/runtime.ts";
+import type { Child } from "../system/spawn.ts";
+import { atTime, sleep } from "../util/time.ts";
 import { startChild } from "./child.ts";
 import type { ServerError } from "./errors.ts";
 import { openLog } from "./log_file.ts";
-import { identify } from "./processes.ts";
 import { isPortOpen, type LocalUrl, urlScanner } from "./readiness.ts";
 import { type Claim, type End, type ServerRecord, update } from "./record.ts";
-import type { Child } from "./spawn.ts";
 import { terminateGroup } from "./terminate.ts";
-import { atTime, sleep } from "./time.ts";
 
 /** Where a new process finds this module. */
 export const SUPERVISOR_URL: string = import.meta.url;

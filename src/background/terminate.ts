@@ -1,8 +1,8 @@
 // Ends processes: SIGTERM, five seconds, SIGKILL.
 
-import { attempt } from "../runtime.ts";
-import { fateOf, type Identity, isGroupAlive, listProcesses } from "./processes.ts";
-import { waitUntil } from "./time.ts";
+import { fateOf, type Identity, isGroupAlive, listProcesses } from "../system/processes.ts";
+import { attempt } from "../system/runtime.ts";
+import { waitUntil } from "../util/time.ts";
 
 /** How long a process has between SIGTERM and SIGKILL. */
 export const GRACE_MS = 5000;

@@ -1,12 +1,12 @@
 // The command's answer, and its formats.
 
-import { detect } from "../detect.ts";
-import { OVERRIDE } from "../engine.ts";
-import { AGENT_ENV_VARS } from "../lists.ts";
-import { isPermitted, variableReader } from "../runtime.ts";
-import { displayValue, jsonLine } from "../text.ts";
-import type { Agent, Signal } from "../types.ts";
-import { isFalse } from "../values.ts";
+import { detect } from "../core/detect.ts";
+import { OVERRIDE } from "../core/engine.ts";
+import { AGENT_ENV_VARS } from "../core/lists.ts";
+import type { Agent, Signal } from "../core/types.ts";
+import { isFalse } from "../core/values.ts";
+import { isPermitted, variableReader } from "../system/runtime.ts";
+import { displayValue, jsonLine } from "../util/text.ts";
 import type { Args } from "./args.ts";
 
 /** An agent that the command found, perhaps in the process tree. */

@@ -1,6 +1,6 @@
 // Reads the command line. Which command takes which flag is the table below.
 
-import { displayValue } from "../text.ts";
+import { displayValue } from "../util/text.ts";
 
 const SHORT_FLAGS: Record<string, string> = {
   o: "output",

@@ -1,6 +1,6 @@
 // Conditions in words, for `list`, `explain` and the docs.
 
-import type { Condition } from "../types.ts";
+import type { Condition } from "../core/types.ts";
 
 /** What the value must be, as the end of a sentence that starts "must". */
 export function requirement({ equals, contains, startsWith, notBlank }: Condition): string {

@@ -1,7 +1,7 @@
-import { agentEnv } from "../carry.ts";
-import { AGENT_ENV_VARS } from "../lists.ts";
-import { isTerminal, warn, write } from "../stdio.ts";
-import { escapeControls, jsonLine } from "../text.ts";
+import { agentEnv } from "../core/carry.ts";
+import { AGENT_ENV_VARS } from "../core/lists.ts";
+import { isTerminal, warn, write } from "../system/stdio.ts";
+import { escapeControls, jsonLine } from "../util/text.ts";
 import { findAnswer, requireCertainty } from "./answer.ts";
 import type { Args } from "./args.ts";
 

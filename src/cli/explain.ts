@@ -1,12 +1,12 @@
-import { CATALOGUE } from "../agents.ts";
-import { type Ancestor, identifyAncestors } from "../ancestors/identify.ts";
-import { walkProcessTree } from "../ancestors/walk.ts";
-import { classify, type Environment } from "../classify.ts";
-import { matches, OVERRIDE } from "../engine.ts";
-import { isPermitted, variableReader } from "../runtime.ts";
-import { write } from "../stdio.ts";
-import { jsonLine } from "../text.ts";
-import type { Signal } from "../types.ts";
+import { CATALOGUE } from "../core/catalogue.ts";
+import { classify, type Environment } from "../core/classify.ts";
+import { matches, OVERRIDE } from "../core/engine.ts";
+import { type Ancestor, identifyAncestors } from "../core/identify.ts";
+import type { Signal } from "../core/types.ts";
+import { isPermitted, variableReader } from "../system/runtime.ts";
+import { write } from "../system/stdio.ts";
+import { walkProcessTree } from "../system/walk.ts";
+import { jsonLine } from "../util/text.ts";
 import {
   type Answer,
   deniedVariables,

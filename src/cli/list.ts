@@ -1,7 +1,7 @@
-import { AGENTS } from "../lists.ts";
-import { write } from "../stdio.ts";
-import { jsonLine } from "../text.ts";
-import type { AgentInfo } from "../types.ts";
+import { AGENTS } from "../core/lists.ts";
+import type { AgentInfo } from "../core/types.ts";
+import { write } from "../system/stdio.ts";
+import { jsonLine } from "../util/text.ts";
 import type { Args } from "./args.ts";
 import { conditionText } from "./conditions.ts";
 import { formatTable } from "./table.ts";

@@ -1,7 +1,7 @@
 // Picks the command. All but plain detection load on demand, to keep start-up short.
 
-import { warn, write } from "../stdio.ts";
-import { escapeControls, messageOf } from "../text.ts";
+import { warn, write } from "../system/stdio.ts";
+import { escapeControls, messageOf } from "../util/text.ts";
 import { findAnswer, formatAnswer, requireCertainty } from "./answer.ts";
 import { type Args, parseArgs } from "./args.ts";
 import { VERSION } from "./version.ts";

@@ -1,10 +1,10 @@
 // Variables that look like a marker but are none, and how to show values without leaking them.
 
-import { CATALOGUE } from "../agents.ts";
-import { claimsAgent, NAME_VARIABLES, OVERRIDE } from "../engine.ts";
-import { displayValue } from "../text.ts";
-import type { Marker, ReadVariable } from "../types.ts";
-import { agentNamed, holds, isFalse, isTrue } from "../values.ts";
+import { CATALOGUE } from "../core/catalogue.ts";
+import { claimsAgent, NAME_VARIABLES, OVERRIDE } from "../core/engine.ts";
+import type { Marker, ReadVariable } from "../core/types.ts";
+import { agentNamed, holds, isFalse, isTrue } from "../core/values.ts";
+import { displayValue } from "../util/text.ts";
 import { requirement } from "./conditions.ts";
 
 /** A variable that is set but identified nothing. */

@@ -1,6 +1,6 @@
 import { detectAncestors } from "../ancestors/mod.ts";
-import { describeAgent, entryFor } from "../engine.ts";
-import { variableReader } from "../runtime.ts";
+import { describeAgent, entryFor } from "../core/engine.ts";
+import { variableReader } from "../system/runtime.ts";
 import type { Answer } from "./answer.ts";
 
 /** The nearest agent in the process tree, as an answer. */

@@ -1,7 +1,7 @@
-import { builtin } from "../builtins.ts";
-import { homeFolder } from "../platform.ts";
-import { variableReader } from "../runtime.ts";
-import type { Env, ReadVariable } from "../types.ts";
+import type { Env, ReadVariable } from "../core/types.ts";
+import { builtin } from "../system/builtins.ts";
+import { homeFolder } from "../system/platform.ts";
+import { variableReader } from "../system/runtime.ts";
 import { hostEntry } from "./choices.ts";
 import type { HostEntry, HostId } from "./hosts.ts";
 import { type Payload, sessionIdOf } from "./payload.ts";

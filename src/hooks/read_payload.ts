@@ -1,9 +1,9 @@
 // Reads a hook's stdin, which some hosts never close.
 
-import { isTerminal } from "../stdio.ts";
-import { messageOf } from "../text.ts";
+import { listenToStdin } from "../system/stdin.ts";
+import { isTerminal } from "../system/stdio.ts";
+import { messageOf } from "../util/text.ts";
 import type { Payload } from "./payload.ts";
-import { listenToStdin } from "./stdin.ts";
 
 const MAX_BYTES = 16 * 1024 * 1024;
 const SILENCE_MS = 1000;

@@ -1,12 +1,12 @@
-import { isPermitted } from "../runtime.ts";
-import { warn, write } from "../stdio.ts";
+import { isPermitted } from "../system/runtime.ts";
+import { warn, write } from "../system/stdio.ts";
 import {
   displayValue,
   escapeControls,
   messageOf,
   requireChoice,
   requirePlainName,
-} from "../text.ts";
+} from "../util/text.ts";
 import { detectHost, type Host } from "./detect_host.ts";
 import type { HookEvent, HostId } from "./hosts.ts";
 import { deliversContext, formatHookOutput, type HookResult } from "./output.ts";

@@ -1,8 +1,8 @@
 // A plugin's mode on disk. docs/hooks.md describes the format, which must stay readable.
 
-import { builtin } from "../builtins.ts";
-import { ifExists, replaceFile } from "../files.ts";
-import { attempt } from "../runtime.ts";
+import { builtin } from "../system/builtins.ts";
+import { ifExists, replaceFile } from "../system/files.ts";
+import { attempt } from "../system/runtime.ts";
 
 const UNUSED_MS = 30 * 24 * 60 * 60 * 1000;
 

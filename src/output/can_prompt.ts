@@ -1,7 +1,7 @@
-import { isAiAgent } from "../detect.ts";
-import { variableReader } from "../runtime.ts";
-import { isTerminal } from "../stdio.ts";
-import { isFalse } from "../values.ts";
+import { isAiAgent } from "../core/detect.ts";
+import { isFalse } from "../core/values.ts";
+import { variableReader } from "../system/runtime.ts";
+import { isTerminal } from "../system/stdio.ts";
 
 /** Build servers that do not set `CI`. */
 const OTHER_CI_VARIABLES = [

@@ -1,5 +1,5 @@
-import { attempt } from "../runtime.ts";
-import { stripAnsi } from "../text.ts";
+import { attempt } from "../system/runtime.ts";
+import { stripAnsi } from "../util/text.ts";
 import { locate } from "./location.ts";
 import { toPlainData } from "./plain_data.ts";
 

@@ -1,7 +1,7 @@
-import { isAiAgent } from "../detect.ts";
-import { attempt } from "../runtime.ts";
-import { warn } from "../stdio.ts";
-import { escapeControls, requireChoice, stripAnsi } from "../text.ts";
+import { isAiAgent } from "../core/detect.ts";
+import { attempt } from "../system/runtime.ts";
+import { warn } from "../system/stdio.ts";
+import { escapeControls, requireChoice, stripAnsi } from "../util/text.ts";
 import { describeError } from "./describe_error.ts";
 import { isError, toPlainData } from "./plain_data.ts";
 import { type LogRecord, textRecord, wantsColour } from "./text_record.ts";

@@ -1,9 +1,9 @@
 // A log record for a person.
 
-import { variableReader } from "../runtime.ts";
-import { isTerminal } from "../stdio.ts";
-import { escapeControls } from "../text.ts";
-import { isFalse } from "../values.ts";
+import { isFalse } from "../core/values.ts";
+import { variableReader } from "../system/runtime.ts";
+import { isTerminal } from "../system/stdio.ts";
+import { escapeControls } from "../util/text.ts";
 import type { ErrorDescription } from "./describe_error.ts";
 
 const DIM = 2;

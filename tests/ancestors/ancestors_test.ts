@@ -1,11 +1,10 @@
 import { assert, assertEquals } from "@std/assert";
-import fc from "fast-check";
 import { AGENTS } from "../../mod.ts";
-import { psLookup, windowsLookup } from "../../src/ancestors/listing.ts";
 import { detectAncestors } from "../../src/ancestors/mod.ts";
-import { identifyAncestors } from "../../src/ancestors/identify.ts";
-import { walkFrom } from "../../src/ancestors/walk.ts";
-import { ps } from "../../src/system_tools.ts";
+import { identifyAncestors } from "../../src/core/identify.ts";
+import { psLookup, windowsLookup } from "../../src/system/listing.ts";
+import { ps } from "../../src/system/tools.ts";
+import { walkFrom } from "../../src/system/walk.ts";
 import { anyText, CAPTURES, checkProperty } from "../support/cases.ts";
 import {
   exec,
@@ -15,6 +14,7 @@ import {
   testOnRuntimes,
   writeFile,
 } from "../support/processes.ts";
+import fc from "fast-check";
 
 const idsOf = (...ancestors) => detectAncestors({ ancestors }).map(({ id }) => id);
 const idsFrom = (pid, lookup) =>

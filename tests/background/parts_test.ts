@@ -1,8 +1,8 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
-import { parsePs } from "../../src/background/processes.ts";
 import { findLocalUrl, urlScanner } from "../../src/background/readiness.ts";
-import { windowsCommand } from "../../src/background/windows_command.ts";
-import { ps } from "../../src/system_tools.ts";
+import { parsePs } from "../../src/system/processes.ts";
+import { ps } from "../../src/system/tools.ts";
+import { windowsCommand } from "../../src/system/windows_command.ts";
 import { IS_WINDOWS } from "../support/processes.ts";
 
 Deno.test("only a local URL shows that a server is ready", () => {

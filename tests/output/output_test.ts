@@ -1,5 +1,4 @@
 import { assert, assertEquals, assertMatch, assertThrows } from "@std/assert";
-import fc from "fast-check";
 import { createLogger, describeError } from "../../src/output/mod.ts";
 import { checkProperty } from "../support/cases.ts";
 import {
@@ -11,6 +10,7 @@ import {
   testOnRuntimes,
   writeFile,
 } from "../support/processes.ts";
+import fc from "fast-check";
 
 const AGENT = { CLAUDECODE: "1" };
 

@@ -1,11 +1,11 @@
 // The parts of `deno task agents` that need no agent.
 
 import { assert, assertEquals, assertMatch } from "@std/assert";
-import { addedVariables, scrubber } from "../../scripts/agents/record.ts";
 import { RECIPES } from "../../scripts/agents/recipes.ts";
+import { addedVariables, scrubber } from "../../scripts/agents/record.ts";
 import { judge } from "../../scripts/agents/scenario.ts";
-import recorded from "../fixtures/recorded.json" with { type: "json" };
 import { DENO, exec, fromRoot, testInFolder, writeFile } from "../support/processes.ts";
+import recorded from "../fixtures/recorded.json" with { type: "json" };
 
 Deno.test("every recipe has a recording", () => {
   for (const { id } of RECIPES) assert(recorded.some(({ name }) => name === `${id}: shell`), id);

@@ -9,8 +9,8 @@ import {
   shellLine,
   withTempDir,
   writeFile,
-} from "../../scripts/project.ts";
-import { sleep } from "../../src/background/time.ts";
+} from "../../scripts/support/project.ts";
+import { sleep } from "../../src/util/time.ts";
 
 export { fromRoot, IS_WINDOWS, shellLine, sleep, writeFile };
 export const IS_LINUX = Deno.build.os === "linux";

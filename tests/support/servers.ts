@@ -3,7 +3,7 @@
 import { assertEquals } from "@std/assert";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { findProcess } from "../../src/background/processes.ts";
+import { findProcess } from "../../src/system/processes.ts";
 import {
   exec,
   fromRoot,

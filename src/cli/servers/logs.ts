@@ -1,6 +1,6 @@
 import { getServer, readLogs } from "../../background/mod.ts";
-import { write } from "../../stdio.ts";
-import { jsonLine } from "../../text.ts";
+import { write } from "../../system/stdio.ts";
+import { jsonLine } from "../../util/text.ts";
 import type { Args } from "../args.ts";
 
 /** `is-ai-agent logs`. As JSON it is one document or, with `--follow`, one for each piece. */

@@ -1,9 +1,9 @@
 // What run, status, logs and stop share: the choice of format, and errors in it.
 
 import { ServerError } from "../../background/mod.ts";
-import { isAiAgent } from "../../detect.ts";
-import { warn, write } from "../../stdio.ts";
-import { escapeControls, jsonLine, messageOf } from "../../text.ts";
+import { isAiAgent } from "../../core/detect.ts";
+import { warn, write } from "../../system/stdio.ts";
+import { escapeControls, jsonLine, messageOf } from "../../util/text.ts";
 import type { Args } from "../args.ts";
 import { logsCommand } from "./logs.ts";
 import { checkFlags } from "./options.ts";

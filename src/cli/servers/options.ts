@@ -2,7 +2,7 @@
 
 import { ServerError } from "../../background/errors.ts";
 import type { RunOptions } from "../../background/mod.ts";
-import { displayValue } from "../../text.ts";
+import { displayValue } from "../../util/text.ts";
 import type { Args } from "../args.ts";
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };

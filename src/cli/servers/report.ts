@@ -2,8 +2,8 @@
 
 import type { Server } from "../../background/mod.ts";
 import { DEFAULT_NAME } from "../../background/store.ts";
-import { variableReader } from "../../runtime.ts";
-import { displayValue, escapeControls } from "../../text.ts";
+import { variableReader } from "../../system/runtime.ts";
+import { displayValue, escapeControls } from "../../util/text.ts";
 import { formatTable } from "../table.ts";
 
 function stopCommand({ name }: Server): string {

@@ -1,8 +1,8 @@
 import { runServer } from "../../background/mod.ts";
-import { sleep } from "../../background/time.ts";
-import { attempt } from "../../runtime.ts";
-import { write } from "../../stdio.ts";
-import { jsonLine } from "../../text.ts";
+import { attempt } from "../../system/runtime.ts";
+import { write } from "../../system/stdio.ts";
+import { jsonLine } from "../../util/text.ts";
+import { sleep } from "../../util/time.ts";
 import type { Args } from "../args.ts";
 import { runOptions } from "./options.ts";
 import { serverJson, serverText } from "./report.ts";

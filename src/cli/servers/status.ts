@@ -1,7 +1,7 @@
 import { getServer, listServers } from "../../background/mod.ts";
 import { DEFAULT_NAME } from "../../background/store.ts";
-import { write } from "../../stdio.ts";
-import { jsonLine } from "../../text.ts";
+import { write } from "../../system/stdio.ts";
+import { jsonLine } from "../../util/text.ts";
 import type { Args } from "../args.ts";
 import { noServerText, serverJson, serverText } from "./report.ts";
 

@@ -1,0 +1,85 @@
+// The last step of both npm builds.
+
+import { build, type Plugin, stop } from "esbuild";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import manifest from "../../package.json" with { type: "json" };
+
+/** What runs at someone's start-up. Node takes about 0.4 ms for each file that it imports. */
+const FLATTENED = [
+  "mod.js",
+  "cli.js",
+  "src/ancestors/mod.js",
+  "src/hooks/mod.js",
+  "src/output/mod.js",
+  "src/background/supervisor.js",
+];
+
+/** Commands that load on demand stay in their own files. */
+function keepDynamicImports(entry: string): Plugin {
+  return {
+    name: "keep-dynamic-imports",
+    setup(build): void {
+      build.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+        if (kind !== "dynamic-import") return undefined;
+        const fromEntry = relative(dirname(entry), resolve(resolveDir, path));
+        return { path: `./${fromEntry.replaceAll("\\", "/")}`, external: true };
+      });
+    },
+  };
+}
+
+async function flatten(esm: string, file: string): Promise<void> {
+  const entry = join(esm, file);
+  await build({
+    absWorkingDir: esm,
+    entryPoints: [entry],
+    outfile: entry,
+    allowOverwrite: true,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    target: "es2022",
+    plugins: [keepDynamicImports(entry)],
+  });
+}
+
+function filesUnder(folder: string, ending: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(ending))
+    .map((file) => join(folder, file));
+}
+
+/** Removes the files with this ending that no entry point imports, directly or not. */
+function removeUnreached(esm: string, ending: ".js" | ".d.ts"): void {
+  const reached = new Set(
+    Object.values(manifest.exports).map((entry) =>
+      join(esm, "..", entry.default.replace(/\.js$/, ending))
+    ),
+  );
+  for (const file of reached) {
+    const code = readFileSync(file, "utf8");
+    for (const [, stem] of code.matchAll(/(?:from |import\(?) ?"(\.[^"]+)\.js"/g)) {
+      reached.add(resolve(dirname(file), stem + ending));
+    }
+  }
+  for (const file of filesUnder(esm, ending)) {
+    if (!reached.has(file)) rmSync(file);
+  }
+}
+
+/** Turns a compiler's output into the package's esm/ folder. */
+export async function finishBuild(esm: string): Promise<void> {
+  // tsc leaves `.ts` in the imports of declarations, which older TypeScript refuses.
+  for (const file of filesUnder(esm, ".d.ts")) {
+    writeFileSync(file, readFileSync(file, "utf8").replace(/("\.[^"]+)\.ts"/g, '$1.js"'));
+  }
+  for (const file of FLATTENED) await flatten(esm, file);
+  await stop();
+  removeUnreached(esm, ".js");
+  removeUnreached(esm, ".d.ts");
+  // dnt adds this line itself, and fails if the source has one.
+  const cli = join(esm, "cli.js");
+  writeFileSync(cli, `#!/usr/bin/env node\n${readFileSync(cli, "utf8").replace(/^#!.*\n/, "")}`);
+  chmodSync(cli, 0o755);
+}

@@ -1,0 +1,50 @@
+// Every check, in order. With --offline, @std/assert is a stand-in and JSR is not needed.
+
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { bareEnv, fromRoot, IS_WINDOWS, run, withTempDir } from "../support/project.ts";
+import config from "../../deno.json" with { type: "json" };
+
+const isOffline = Deno.args.includes("--offline");
+const testArgs = Deno.args.filter((arg) => arg !== "--offline");
+const entryPoints = Object.values(config.exports);
+const scripts = readdirSync(fromRoot("scripts"), { recursive: true, encoding: "utf8" })
+  .filter((file) => file.endsWith(".ts") && !(isOffline && file.endsWith("dnt.ts")))
+  .map((file) => join("scripts", file));
+const testFlags = [
+  "-A",
+  "--no-check",
+  ...isOffline ? ["--import-map", "tests/support/offline_imports.json"] : [],
+];
+
+async function step(name: string, args: string[], env?: Record<string, string>): Promise<void> {
+  console.log(`\n== ${name}`);
+  try {
+    await run([Deno.execPath(), ...args], env ? { env } : {});
+  } catch {
+    throw new Error(`${name} failed`);
+  }
+}
+
+async function checkAll(home: string): Promise<void> {
+  await step("format", ["fmt", "--check"]);
+  await step("lint", ["lint"]);
+  await step("types", ["check", "--quiet", ...entryPoints, ...scripts]);
+  await step("generated files", ["run", "-A", "scripts/generate/main.ts", "--check"]);
+  await step("API docs", ["doc", "--lint", ...entryPoints]);
+  await step("JSR package", ["publish", "--dry-run", "--allow-dirty", "--quiet"]);
+  await step("npm build", ["run", "-A", "scripts/build/tsc.ts"]);
+  const env = { ...bareEnv(), HOME: home, USERPROFILE: home };
+  // The example of a detached server cannot run on Windows.
+  const skipped = IS_WINDOWS ? ["--ignore=src/background/run_server.ts"] : [];
+  const documented = ["mod.ts", "src", "README.md", "docs"];
+  await step("examples", ["test", ...testFlags, "--doc", ...skipped, ...documented], env);
+  await step("tests", ["test", ...testFlags, "--parallel", ...testArgs], env);
+}
+
+try {
+  await withTempDir(checkAll);
+} catch (error) {
+  console.error(`\n${(error as Error).message}`);
+  Deno.exitCode = 1;
+}

@@ -1,0 +1,169 @@
+// Generated from catalogue.ts and places.ts by `deno task generate`.
+
+/** The id of an agent in the catalogue, or `"unknown"`. Later releases add ids. */
+export type AgentId =
+  | "aider"
+  | "amazon-q-cli"
+  | "amp"
+  | "antigravity"
+  | "augment"
+  | "bolt"
+  | "claude-code"
+  | "cline"
+  | "codebuddy"
+  | "codex"
+  | "continue"
+  | "cowork"
+  | "crush"
+  | "cursor"
+  | "cursor-cli"
+  | "deepseek-harness"
+  | "devin"
+  | "dirac"
+  | "droid"
+  | "eve"
+  | "firebender"
+  | "fx"
+  | "gemini-cli"
+  | "github-copilot"
+  | "gitlab-duo"
+  | "goose"
+  | "grok-build"
+  | "grok-cli"
+  | "hermes-agent"
+  | "iflow-cli"
+  | "jules"
+  | "junie"
+  | "kilo-code"
+  | "kimi-code"
+  | "kiro"
+  | "mistral-vibe"
+  | "octofriend"
+  | "oh-my-pi"
+  | "openclaw"
+  | "opencode"
+  | "openhands"
+  | "pi"
+  | "pulumi-neo"
+  | "qoder"
+  | "qwen-code"
+  | "replit"
+  | "roo-code"
+  | "tabnine-cli"
+  | "trae"
+  | "v0"
+  | "vecli"
+  | "vtcode"
+  | "warp"
+  | "windsurf"
+  | "zed"
+  | "unknown";
+
+/** Every variable that the core reads. Working it out at import would cost every user time. */
+export const VARIABLES: readonly string[] = [
+  "AGENT",
+  "AGENT_CONTEXT_OUT",
+  "AGENT_DISPLAY_OUT",
+  "AGENT_THREAD_ID",
+  "AI_AGENT",
+  "AMP_CURRENT_THREAD_ID",
+  "ANTIGRAVITY_AGENT",
+  "ANTIGRAVITY_PROJECT_ID",
+  "AUGMENT_AGENT",
+  "AUGMENT_HOOK_EVENT",
+  "AWS_EXECUTION_ENV",
+  "CLAUDECODE",
+  "CLAUDE_CODE_CHILD_SESSION",
+  "CLAUDE_CODE_ENTRYPOINT",
+  "CLAUDE_CODE_EXECPATH",
+  "CLAUDE_CODE_IS_COWORK",
+  "CLAUDE_CODE_SESSION_ID",
+  "CLAUDE_SESSION_ID",
+  "CLINE_ACTIVE",
+  "CLINE_TASK_ID",
+  "CLINE_WRAPPER_PATH",
+  "CODEBUDDY",
+  "CODEBUDDY_PROJECT_DIR",
+  "CODEBUDDY_SESSION_ID",
+  "CODEIUM_EDITOR_APP_ROOT",
+  "CODEX_CI",
+  "CODEX_MANAGED_PACKAGE_ROOT",
+  "CODEX_SANDBOX",
+  "CODEX_SANDBOX_NETWORK_DISABLED",
+  "CODEX_SESSION_ID",
+  "CODEX_THREAD_ID",
+  "COPILOT_AGENT",
+  "COPILOT_AGENT_JOB_ID",
+  "COPILOT_AGENT_SESSION_ID",
+  "COPILOT_CLI",
+  "COPILOT_PLUGIN_DATA",
+  "CRUSH",
+  "CURSOR_AGENT",
+  "CURSOR_EXTENSION_HOST_ROLE",
+  "CURSOR_SANDBOX",
+  "CURSOR_TRACE_ID",
+  "DIRAC_ACTIVE",
+  "DROID_PROJECT_DIR",
+  "DSH_SESSION_ID",
+  "DSH_SHELL",
+  "FACTORY_EXEC_TARGET_AUTONOMY",
+  "FIREBENDER_TERMINAL",
+  "GEMINI_CLI",
+  "GEMINI_PROJECT_DIR",
+  "GEMINI_SESSION_ID",
+  "GIT_PAGER",
+  "GOOSE_TERMINAL",
+  "GROK_PLUGIN_ROOT",
+  "GROK_SESSION_ID",
+  "HERMES_AGENT",
+  "HERMES_SESSION_ID",
+  "HOME",
+  "IFLOW_CLI",
+  "IS_AI_AGENT",
+  "JULES_SESSION_ID",
+  "JUNIE_SHIM_PATH",
+  "KILO",
+  "KIMI_PLUGIN_ROOT",
+  "KIRO_AGENT_PATH",
+  "KIRO_SESSION_ID",
+  "OMPCODE",
+  "OPENCLAW_SHELL",
+  "OPENCODE",
+  "OPENCODE_APP_INFO",
+  "OPENCODE_BIN_PATH",
+  "OPENCODE_CLIENT",
+  "OPENCODE_MODES",
+  "OPENCODE_PID",
+  "OPENCODE_SERVER",
+  "OR_APP_NAME",
+  "OZ_RUN_ID",
+  "PAGER",
+  "PI_CODING_AGENT",
+  "PI_SESSION_ID",
+  "PROMPT_COMMAND",
+  "PS1",
+  "QODERCN_CLI",
+  "QODER_CLI",
+  "QODER_HOOK_SOURCE",
+  "QODER_SESSION_ID",
+  "QWEN_CODE",
+  "QWEN_CODE_SESSION_ID",
+  "REPLIT_MODE",
+  "REPLIT_SESSION",
+  "REPL_ID",
+  "ROO_ACTIVE",
+  "ROO_CLI_RUNTIME",
+  "ROO_CODE_TASK_ID",
+  "SHELL",
+  "TABNINE_CLI",
+  "TERM_PROGRAM",
+  "TRACEPARENT",
+  "TRAE_AI_SHELL_ID",
+  "USER",
+  "VECLI_DIR",
+  "VECLI_SANDBOX",
+  "VTCODE",
+  "WARP_RUN_ID",
+  "WINDSURF_CASCADE_TERMINAL",
+  "npm_config_yes",
+];

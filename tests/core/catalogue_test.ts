@@ -1,0 +1,76 @@
+import { assert, assertEquals, assertThrows } from "@std/assert";
+import { AGENT_ENV_VARS, AGENTS, classify, detect, isAiAgent } from "../../mod.ts";
+import { PLACES } from "../../src/core/places.ts";
+import { holds } from "../../src/core/values.ts";
+import { CAPTURES, envFor } from "../support/cases.ts";
+
+Deno.test("each marker, set alone, yields its own agent", () => {
+  for (const { id, name, markers } of AGENTS) {
+    for (const marker of markers) {
+      const agent = detect({ env: envFor(marker) });
+      assertEquals([agent?.id, agent?.name, agent?.signal.name], [id, name, marker.variable]);
+    }
+  }
+});
+
+Deno.test("each id and alias round-trips through AI_AGENT and AGENT", () => {
+  for (const { id, aliases } of AGENTS) {
+    for (const name of [id, ...aliases]) {
+      assertEquals(detect({ env: { AI_AGENT: name } })?.id, id);
+      assertEquals(detect({ env: { AGENT: `${name.toUpperCase()}@1.0` } })?.id, id);
+    }
+  }
+});
+
+Deno.test("each session variable is read for its agent", () => {
+  for (const { id, sessionVariables } of AGENTS) {
+    for (const variable of sessionVariables) {
+      assertEquals(detect({ env: { AI_AGENT: id, [variable]: "s" } }).sessionId, "s", variable);
+    }
+  }
+});
+
+Deno.test("no name or program belongs to two agents", () => {
+  for (const namesOf of [({ id, aliases }) => [id, ...aliases], ({ programs }) => programs]) {
+    const names = AGENTS.flatMap(namesOf);
+    assertEquals([...new Set(names)], names);
+  }
+});
+
+Deno.test("a marker's evidence is captured exactly when a capture shows it", () => {
+  const captured = CAPTURES.filter(({ evidence }) => evidence === "captured");
+  for (const marker of AGENTS.flatMap(({ markers }) => markers)) {
+    const isShown = captured.some(({ env }) => holds(marker, (name) => env[name]));
+    assertEquals(marker.evidence === "captured", isShown, marker.variable);
+  }
+});
+
+Deno.test("each place is reachable, and none is an agent", () => {
+  for (const place of PLACES) {
+    const env = envFor(place);
+    assertEquals(classify({ env }), {
+      type: place.type,
+      id: place.id,
+      name: AGENTS.find(({ id }) => id === place.id).name,
+      signal: { type: "env", name: place.variable, value: env[place.variable] },
+    });
+    assertEquals(isAiAgent({ env }), false);
+  }
+});
+
+Deno.test("classify() needs Zed's PAGER to be set and empty, not just unset", () => {
+  assertEquals(classify({ env: { TERM_PROGRAM: "zed", GIT_PAGER: "cat" } }).type, "interactive");
+});
+
+Deno.test("a caller cannot change the rules through the lists", () => {
+  const { markers } = AGENTS.find(({ id }) => id === "claude-code");
+  assertThrows(() => AGENTS.reverse(), TypeError);
+  assertThrows(() => markers.pop(), TypeError);
+  assertThrows(() => markers[0].variable = "HOME", TypeError);
+  assertThrows(() => AGENT_ENV_VARS.push("X"), TypeError);
+});
+
+Deno.test("no secret is among the variables that are read", () => {
+  assert(AGENT_ENV_VARS.includes("CLAUDECODE"));
+  assertEquals(AGENT_ENV_VARS.filter((name) => /TOKEN|KEY|PASSWORD|SECRET/.test(name)), []);
+});
