@@ -6,8 +6,6 @@
  */
 
 import { main } from "./src/cli/main.ts";
-import { globals } from "./src/system/runtime.ts";
+import { ownArguments, setExitStatus } from "./src/system/self.ts";
 
-const { Deno } = globals;
-const status = await main(Deno ? Deno.args : globalThis.process.argv.slice(2));
-(Deno ?? globalThis.process).exitCode = status;
+setExitStatus(await main(ownArguments()));

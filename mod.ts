@@ -22,7 +22,7 @@ export type {
   AgentInfo,
   Condition,
   DetectOptions,
-  Env,
   Marker,
   Signal,
 } from "./src/core/types.ts";
+export type { Env } from "./src/system/variables.ts";

@@ -1,10 +1,8 @@
 // Starts a user's command, and names the cause when it cannot.
 
-import { errorCode } from "../system/builtins.ts";
-import { platform } from "../system/platform.ts";
 import { type Child, spawn, type SpawnOptions } from "../system/spawn.ts";
-import { windowsCommand } from "../system/windows_command.ts";
-import { displayValue, messageOf } from "../util/text.ts";
+import { errorCode, messageOf } from "../util/errors.ts";
+import { displayValue } from "../util/text.ts";
 import { ServerError } from "./errors.ts";
 
 function startError(program: string, error: unknown): ServerError {
@@ -24,9 +22,7 @@ export async function startChild(
   options: SpawnOptions,
 ): Promise<Child> {
   try {
-    if (platform() !== "windows") return await spawn(command, options);
-    const { argv, isVerbatim } = windowsCommand(command, options.env);
-    return await spawn(argv, { ...options, isVerbatim });
+    return await spawn(command, options);
   } catch (error) {
     throw startError(command[0] ?? "", error);
   }

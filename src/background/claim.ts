@@ -3,7 +3,7 @@
 
 import { builtin } from "../system/builtins.ts";
 import { createFile } from "../system/files.ts";
-import { attempt } from "../system/runtime.ts";
+import { attempt } from "../util/errors.ts";
 import { logFiles } from "./log_file.ts";
 import { type Claim, recordText, type ServerRecord } from "./record.ts";
 import { recordFile, type Run, runNumbers, stateFolderError } from "./store.ts";

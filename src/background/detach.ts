@@ -2,7 +2,7 @@
 
 import { builtin } from "../system/builtins.ts";
 import { fateOf, identify } from "../system/processes.ts";
-import { globals } from "../system/runtime.ts";
+import { evalCommand, isCompiled } from "../system/self.ts";
 import { waitUntil } from "../util/time.ts";
 import { startChild } from "./child.ts";
 import { ServerError } from "./errors.ts";
@@ -19,16 +19,15 @@ declare const SUPERVISOR_FLAG: string | undefined;
 const SUPERVISOR_SLACK_MS = GRACE_MS + 10_000;
 
 function supervisorCommand(): string[] {
-  const { execPath, versions } = globalThis.process;
+  const { execPath } = globalThis.process;
   if (typeof SUPERVISOR_FLAG === "string") return [execPath, SUPERVISOR_FLAG];
   // In a bundle, loading "our" file would run the caller's whole program again.
-  if (!/\/background\/supervisor\.[jt]s$/.test(SUPERVISOR_URL) || globals.Deno?.build.standalone) {
+  if (!/\/background\/supervisor\.[jt]s$/.test(SUPERVISOR_URL) || isCompiled()) {
     const message = "cannot detach from a bundle: leave is-ai-agent/background external";
     throw new ServerError("unsupported", message);
   }
   const code = `import(${JSON.stringify(SUPERVISOR_URL)}).then((module) => module.supervise())`;
-  if (globals.Deno) return [execPath, "eval", "--no-config", "--no-lock", code];
-  return versions.bun ? [execPath, "--no-env-file", "-e", code] : [execPath, "-e", code];
+  return evalCommand(code);
 }
 
 /** Starts the supervisor, makes it the record's owner, and only then gives it the job. */

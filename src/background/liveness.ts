@@ -1,11 +1,8 @@
 // A record says what was started. Only the system says what still runs.
 
-import { builtin } from "../system/builtins.ts";
-import { platform } from "../system/platform.ts";
-import { readProc } from "../system/proc.ts";
+import { type Machine, thisMachine } from "../system/machine.ts";
 import { fateOf, isGroupAlive } from "../system/processes.ts";
-import { attempt } from "../system/runtime.ts";
-import type { Machine, ServerRecord } from "./record.ts";
+import type { ServerRecord } from "./record.ts";
 
 /** `unknown` is "cannot tell": nothing is deleted or signalled for it. */
 export type State = "starting" | "running" | "stopping" | "ended" | "unknown";
@@ -13,16 +10,6 @@ export type State = "starting" | "running" | "stopping" | "ended" | "unknown";
 /** Whether a server in this state has processes that are known to be its own. */
 export function isLive(state: State): boolean {
   return state !== "ended" && state !== "unknown";
-}
-
-/** Null off Linux, where start times are dates and so hold across restarts. */
-export function thisMachine(): Machine | null {
-  if (platform() !== "linux") return null;
-  return {
-    host: builtin("os").hostname(),
-    boot_id: attempt(() => readProc("sys/kernel/random/boot_id").trim()) ?? "",
-    pid_namespace: attempt(() => builtin("fs").readlinkSync("/proc/self/ns/pid")) ?? "",
-  };
 }
 
 /** Undefined when the record's pids mean the same here. */

@@ -2,7 +2,7 @@
 
 import { builtin } from "../system/builtins.ts";
 import { ifExists } from "../system/files.ts";
-import { attempt } from "../system/runtime.ts";
+import { attempt } from "../util/errors.ts";
 
 const HALF_BYTES = 5_000_000;
 

@@ -2,11 +2,11 @@
 
 import { detect } from "../core/detect.ts";
 import { builtin } from "../system/builtins.ts";
-import { platform } from "../system/platform.ts";
+import { thisMachine } from "../system/machine.ts";
+import { hasProcessGroups } from "../system/platform.ts";
 import { identify } from "../system/processes.ts";
-import { attempt } from "../system/runtime.ts";
+import { attempt } from "../util/errors.ts";
 import { ServerError } from "./errors.ts";
-import { thisMachine } from "./liveness.ts";
 import { RECORD_VERSION, type ServerRecord } from "./record.ts";
 import type { ServerOptions } from "./status.ts";
 import type { Slot } from "./store.ts";
@@ -53,7 +53,7 @@ function optionProblem(options: RunOptions, project: string): string | undefined
 export function checkOptions(options: RunOptions, { project }: Slot): void {
   const problem = optionProblem(options, project);
   if (problem) throw new ServerError("bad-option", problem);
-  if (options.background && platform() === "windows") {
+  if (options.background && !hasProcessGroups()) {
     throw new ServerError("unsupported", "a server cannot be detached on Windows");
   }
 }
@@ -61,7 +61,7 @@ export function checkOptions(options: RunOptions, { project }: Slot): void {
 /** The record of a run that starts now, owned by this process. */
 export function firstRecord(options: RunOptions, { project, name }: Slot): ServerRecord {
   const agent = detect();
-  const isDetected = options.background === undefined && agent !== null && platform() !== "windows";
+  const isDetected = options.background === undefined && agent !== null && hasProcessGroups();
   const ttlMs = options.ttlMs ?? (isDetected ? DETECTED_TTL_MS : 0);
   const now = Date.now();
   return {

@@ -1,7 +1,7 @@
 // Signs that a server is ready: a port that answers, or a local URL in its output.
 
 import { builtin } from "../system/builtins.ts";
-import { attempt } from "../system/runtime.ts";
+import { attempt } from "../util/errors.ts";
 import { stripAnsi } from "../util/text.ts";
 
 const CONNECT_TIMEOUT_MS = 500;

@@ -1,17 +1,11 @@
 // What is stored about a server. docs/background.md describes it, and it must stay readable.
 
 import { replaceFile } from "../system/files.ts";
+import type { Machine } from "../system/machine.ts";
 import type { Identity } from "../system/processes.ts";
 
 /** The format that this release writes. */
 export const RECORD_VERSION = 1;
-
-/** Where a pid means what it meant to the writer. Only Linux needs this. */
-export interface Machine {
-  host: string;
-  boot_id: string;
-  pid_namespace: string;
-}
 
 /** How a server ended. */
 export interface End {

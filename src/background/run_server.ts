@@ -1,7 +1,7 @@
 import { isAtOrBelow } from "../system/processes.ts";
-import { attempt } from "../system/runtime.ts";
 import type { Exit } from "../system/spawn.ts";
-import { displayValue, messageOf } from "../util/text.ts";
+import { attempt, messageOf } from "../util/errors.ts";
+import { displayValue } from "../util/text.ts";
 import { tryClaim } from "./claim.ts";
 import { awaitReady, detach } from "./detach.ts";
 import { ServerError } from "./errors.ts";

@@ -1,15 +1,16 @@
 // The state folder. Each project and name has a folder, and each run a numbered record in it.
 
-import { builtin, errorCode } from "../system/builtins.ts";
-import { homeFolder, platform } from "../system/platform.ts";
-import { attempt, isPermitted, variableReader } from "../system/runtime.ts";
-import { displayValue, messageOf, requirePlainName } from "../util/text.ts";
+import { builtin } from "../system/builtins.ts";
+import { userStateFolder } from "../system/platform.ts";
+import { isPermitted, needsPermission } from "../system/runtime.ts";
+import { variableReader } from "../system/variables.ts";
+import { requirePlainName } from "../util/checks.ts";
+import { attempt, errorCode, messageOf } from "../util/errors.ts";
+import { DEFAULT_NAME } from "../util/server_name.ts";
+import { displayValue } from "../util/text.ts";
 import { ServerError } from "./errors.ts";
 import { isLive, type State, stateOf } from "./liveness.ts";
 import { parseRecord, type ServerRecord } from "./record.ts";
-
-/** The name of a server that is given none. */
-export const DEFAULT_NAME = "default";
 
 const NOT_THERE = ["ENOENT", "ENOTDIR", "EISDIR"];
 
@@ -31,17 +32,15 @@ export interface Run {
 function requirePermissions(): void {
   const needs = ["env", "read", "write", "run", "net", "sys"] as const;
   if (needs.every((name) => isPermitted({ name }))) return;
-  throw new ServerError("unsupported", "managing servers needs Deno's --allow-all");
+  throw new ServerError("unsupported", needsPermission("managing servers", "--allow-all"));
 }
 
 function serversFolder(): string {
-  const { isAbsolute, join, resolve } = builtin("path");
+  const { join, resolve } = builtin("path");
   const read = variableReader();
   const chosen = read("IS_AI_AGENT_STATE_DIR");
   if (chosen) return resolve(chosen, "servers");
-  const base = read(platform() === "windows" ? "LOCALAPPDATA" : "XDG_STATE_HOME") ?? "";
-  const inHome = platform() === "darwin" ? "Library/Application Support" : ".local/state";
-  return join(isAbsolute(base) ? base : join(homeFolder(read), inHome), "is-ai-agent", "servers");
+  return join(userStateFolder(read), "is-ai-agent", "servers");
 }
 
 /** The error for a state folder that cannot be used. */

@@ -2,8 +2,8 @@
 
 import { builtin } from "../system/builtins.ts";
 import { identify } from "../system/processes.ts";
-import { attempt } from "../system/runtime.ts";
 import type { Child } from "../system/spawn.ts";
+import { attempt } from "../util/errors.ts";
 import { atTime, sleep } from "../util/time.ts";
 import { startChild } from "./child.ts";
 import type { ServerError } from "./errors.ts";

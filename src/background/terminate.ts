@@ -1,7 +1,7 @@
 // Ends processes: SIGTERM, five seconds, SIGKILL.
 
 import { fateOf, type Identity, isGroupAlive, listProcesses } from "../system/processes.ts";
-import { attempt } from "../system/runtime.ts";
+import { attempt } from "../util/errors.ts";
 import { waitUntil } from "../util/time.ts";
 
 /** How long a process has between SIGTERM and SIGKILL. */

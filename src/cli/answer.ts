@@ -3,16 +3,12 @@
 import { detect } from "../core/detect.ts";
 import { OVERRIDE } from "../core/engine.ts";
 import { AGENT_ENV_VARS } from "../core/lists.ts";
-import type { Agent, Signal } from "../core/types.ts";
+import type { Answer } from "../core/types.ts";
 import { isFalse } from "../core/values.ts";
-import { isPermitted, variableReader } from "../system/runtime.ts";
+import { isPermitted, variablesDenied } from "../system/runtime.ts";
+import { variableReader } from "../system/variables.ts";
 import { displayValue, jsonLine } from "../util/text.ts";
 import type { Args } from "./args.ts";
-
-/** An agent that the command found, perhaps in the process tree. */
-export interface Answer extends Omit<Agent, "signal"> {
-  signal: Signal | { type: "process"; name: string };
-}
 
 /** Whether `IS_AI_AGENT` switches detection off. */
 export function isSwitchedOff(): boolean {
@@ -36,7 +32,7 @@ export function requireCertainty(answer: Answer | null): void {
   const denied = answer || isSwitchedOff() ? [] : deniedVariables();
   if (denied.length === 0) return;
   const others = denied.length > 1 ? ` and ${denied.length - 1} more` : "";
-  throw new Error(`Deno denied the variable ${denied[0]}${others}. Run it with --allow-env`);
+  throw new Error(variablesDenied(denied[0] + others));
 }
 
 /** `env CLAUDECODE=1`, `file /opt/.devin` or `process cn`. */

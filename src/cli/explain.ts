@@ -2,13 +2,13 @@ import { CATALOGUE } from "../core/catalogue.ts";
 import { classify, type Environment } from "../core/classify.ts";
 import { matches, OVERRIDE } from "../core/engine.ts";
 import { type Ancestor, identifyAncestors } from "../core/identify.ts";
-import type { Signal } from "../core/types.ts";
-import { isPermitted, variableReader } from "../system/runtime.ts";
+import type { Answer, Signal } from "../core/types.ts";
+import { isPermitted } from "../system/runtime.ts";
 import { write } from "../system/stdio.ts";
+import { variableReader } from "../system/variables.ts";
 import { walkProcessTree } from "../system/walk.ts";
 import { jsonLine } from "../util/text.ts";
 import {
-  type Answer,
   deniedVariables,
   findAnswer,
   formatAnswer,
@@ -40,7 +40,7 @@ function withSafeSignal<T extends { signal: Answer["signal"] }>(found: T): T {
   return { ...found, signal: safe };
 }
 
-function deniedByDeno(): string[] {
+function denied(): string[] {
   const variables = deniedVariables();
   const files = CATALOGUE.flatMap(({ file }) => file ?? [])
     .filter((path) => !isPermitted({ name: "read", path }));
@@ -66,7 +66,7 @@ function explain(answer: Answer | null): Explanation {
     misses: nearMisses(variableReader(), matched.map(({ id }) => id)),
     classification: environment && withSafeSignal(environment),
     ancestors: identifyAncestors(processes),
-    unreadable: [...deniedByDeno(), ...problem ? [`the process tree (${problem})`] : []],
+    unreadable: [...denied(), ...problem ? [`the process tree (${problem})`] : []],
   };
 }
 

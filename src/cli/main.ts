@@ -1,7 +1,8 @@
 // Picks the command. All but plain detection load on demand, to keep start-up short.
 
 import { warn, write } from "../system/stdio.ts";
-import { escapeControls, messageOf } from "../util/text.ts";
+import { messageOf } from "../util/errors.ts";
+import { escapeControls } from "../util/text.ts";
 import { findAnswer, formatAnswer, requireCertainty } from "./answer.ts";
 import { type Args, parseArgs } from "./args.ts";
 import { VERSION } from "./version.ts";

@@ -2,8 +2,9 @@
 
 import { CATALOGUE } from "../core/catalogue.ts";
 import { claimsAgent, NAME_VARIABLES, OVERRIDE } from "../core/engine.ts";
-import type { Marker, ReadVariable } from "../core/types.ts";
+import type { Marker } from "../core/types.ts";
 import { agentNamed, holds, isFalse, isTrue } from "../core/values.ts";
+import type { ReadVariable } from "../system/variables.ts";
 import { displayValue } from "../util/text.ts";
 import { requirement } from "./conditions.ts";
 

@@ -1,7 +1,7 @@
 import { detectAncestors } from "../ancestors/mod.ts";
 import { describeAgent, entryFor } from "../core/engine.ts";
-import { variableReader } from "../system/runtime.ts";
-import type { Answer } from "./answer.ts";
+import type { Answer } from "../core/types.ts";
+import { variableReader } from "../system/variables.ts";
 
 /** The nearest agent in the process tree, as an answer. */
 export function nearestAncestor(): Answer | null {

@@ -1,6 +1,6 @@
 // Takes an agent's identity across a boundary, or leaves it behind.
 
-import { variableReader } from "../system/runtime.ts";
+import { variableReader } from "../system/variables.ts";
 import { CATALOGUE } from "./catalogue.ts";
 import { claimsAgent, entryFor, OVERRIDE } from "./engine.ts";
 import type { Agent } from "./types.ts";

@@ -1,4 +1,4 @@
-import { variableReader } from "../system/runtime.ts";
+import { variableReader } from "../system/variables.ts";
 import { detect } from "./detect.ts";
 import { entryFor, envSignal } from "./engine.ts";
 import type { AgentId } from "./generated.ts";

@@ -1,8 +1,10 @@
 // Applies the catalogue to an environment.
 
-import { hasFile, variableReader } from "../system/runtime.ts";
+import { liveFileExists } from "../system/file_exists.ts";
+import { type ReadVariable, variableReader } from "../system/variables.ts";
+import { attempt } from "../util/errors.ts";
 import { CATALOGUE } from "./catalogue.ts";
-import type { Agent, CatalogueEntry, DetectOptions, ReadVariable, Signal } from "./types.ts";
+import type { Agent, CatalogueEntry, DetectOptions, Signal } from "./types.ts";
 import { agentNamed, holds, isFalse, isTrue, traceIdOf } from "./values.ts";
 
 /** Switches detection off, or on as a last resort. */
@@ -43,6 +45,12 @@ export function claimsAgent(name: string, read: ReadVariable): boolean {
   const value = read(name);
   // Build servers use AGENT for their own names, so only AI_AGENT may hold any name.
   return name === "AI_AGENT" ? !!value?.trim() && !isFalse(value) : isTrue(value);
+}
+
+/** Whether `path` exists in the world that `options` describes. */
+export function hasFile(path: string, options?: DetectOptions): boolean {
+  const exists = options?.fileExists ?? (options?.env ? undefined : liveFileExists);
+  return !!attempt(() => exists?.(path));
 }
 
 /** One answer for each signal that matches, strongest first, and at most `limit` of them. */

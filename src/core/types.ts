@@ -1,3 +1,4 @@
+import type { Env } from "../system/variables.ts";
 import type { AgentId } from "./generated.ts";
 
 /** What gave the agent away: a variable with its exact value, or a file. */
@@ -21,10 +22,11 @@ export interface Agent {
   traceparent: string | null;
 }
 
-/** Variables as a record, or as a function that looks one up. */
-export type Env =
-  | Readonly<Record<string, string | undefined>>
-  | ((name: string) => string | null | undefined);
+/** An agent that a variable, a file or the process tree showed. */
+export interface Answer extends Omit<Agent, "signal"> {
+  /** What matched. */
+  signal: Signal | { type: "process"; name: string };
+}
 
 /** Where detection looks. With no options it looks at this process. */
 export interface DetectOptions {
@@ -88,6 +90,3 @@ export interface CatalogueEntry extends Partial<AgentInfo> {
   /** When `variable` is nonempty, this agent is reported as `id`. */
   readonly becomes?: { readonly id: AgentId; readonly variable: string };
 }
-
-/** Looks up one variable, and never throws. */
-export type ReadVariable = (name: string) => string | undefined;

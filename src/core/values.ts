@@ -1,7 +1,8 @@
 // What a variable's value means.
 
+import type { ReadVariable } from "../system/variables.ts";
 import { CATALOGUE } from "./catalogue.ts";
-import type { CatalogueEntry, Condition, ReadVariable } from "./types.ts";
+import type { CatalogueEntry, Condition } from "./types.ts";
 
 function normalise(value: string | undefined): string {
   return value?.trim().toLowerCase() ?? "";

@@ -1,6 +1,6 @@
 // Checks what an author passes in, since a typo would otherwise fail without a word.
 
-import { requireChoice } from "../util/text.ts";
+import { requireChoice } from "../util/checks.ts";
 import { type HookEvent, type HostEntry, type HostId, HOSTS } from "./hosts.ts";
 
 /** The table's entry for a host. Throws on an unknown id. */

@@ -1,7 +1,6 @@
-import type { Env, ReadVariable } from "../core/types.ts";
 import { builtin } from "../system/builtins.ts";
 import { homeFolder } from "../system/platform.ts";
-import { variableReader } from "../system/runtime.ts";
+import { type Env, type ReadVariable, variableReader } from "../system/variables.ts";
 import { hostEntry } from "./choices.ts";
 import type { HostEntry, HostId } from "./hosts.ts";
 import { type Payload, sessionIdOf } from "./payload.ts";

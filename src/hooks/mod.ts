@@ -5,7 +5,7 @@
  * @module
  */
 
-export type { Env } from "../core/types.ts";
+export type { Env } from "../system/variables.ts";
 export { detectHost, type Host, type HostOptions, type HostSignal } from "./detect_host.ts";
 export type { HookEvent, HostId } from "./hosts.ts";
 export { deliversContext, formatHookOutput, type HookResult } from "./output.ts";

@@ -2,7 +2,7 @@
 
 import { listenToStdin } from "../system/stdin.ts";
 import { isTerminal } from "../system/stdio.ts";
-import { messageOf } from "../util/text.ts";
+import { messageOf } from "../util/errors.ts";
 import type { Payload } from "./payload.ts";
 
 const MAX_BYTES = 16 * 1024 * 1024;

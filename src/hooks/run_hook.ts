@@ -1,12 +1,9 @@
-import { isPermitted } from "../system/runtime.ts";
+import { isPermitted, needsPermission } from "../system/runtime.ts";
+import { setExitStatus } from "../system/self.ts";
 import { warn, write } from "../system/stdio.ts";
-import {
-  displayValue,
-  escapeControls,
-  messageOf,
-  requireChoice,
-  requirePlainName,
-} from "../util/text.ts";
+import { requireChoice, requirePlainName } from "../util/checks.ts";
+import { messageOf } from "../util/errors.ts";
+import { displayValue, escapeControls } from "../util/text.ts";
 import { detectHost, type Host } from "./detect_host.ts";
 import type { HookEvent, HostId } from "./hosts.ts";
 import { deliversContext, formatHookOutput, type HookResult } from "./output.ts";
@@ -58,7 +55,7 @@ async function respond(options: HookOptions, handler: HookHandler): Promise<stri
   requirePlainName("plugin", plugin);
   requireChoice("scope", scope, ["shared", "session"]);
   // Without the variables, the host and its folder would be wrong with no error.
-  if (!isPermitted({ name: "env" })) throw new Error("a hook needs Deno's --allow-env");
+  if (!isPermitted({ name: "env" })) throw new Error(needsPermission("a hook", "--allow-env"));
   const host = detectHost({ input, host: options.host });
   const event = options.event ?? eventOf(input);
   const sessionId = sessionIdOf(input);
@@ -96,6 +93,6 @@ export async function runHook(options: HookOptions, handler: HookHandler): Promi
   } catch (error) {
     warn(`${displayValue(String(options?.plugin))}: ${escapeControls(messageOf(error))}`);
     // Not 2, which tells a host to block the prompt.
-    globalThis.process.exitCode = 1;
+    setExitStatus(1);
   }
 }

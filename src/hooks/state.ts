@@ -2,7 +2,7 @@
 
 import { builtin } from "../system/builtins.ts";
 import { ifExists, replaceFile } from "../system/files.ts";
-import { attempt } from "../system/runtime.ts";
+import { attempt } from "../util/errors.ts";
 
 const UNUSED_MS = 30 * 24 * 60 * 60 * 1000;
 

@@ -1,7 +1,7 @@
 import { isAiAgent } from "../core/detect.ts";
 import { isFalse } from "../core/values.ts";
-import { variableReader } from "../system/runtime.ts";
 import { isTerminal } from "../system/stdio.ts";
+import { variableReader } from "../system/variables.ts";
 
 /** Build servers that do not set `CI`. */
 const OTHER_CI_VARIABLES = [

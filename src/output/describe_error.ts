@@ -1,4 +1,4 @@
-import { attempt } from "../system/runtime.ts";
+import { attempt } from "../util/errors.ts";
 import { stripAnsi } from "../util/text.ts";
 import { locate } from "./location.ts";
 import { toPlainData } from "./plain_data.ts";

@@ -1,7 +1,7 @@
 // Where an error happened.
 
 import { builtin } from "../system/builtins.ts";
-import { attempt } from "../system/runtime.ts";
+import { attempt } from "../util/errors.ts";
 
 /** A place in a file. */
 export interface Location {

@@ -1,7 +1,8 @@
 import { isAiAgent } from "../core/detect.ts";
-import { attempt } from "../system/runtime.ts";
 import { warn } from "../system/stdio.ts";
-import { escapeControls, requireChoice, stripAnsi } from "../util/text.ts";
+import { requireChoice } from "../util/checks.ts";
+import { attempt } from "../util/errors.ts";
+import { escapeControls, stripAnsi } from "../util/text.ts";
 import { describeError } from "./describe_error.ts";
 import { isError, toPlainData } from "./plain_data.ts";
 import { type LogRecord, textRecord, wantsColour } from "./text_record.ts";

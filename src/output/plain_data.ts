@@ -1,6 +1,6 @@
 // Makes any value fit for JSON.stringify.
 
-import { attempt } from "../system/runtime.ts";
+import { attempt } from "../util/errors.ts";
 
 const MAX_DEPTH = 32;
 

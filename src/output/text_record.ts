@@ -1,8 +1,8 @@
 // A log record for a person.
 
 import { isFalse } from "../core/values.ts";
-import { variableReader } from "../system/runtime.ts";
 import { isTerminal } from "../system/stdio.ts";
+import { variableReader } from "../system/variables.ts";
 import { escapeControls } from "../util/text.ts";
 import type { ErrorDescription } from "./describe_error.ts";
 

@@ -16,13 +16,3 @@ interface Builtins {
 export function builtin<Name extends keyof Builtins>(name: Name): Builtins[Name] {
   return globalThis.process.getBuiltinModule(`node:${name}`) as Builtins[Name];
 }
-
-/** The `code` of a system error, such as `ENOENT`. */
-export function errorCode(error: unknown): string | undefined {
-  return (error as { code?: string } | null | undefined)?.code;
-}
-
-/** Blocks the thread, for retries inside synchronous functions. */
-export function sleepSync(milliseconds: number): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
-}

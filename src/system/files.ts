@@ -1,7 +1,8 @@
 // Writes that other processes see whole or not at all.
 
-import { builtin, errorCode, sleepSync } from "./builtins.ts";
-import { attempt } from "./runtime.ts";
+import { attempt, errorCode } from "../util/errors.ts";
+import { sleepSync } from "../util/time.ts";
+import { builtin } from "./builtins.ts";
 
 const RENAME_ATTEMPTS = 50;
 

@@ -1,10 +1,20 @@
 // Command lines where there is no /proc: one call to ps or PowerShell.
 
+import { attempt } from "../util/errors.ts";
 import { builtin } from "./builtins.ts";
 import { platform } from "./platform.ts";
-import { attempt } from "./runtime.ts";
 import { ps, type WindowsProcess, windowsProcesses } from "./tools.ts";
-import type { Lookup } from "./walk.ts";
+
+/** One process, as a platform describes it. */
+export interface ProcessEntry {
+  parent: number;
+  argv: string[];
+  /** When it started, where a parent's pid can outlive the parent and be reused. */
+  startedAt?: number;
+}
+
+/** Finds a process. Undefined means that it is gone. */
+export type Lookup = (pid: number) => ProcessEntry | undefined;
 
 const MAX_SPACES_IN_PATH = 4;
 const WORDS_TO_REJOIN = 16;

@@ -1,6 +1,7 @@
-import type { ReadVariable } from "../core/types.ts";
+import { attempt } from "../util/errors.ts";
 import { builtin } from "./builtins.ts";
-import { attempt, globals } from "./runtime.ts";
+import { globals } from "./runtime.ts";
+import type { ReadVariable } from "./variables.ts";
 
 /** The operating system, as far as we tell them apart. */
 export function platform(): "linux" | "darwin" | "windows" | "other" {
@@ -16,4 +17,17 @@ export function homeFolder(read: ReadVariable): string {
     attempt(() => builtin("os").homedir());
   if (!home) throw new Error("cannot find the home folder: set HOME");
   return home;
+}
+
+/** The folder in which this user's programs keep their state. */
+export function userStateFolder(read: ReadVariable): string {
+  const { isAbsolute, join } = builtin("path");
+  const base = read(platform() === "windows" ? "LOCALAPPDATA" : "XDG_STATE_HOME") ?? "";
+  const inHome = platform() === "darwin" ? "Library/Application Support" : ".local/state";
+  return isAbsolute(base) ? base : join(homeFolder(read), inHome);
+}
+
+/** Whether a process and all that it starts can be ended as one. */
+export function hasProcessGroups(): boolean {
+  return platform() !== "windows";
 }

@@ -1,9 +1,9 @@
 // Finds processes, and tells one from a later one with the same pid.
 
-import { builtin, errorCode } from "./builtins.ts";
+import { attempt, errorCode } from "../util/errors.ts";
+import { builtin } from "./builtins.ts";
 import { platform } from "./platform.ts";
 import { readProcStat } from "./proc.ts";
-import { attempt } from "./runtime.ts";
 import { ps, windowsProcesses } from "./tools.ts";
 
 /** A pid, with the start time that makes it unique. Null means that the system did not say. */

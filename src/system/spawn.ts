@@ -1,6 +1,8 @@
 // One way to start a process on the three runtimes.
 
 import { builtin } from "./builtins.ts";
+import { platform } from "./platform.ts";
+import { windowsCommand } from "./windows_command.ts";
 
 /** How a process ended. */
 export interface Exit {
@@ -100,7 +102,11 @@ async function spawnOnNode(argv: readonly string[], options: SpawnOptions): Prom
 }
 
 /** Starts a program with exactly these arguments and variables. */
-export async function spawn(argv: readonly string[], options: SpawnOptions): Promise<Child> {
+export async function spawn(command: readonly string[], given: SpawnOptions): Promise<Child> {
+  const { argv, isVerbatim } = platform() === "windows"
+    ? windowsCommand(command, given.env)
+    : { argv: command, isVerbatim: false };
+  const options = { ...given, isVerbatim };
   const { Deno } = globalThis as unknown as { Deno?: { Command: DenoCommand } };
   return Deno ? spawnOnDeno(Deno.Command, argv, options) : await spawnOnNode(argv, options);
 }

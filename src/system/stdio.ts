@@ -1,8 +1,10 @@
 // Synchronous output: nothing is cut short by an exit, and `process.stdout`,
 // which takes Node milliseconds to set up, is never touched.
 
-import { builtin, errorCode, sleepSync } from "./builtins.ts";
-import { attempt, globals } from "./runtime.ts";
+import { attempt, errorCode } from "../util/errors.ts";
+import { sleepSync } from "../util/time.ts";
+import { builtin } from "./builtins.ts";
+import { globals } from "./runtime.ts";
 
 type Stream = "stdout" | "stderr";
 

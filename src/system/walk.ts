@@ -1,21 +1,10 @@
 // Walks from this process up to the first one.
 
-import { errorCode } from "./builtins.ts";
-import { listingLookup } from "./listing.ts";
+import { errorCode } from "../util/errors.ts";
+import { listingLookup, type Lookup, type ProcessEntry } from "./listing.ts";
 import { platform } from "./platform.ts";
 import { readProc, readProcStat } from "./proc.ts";
 import { globals, isPermitted } from "./runtime.ts";
-
-/** One process, as a platform describes it. */
-export interface ProcessEntry {
-  parent: number;
-  argv: string[];
-  /** When it started, where a parent's pid can outlive the parent and be reused. */
-  startedAt?: number;
-}
-
-/** Finds a process. Undefined means that it is gone. */
-export type Lookup = (pid: number) => ProcessEntry | undefined;
 
 /** The processes above one, nearest first, and why the walk ended early if it did. */
 export interface Walk {

@@ -24,37 +24,11 @@ export function jsonLine(value: unknown): string {
   return `${escapeControls(JSON.stringify(value))}\n`;
 }
 
-/** The message of anything thrown. */
-export function messageOf(error: unknown): string {
-  try {
-    const message = (error as Error | null | undefined)?.message;
-    return typeof message === "string" && message ? message : String(error);
-  } catch {
-    return "a value that cannot be shown";
-  }
-}
-
 /** `text` without colours, cursor moves and terminal links. */
 export function stripAnsi(text: string): string {
   return text.replace(
     // deno-lint-ignore no-control-regex
     /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]?/g,
     "",
-  );
-}
-
-/** Throws unless `value` is one of `choices`. */
-export function requireChoice(kind: string, value: unknown, choices: readonly string[]): void {
-  if (choices.includes(value as string)) return;
-  const shown = displayValue(String(value));
-  throw new TypeError(`unknown ${kind} "${shown}". Valid ${kind}s: ${choices.join(", ")}`);
-}
-
-/** Throws unless `name` is safe as part of a file name on every system. */
-export function requirePlainName(kind: string, name: unknown): void {
-  if (typeof name === "string" && /^[a-z\d][\w.-]{0,63}$/i.test(name)) return;
-  throw new TypeError(
-    `the ${kind} name "${displayValue(String(name))}" is not a plain name: ` +
-      'use up to 64 letters, digits, ".", "_" and "-", starting with a letter or digit',
   );
 }

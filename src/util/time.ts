@@ -28,3 +28,8 @@ export function atTime(time: string | null, action: () => void): () => void {
   if (time !== null) check(Date.parse(time));
   return () => clearTimeout(timer);
 }
+
+/** Blocks the thread, for retries inside synchronous functions. */
+export function sleepSync(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}

@@ -1,24 +1,11 @@
 import { assert, assertEquals } from "@std/assert";
 import { AGENTS } from "../../mod.ts";
 import { detectAncestors } from "../../src/ancestors/mod.ts";
-import { identifyAncestors } from "../../src/core/identify.ts";
-import { psLookup, windowsLookup } from "../../src/system/listing.ts";
-import { ps } from "../../src/system/tools.ts";
-import { walkFrom } from "../../src/system/walk.ts";
 import { anyText, CAPTURES, checkProperty } from "../support/cases.ts";
-import {
-  exec,
-  IS_WINDOWS,
-  PATHS,
-  testInFolder,
-  testOnRuntimes,
-  writeFile,
-} from "../support/processes.ts";
+import { exec, PATHS, testOnRuntimes, writeFile } from "../support/processes.ts";
 import fc from "fast-check";
 
 const idsOf = (...ancestors) => detectAncestors({ ancestors }).map(({ id }) => id);
-const idsFrom = (pid, lookup) =>
-  identifyAncestors(walkFrom(pid, lookup).processes).map(({ id }) => id);
 
 /** A script with an agent's name, which runs the rest of its arguments and prints its pid first. */
 function fakeAgent(dir, name) {
@@ -79,42 +66,6 @@ Deno.test("detectAncestors() merges only neighbours, and never returns arguments
     const [nearest] = detectAncestors({ ancestors: [["codex", ...args], other] });
     assertEquals(nearest, { id: "codex", name: "OpenAI Codex", pid: null, program: "codex" });
   });
-});
-
-Deno.test("the walk ends at a cycle, a vanished parent or a denial, and keeps what it saw", () => {
-  const table = { 9: { parent: 8, argv: ["codex"] }, 8: { parent: 7, argv: ["pi"] } };
-  const deny = () => {
-    throw Object.assign(new Error("args --token"), { code: "EACCES" });
-  };
-  const seen = [{ pid: 8, argv: ["pi"] }];
-  assertEquals(walkFrom(9, (pid) => table[pid]), { processes: seen });
-  assertEquals(walkFrom(9, (pid) => table[pid] ?? deny()), { processes: seen, problem: "EACCES" });
-  assertEquals(idsFrom(9, (pid) => table[pid] ?? { parent: 9, argv: ["amp"] }), ["pi", "amp"]);
-});
-
-testInFolder("ps output is split with care for spaces in paths", (dir) => {
-  const [shell, agent] = [writeFile(dir, "pi smith/sh", ""), writeFile(dir, "my tools/cn", "")];
-  const lookup = psLookup(` 9 8 self\n 8 7 ${shell} -l\n 7 1 node ${agent} -p hi\n 1 0 launchd\n`);
-  assertEquals(idsFrom(9, lookup), ["continue"]);
-}, { ignore: IS_WINDOWS });
-
-Deno.test("the real ps gives this process's parent", { ignore: IS_WINDOWS }, () => {
-  const { processes } = walkFrom(Deno.pid, psLookup(ps(["pid", "ppid", "args"])));
-  assertEquals(processes[0].pid, Deno.ppid);
-});
-
-Deno.test("on Windows, a parent that is younger than its child has a reused pid", () => {
-  const lookup = windowsLookup([
-    { pid: 9, parent: 8, line: null, start: "30" },
-    {
-      pid: 8,
-      parent: 7,
-      line: '"C:\\Program Files\\node.exe" "C:\\a b\\gemini.js" -p',
-      start: "20",
-    },
-    { pid: 7, parent: 0, line: "claude.exe", start: "40" },
-  ]);
-  assertEquals(idsFrom(9, lookup), ["gemini-cli"]);
 });
 
 testOnRuntimes("a real chain of processes is found, nearest first", async (runtime, dir) => {

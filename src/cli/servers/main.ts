@@ -3,7 +3,8 @@
 import { ServerError } from "../../background/mod.ts";
 import { isAiAgent } from "../../core/detect.ts";
 import { warn, write } from "../../system/stdio.ts";
-import { escapeControls, jsonLine, messageOf } from "../../util/text.ts";
+import { messageOf } from "../../util/errors.ts";
+import { escapeControls, jsonLine } from "../../util/text.ts";
 import type { Args } from "../args.ts";
 import { logsCommand } from "./logs.ts";
 import { checkFlags } from "./options.ts";

@@ -1,7 +1,6 @@
 // From flags to the options of ./background.
 
-import { ServerError } from "../../background/errors.ts";
-import type { RunOptions } from "../../background/mod.ts";
+import { type RunOptions, ServerError } from "../../background/mod.ts";
 import { displayValue } from "../../util/text.ts";
 import type { Args } from "../args.ts";
 

@@ -1,8 +1,8 @@
 // A server, as JSON and as text.
 
 import type { Server } from "../../background/mod.ts";
-import { DEFAULT_NAME } from "../../background/store.ts";
-import { variableReader } from "../../system/runtime.ts";
+import { variableReader } from "../../system/variables.ts";
+import { DEFAULT_NAME } from "../../util/server_name.ts";
 import { displayValue, escapeControls } from "../../util/text.ts";
 import { formatTable } from "../table.ts";
 

@@ -1,6 +1,6 @@
 import { runServer } from "../../background/mod.ts";
-import { attempt } from "../../system/runtime.ts";
 import { write } from "../../system/stdio.ts";
+import { attempt } from "../../util/errors.ts";
 import { jsonLine } from "../../util/text.ts";
 import { sleep } from "../../util/time.ts";
 import type { Args } from "../args.ts";

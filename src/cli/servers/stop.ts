@@ -1,6 +1,6 @@
 import { listServers, type Server, stopServer } from "../../background/mod.ts";
-import { DEFAULT_NAME } from "../../background/store.ts";
 import { write } from "../../system/stdio.ts";
+import { DEFAULT_NAME } from "../../util/server_name.ts";
 import { escapeControls, jsonLine } from "../../util/text.ts";
 import type { Args } from "../args.ts";
 import { noServerText, serverJson } from "./report.ts";

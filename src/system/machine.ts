@@ -1,0 +1,21 @@
+import { attempt } from "../util/errors.ts";
+import { builtin } from "./builtins.ts";
+import { platform } from "./platform.ts";
+import { readProc } from "./proc.ts";
+
+/** Where a pid means what it meant to the writer. Only Linux needs this. */
+export interface Machine {
+  host: string;
+  boot_id: string;
+  pid_namespace: string;
+}
+
+/** Null off Linux, where start times are dates and so hold across restarts. */
+export function thisMachine(): Machine | null {
+  if (platform() !== "linux") return null;
+  return {
+    host: builtin("os").hostname(),
+    boot_id: attempt(() => readProc("sys/kernel/random/boot_id").trim()) ?? "",
+    pid_namespace: attempt(() => builtin("fs").readlinkSync("/proc/self/ns/pid")) ?? "",
+  };
+}

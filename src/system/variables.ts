@@ -1,0 +1,48 @@
+// Reads variables, without ever throwing or prompting.
+
+import { attempt } from "../util/errors.ts";
+import { globals, isPermitted } from "./runtime.ts";
+
+/** Variables as a record, or as a function that looks one up. */
+export type Env =
+  | Readonly<Record<string, string | undefined>>
+  | ((name: string) => string | null | undefined);
+
+/** Looks up one variable, and never throws. */
+export type ReadVariable = (name: string) => string | undefined;
+
+function processEnv(): Env | undefined {
+  const { env, platform } = globals.process ?? {};
+  // Windows ignores the case of a name, so there only a look-up can tell.
+  if (!env || platform === "win32") return env;
+  // On Node, listing the names once is much quicker than a hundred look-ups that miss.
+  const names = new Set(Object.getOwnPropertyNames(env));
+  return (name) => names.has(name) ? env[name] : null;
+}
+
+function liveEnv(): Env | undefined {
+  const { Deno } = globals;
+  if (!Deno) return attempt(processEnv);
+  const mayReadAll = isPermitted({ name: "env" });
+  return (variable) => {
+    try {
+      return mayReadAll || isPermitted({ name: "env", variable }) ? Deno.env.get(variable) : null;
+    } catch (error) {
+      // Deno refuses a value that is not UTF-8. It is still set, as on Node and Bun.
+      return (error as Error).name === "InvalidData" ? "\ufffd" : null;
+    }
+  };
+}
+
+/** Reads from `given`, or from this process. What is unreadable or no string is unset. */
+export function variableReader(given?: Env): ReadVariable {
+  const env = given ?? liveEnv();
+  return (name) => {
+    try {
+      const value = typeof env === "function" ? env(name) : env?.[name];
+      return typeof value === "string" ? value : undefined;
+    } catch {
+      return undefined;
+    }
+  };
+}

@@ -1,0 +1,59 @@
+import { assert, assertEquals } from "@std/assert";
+import { readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
+import { fromRoot } from "./support/processes.ts";
+
+const RANKS = {
+  util: 0,
+  system: 1,
+  core: 2,
+  ancestors: 3,
+  hooks: 3,
+  output: 3,
+  background: 3,
+  cli: 4,
+};
+const ROOT_LAYERS = { "mod.ts": "core", "cli.ts": "cli" };
+const FILES = readdirSync(fromRoot("src"), { recursive: true })
+  .filter((name) => name.endsWith(".ts"))
+  .map((name) => `src/${name.replaceAll("\\", "/")}`)
+  .concat(Object.keys(ROOT_LAYERS));
+
+const layerOf = (file) => ROOT_LAYERS[file] ?? file.split("/")[1];
+const codeOf = (file) =>
+  readFileSync(fromRoot(file), "utf8").replace(/\/\*[^]*?\*\/|(^| )\/\/.*/gm, "");
+const IMPORTS = new Map(FILES.map((file) => [
+  file,
+  [...codeOf(file).matchAll(/(?:from |import[( ])"(\.[^"]+)"/g)]
+    .map(([, path]) => posix.join(posix.dirname(file), path)),
+]));
+
+Deno.test("imports point down the layers, and into an entry point only through its mod.ts", () => {
+  for (const [file, targets] of IMPORTS) {
+    assert(layerOf(file) in RANKS, `${file} is in no layer`);
+    for (const target of targets.filter((target) => layerOf(target) !== layerOf(file))) {
+      const [from, to] = [RANKS[layerOf(file)], RANKS[layerOf(target)]];
+      assert(
+        to === 3 ? from >= 3 && target.endsWith("/mod.ts") : to < from,
+        `${file} imports ${target}`,
+      );
+    }
+  }
+});
+
+Deno.test("no file imports itself by way of others", () => {
+  const cleared = new Set();
+  function visit(file, trail) {
+    assert(!trail.includes(file), [...trail, file].join(" -> "));
+    if (!cleared.has(file)) IMPORTS.get(file).forEach((next) => visit(next, [...trail, file]));
+    cleared.add(file);
+  }
+  for (const file of FILES) visit(file, []);
+});
+
+Deno.test("only system/ knows the runtime or the platform, and nothing imports node: statically", () => {
+  const knowing = /\b(Deno|Bun|globals|platform(?!\.ts)|win32|darwin)\b/;
+  const matching = (pattern) => FILES.filter((file) => pattern.test(codeOf(file)));
+  assertEquals(matching(knowing).filter((file) => layerOf(file) !== "system"), []);
+  assertEquals(matching(/(from|import) "[^.]/), []);
+});
