@@ -7,12 +7,20 @@ on:
 permissions:
   contents: read
 
+# After the tests, the three jobs are independent, and each can be run again.
 jobs:
   test:
     uses: ./.github/workflows/test.yml
 
-  publish:
-    needs: test
+  version:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - name: Check that the tag is the version
+        run: test "$GITHUB_REF_NAME" = "v$(jq -r .version deno.json)"
+
+  jsr:
+    needs: [test, version]
     runs-on: ubuntu-latest
     permissions:
       contents: read
@@ -24,24 +32,44 @@ jobs:
           node-version: 24
           package-manager-cache: false
       - run: npm ci
-      - name: Check that the tag is the version
-        run: test "$GITHUB_REF_NAME" = "v$(npx deno run cli.ts --version)"
+      - name: Publish, which skips a version that is already there
+        run: npx deno publish
+
+  npm:
+    needs: [test, version]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          package-manager-cache: false
+      - run: npm ci
       - name: Build with dnt, and test that package
         run: |
           npx deno task build:npm
           diff <(cd esm && find . -type f | sort) <(cd npm/esm && find . -type f | sort)
           npx deno test -A --no-check tests/package_test.ts -- npm
-      - name: Publish to JSR
-        run: npx deno publish
-      - name: Publish to npm
+      - name: Stage it for a maintainer's approval, unless it is already there
         working-directory: npm
-        # Provenance needs the manifest to name the repository that built it.
+        # Provenance needs the manifest to name the repository. Staging needs npm 11.15.
         run: |
           npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
-          npm publish --provenance --access public
+          if [ -n "$(npm view "is-ai-agent@${GITHUB_REF_NAME#v}" version 2> /dev/null)" ]; then
+            echo "This version is already published."
+          elif npx -y npm@11.19.1 stage publish --provenance --access public 2> "$RUNNER_TEMP/error"; then
+            echo "::notice::Approve the staged version on npmjs.com, or with npm stage approve."
+          else
+            cat "$RUNNER_TEMP/error"
+            # A conflict means that an earlier run staged this version.
+            grep -q "code E409" "$RUNNER_TEMP/error"
+          fi
 
   executables:
-    needs: publish
+    needs: [test, version]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -61,4 +89,7 @@ jobs:
       - name: Attach them to a release
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" dist/* --generate-notes
+        run: |
+          gh release view "$GITHUB_REF_NAME" > /dev/null 2>&1 ||
+            gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+          gh release upload "$GITHUB_REF_NAME" dist/* --clobber

@@ -17,6 +17,10 @@ await run([
   runtimePaths().bun,
   "build",
   "--compile",
+  // It then starts in about two thirds of the time.
+  "--bytecode",
+  "--format=esm",
+  "--minify",
   // Without these two, a project's .env or bunfig.toml would change the answer.
   "--no-compile-autoload-dotenv",
   "--no-compile-autoload-bunfig",
