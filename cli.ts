@@ -6,6 +6,8 @@
  */
 
 import { main } from "./src/cli/main.ts";
+import { prepareBuiltins } from "./src/system/builtins.ts";
 import { ownArguments, setExitStatus } from "./src/system/self.ts";
 
+await prepareBuiltins();
 setExitStatus(await main(ownArguments()));

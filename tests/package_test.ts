@@ -6,6 +6,7 @@ import { build, stop } from "esbuild";
 import { copyFileSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { runInNewContext } from "node:vm";
+import { checksCommand } from "../scripts/runtimes/copy_checks.ts";
 import { installPackage } from "../scripts/support/install.ts";
 import { capture } from "../scripts/support/project.ts";
 import {
@@ -66,9 +67,14 @@ Deno.test("deno.json, package.json and --version agree", async () => {
   ]);
   const expected = Object.entries(config.exports).map(([name, source]) => {
     const stem = `./esm/${source.slice(2, -3)}`;
-    return [name, { types: `${stem}.d.ts`, default: `${stem}.js` }];
+    const plain = `${stem}.js`;
+    const conditions = name === "./cli"
+      ? {}
+      : { deno: plain, "module-sync": plain, node: `${stem}.compat.js` };
+    return [name, { types: `${stem}.d.ts`, ...conditions, default: plain }];
   });
-  assertEquals(Object.entries(manifest.exports), expected);
+  // As text, since the first condition that holds wins.
+  assertEquals(JSON.stringify(Object.entries(manifest.exports)), JSON.stringify(expected));
   assertEquals(
     Object.keys(config.exports).map((name) => `is-ai-agent${name.slice(1)}`),
     Object.keys(PROMISED_EXPORTS),
@@ -85,7 +91,11 @@ testInFolder("the npm package works once installed", async (dir, test) => {
     const { dependencies, sideEffects, engines } = JSON.parse(
       readFileSync(join(installed, "package.json"), "utf8"),
     );
-    assertEquals([dependencies, sideEffects, engines], [undefined, false, { node: ">=20.16" }]);
+    assertEquals([dependencies, sideEffects, engines], [undefined, ["./esm/cli.js"], {
+      node: ">=18",
+      bun: ">=1.1",
+      deno: ">=2.1",
+    }]);
     const npx = IS_WINDOWS ? ["cmd", "/c", "npx"] : ["npx"];
     assertEquals((await run([...npx, "--offline", "is-ai-agent", "-o"])).stdout, "claude-code\n");
   });
@@ -99,7 +109,8 @@ testInFolder("the npm package works once installed", async (dir, test) => {
         writeFile(dir, "all.js", `console.log(JSON.stringify({ ${imports} }))`),
       ]);
       assertEquals(JSON.parse(stdout || stderr), PROMISED_EXPORTS);
-      if (!IS_WINDOWS) await assertDetaches([...argv, join(installed, "esm/cli.js")], dir);
+      const checks = await exec(checksCommand(dir, argv), { cwd: dir });
+      assertEquals([checks.code, checks.stdout.includes("refused")], [0, false], checks.stdout);
     });
   }
 
@@ -144,6 +155,17 @@ testInFolder("the npm package works once installed", async (dir, test) => {
     assertEquals([answers, code.includes("WarpTerminal")], [[false, true], false]);
   });
 
+  await test.step("a bundler keeps an import of the command", async () => {
+    const code = await bundle(dir, 'import "is-ai-agent/cli";', {
+      platform: "node",
+      format: "esm",
+    });
+    assertEquals(
+      (await run([PATHS.node, writeFile(dir, "own_cli.js", code), "-o"])).stdout,
+      "claude-code\n",
+    );
+  });
+
   await test.step("a bundled ./background refuses to start the bundle again", async () => {
     const contents = `import { runServer } from "is-ai-agent/background";
       await runServer({ command: ["sleep", "9"], background: true }).catch((error) => console.log(error.code));`;
@@ -158,13 +180,18 @@ testInFolder("the npm package works once installed", async (dir, test) => {
     assertEquals(stdout, "unsupported\n");
   });
 
-  await test.step("publint and are-the-types-wrong pass", async () => {
+  await test.step("publint passes, and every resolution, node10 too, finds the types", async () => {
     assertMatch(
       await capture(tool("publint/src/cli.js", "--strict", "package.tgz"), { cwd: dir }),
       /All good/,
     );
     await capture(
-      tool("@arethetypeswrong/cli/dist/index.js", "package.tgz", "--profile", "esm-only"),
+      tool(
+        "@arethetypeswrong/cli/dist/index.js",
+        "package.tgz",
+        "--ignore-rules",
+        "cjs-resolves-to-esm",
+      ),
       { cwd: dir },
     );
   });

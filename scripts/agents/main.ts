@@ -5,11 +5,13 @@
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { recentNodeFolder } from "../support/cache.ts";
 import { buildAndInstall } from "../support/install.ts";
 import { requireIsolation } from "../support/isolation.ts";
 import { markdownTable } from "../support/markdown.ts";
 import { fromRoot, withTempDir } from "../support/project.ts";
-import { agentNodeFolder, installAgent } from "./cache.ts";
+import { runTask } from "../support/task.ts";
+import { installAgent } from "./cache.ts";
 import { NESTED_PAIRS, type Recipe, RECIPES } from "./recipes.ts";
 import { fixturesOf, saveFixtures } from "./record.ts";
 import { type Agent, drive, judge } from "./scenario.ts";
@@ -79,7 +81,11 @@ async function main(dir: string): Promise<number> {
   const scenarios = scenariosFor(positionals);
   await requireIsolation();
   await buildAndInstall(dir);
-  const setting = { ...values, probe: join(dir, "probe.mjs"), nodeFolder: await agentNodeFolder() };
+  const setting = {
+    ...values,
+    probe: join(dir, "probe.mjs"),
+    nodeFolder: await recentNodeFolder(),
+  };
   copyFileSync(fromRoot("scripts/agents/probe.mjs"), setting.probe);
   const rows: string[][] = [];
   for (const recipes of scenarios) {
@@ -94,9 +100,4 @@ async function main(dir: string): Promise<number> {
   return results.includes("WRONG") ? 1 : results.every((result) => result === "pass") ? 0 : 2;
 }
 
-try {
-  Deno.exitCode = await withTempDir(main);
-} catch (error) {
-  console.error((error as Error).message);
-  Deno.exitCode = 2;
-}
+await runTask(main);

@@ -2,7 +2,7 @@
 
 import { build, type Plugin, stop } from "esbuild";
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 
 /** What runs at someone's start-up. Node takes about 0.4 ms for each file that it imports. */
@@ -44,6 +44,28 @@ async function flatten(esm: string, file: string): Promise<void> {
   });
 }
 
+/**
+ * An entry point for runtimes that may lack process.getBuiltinModule. The manifest's conditions
+ * keep it from the others, since importing node:module costs Node 0.5 ms and Deno 25.
+ */
+async function writeCompat(
+  esm: string,
+  { node, default: plain }: Record<string, string>,
+): Promise<void> {
+  if (!node || !plain) return;
+  const entry = join(esm, "..", node);
+  const builtins = JSON.stringify(join(esm, "src/system/builtins.js"));
+  // A copy, or webpack takes createRequire() for something that it should resolve.
+  writeFileSync(
+    entry,
+    `import nodeModule from "node:module";
+    import { hasBuiltins, useFallback } from ${builtins};
+    if (!hasBuiltins()) useFallback({ ...nodeModule });
+    export * from "./${basename(plain)}";`,
+  );
+  await flatten(esm, relative(esm, entry));
+}
+
 function filesUnder(folder: string, ending: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((file) => file.endsWith(ending))
@@ -53,9 +75,8 @@ function filesUnder(folder: string, ending: string): string[] {
 /** Removes the files with this ending that no entry point imports, directly or not. */
 function removeUnreached(esm: string, ending: ".js" | ".d.ts"): void {
   const reached = new Set(
-    Object.values(manifest.exports).map((entry) =>
-      join(esm, "..", entry.default.replace(/\.js$/, ending))
-    ),
+    Object.values(manifest.exports).flatMap(Object.values)
+      .filter((path) => path.endsWith(ending)).map((path) => join(esm, "..", path)),
   );
   for (const file of reached) {
     const code = readFileSync(file, "utf8");
@@ -74,6 +95,7 @@ export async function finishBuild(esm: string): Promise<void> {
   for (const file of filesUnder(esm, ".d.ts")) {
     writeFileSync(file, readFileSync(file, "utf8").replace(/("\.[^"]+)\.ts"/g, '$1.js"'));
   }
+  for (const entry of Object.values(manifest.exports)) await writeCompat(esm, entry);
   for (const file of FLATTENED) await flatten(esm, file);
   await stop();
   removeUnreached(esm, ".js");

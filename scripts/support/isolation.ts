@@ -43,6 +43,8 @@ export async function requireIsolation(): Promise<void> {
     const links = await runIsolated(["ip", "-brief", "link", "show", "up"], "/", {}, 10);
     if (!/^lo\s[^\n]*\n$/.test(links)) throw new Error(`more than loopback is up:\n${links}`);
   } catch (error) {
-    throw new Error(`refusing to run agents without isolation: ${(error as Error).message}`);
+    throw new Error(
+      `refusing to run other programs without isolation: ${(error as Error).message}`,
+    );
   }
 }

@@ -2,7 +2,7 @@
 
 import { builtin } from "../system/builtins.ts";
 import { fateOf, identify } from "../system/processes.ts";
-import { evalCommand, isCompiled } from "../system/self.ts";
+import { detachProblem, evalCommand, isCompiled } from "../system/self.ts";
 import { waitUntil } from "../util/time.ts";
 import { startChild } from "./child.ts";
 import { ServerError } from "./errors.ts";
@@ -20,6 +20,8 @@ const SUPERVISOR_SLACK_MS = GRACE_MS + 10_000;
 
 function supervisorCommand(): string[] {
   const { execPath } = globalThis.process;
+  const problem = detachProblem();
+  if (problem) throw new ServerError("unsupported", problem);
   if (typeof SUPERVISOR_FLAG === "string") return [execPath, SUPERVISOR_FLAG];
   // In a bundle, loading "our" file would run the caller's whole program again.
   if (!/\/background\/supervisor\.[jt]s$/.test(SUPERVISOR_URL) || isCompiled()) {

@@ -1,7 +1,7 @@
 // The state folder. Each project and name has a folder, and each run a numbered record in it.
 
 import { builtin } from "../system/builtins.ts";
-import { userStateFolder } from "../system/platform.ts";
+import { realPath, userStateFolder } from "../system/platform.ts";
 import { isPermitted, needsPermission } from "../system/runtime.ts";
 import { variableReader } from "../system/variables.ts";
 import { requirePlainName } from "../util/checks.ts";
@@ -30,6 +30,11 @@ export interface Run {
 }
 
 function requirePermissions(): void {
+  try {
+    builtin("fs");
+  } catch (error) {
+    throw new ServerError("unsupported", messageOf(error));
+  }
   const needs = ["env", "read", "write", "run", "net", "sys"] as const;
   if (needs.every((name) => isPermitted({ name }))) return;
   throw new ServerError("unsupported", needsPermission("managing servers", "--allow-all"));
@@ -62,7 +67,7 @@ export function slotFor(cwd = ".", name: string = DEFAULT_NAME): Slot {
   }
   const { join, resolve } = builtin("path");
   // A project may be deleted while its server runs.
-  const project = attempt(() => builtin("fs").realpathSync(cwd)) ?? resolve(cwd);
+  const project = attempt(() => realPath(cwd)) ?? resolve(cwd);
   const hash = builtin("crypto").createHash("sha256").update(`${project}\0${name}`).digest("hex");
   return { project, name, folder: join(serversFolder(), `${hash.slice(0, 16)}-${name}`) };
 }

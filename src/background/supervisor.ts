@@ -1,6 +1,6 @@
 // The process that stays with a detached server: it keeps the log, the record and the expiry.
 
-import { builtin } from "../system/builtins.ts";
+import { builtin, prepareBuiltins } from "../system/builtins.ts";
 import { identify } from "../system/processes.ts";
 import type { Child } from "../system/spawn.ts";
 import { attempt } from "../util/errors.ts";
@@ -102,6 +102,7 @@ export async function supervise(): Promise<never> {
   const stopRequest = new Promise((resolve) => {
     for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, resolve);
   });
+  await prepareBuiltins();
   // With no job, the caller died before it handed over the record.
   const job = attempt((): Job => JSON.parse(builtin("fs").readFileSync(0, "utf8")));
   if (!job) return process.exit(1);

@@ -40,7 +40,10 @@ function markerMiss(marker: Marker, read: ReadVariable): string | undefined {
   if (!holds(first, read)) {
     // Everybody has a PS1 and a USER: another value there is no near miss.
     if (marker.shared) return undefined;
-    return `${variable} is ${quoted(variable, read)}, must ${requirement(first)}`;
+    // In cmd, `set KILO=1 && …` keeps the space.
+    const isPadded = holds(first, (name) => read(name)?.trim());
+    const advice = isPadded ? ", with no white space around it" : "";
+    return `${variable} is ${quoted(variable, read)}, must ${requirement(first)}${advice}`;
   }
   const failed = and.find((condition) => !holds(condition, read));
   return failed && `${variable} is set, but ${failed.variable} must ${requirement(failed)}`;

@@ -1,6 +1,6 @@
 // Takes an agent's identity across a boundary, or leaves it behind.
 
-import { variableReader } from "../system/variables.ts";
+import { variableKey, variableReader } from "../system/variables.ts";
 import { CATALOGUE } from "./catalogue.ts";
 import { claimsAgent, entryFor, OVERRIDE } from "./engine.ts";
 import type { Agent } from "./types.ts";
@@ -90,7 +90,7 @@ export function withoutAgentEnv(
   }
   return Object.fromEntries(
     Object.entries(env).filter((pair): pair is [string, string] =>
-      typeof pair[1] === "string" && !dropped.has(pair[0])
+      typeof pair[1] === "string" && !dropped.has(variableKey(pair[0]))
     ),
   );
 }

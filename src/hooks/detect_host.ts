@@ -1,5 +1,4 @@
-import { builtin } from "../system/builtins.ts";
-import { homeFolder } from "../system/platform.ts";
+import { homeFolder, joinPath } from "../system/platform.ts";
 import { type Env, type ReadVariable, variableReader } from "../system/variables.ts";
 import { hostEntry } from "./choices.ts";
 import type { HostEntry, HostId } from "./hosts.ts";
@@ -51,7 +50,7 @@ function recognise(input: Payload, read: ReadVariable): [HostId, HostSignal | nu
 function stateDirOf(entry: HostEntry, read: ReadVariable): string {
   const valueOf = (name: string | undefined): string | undefined => name && read(name);
   return valueOf(entry.dataVariable) || valueOf(entry.configVariable) ||
-    builtin("path").join(valueOf(entry.homeVariable) || homeFolder(read), entry.configFolder);
+    joinPath(valueOf(entry.homeVariable) || homeFolder(read), entry.configFolder);
 }
 
 /**

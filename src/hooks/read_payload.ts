@@ -3,6 +3,7 @@
 import { listenToStdin } from "../system/stdin.ts";
 import { isTerminal } from "../system/stdio.ts";
 import { messageOf } from "../util/errors.ts";
+import { decoderFor } from "../util/text.ts";
 import type { Payload } from "./payload.ts";
 
 const MAX_BYTES = 16 * 1024 * 1024;
@@ -27,17 +28,15 @@ function endOfJsonFinder(): (text: string) => boolean {
   };
 }
 
-/** Only a UTF-16 byte-order mark starts with a byte that UTF-8 never has. */
-function encodingOf(firstByte: number | undefined): string {
-  return firstByte === 0xff ? "utf-16le" : firstByte === 0xfe ? "utf-16be" : "utf-8";
-}
-
 function readText(): Promise<string> {
   const isComplete = endOfJsonFinder();
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let decoder: ReturnType<typeof decoderFor> | undefined;
   let text = "";
   let size = 0;
   return new Promise((resolve, reject) => {
+    const close = listenToStdin(take, (error) => {
+      finish(error && new Error(`cannot read the hook's payload: ${error.message}`));
+    });
     let silence = setTimeout(finish, SILENCE_MS);
     const deadline = setTimeout(finish, DEADLINE_MS);
     function finish(error?: Error): void {
@@ -50,16 +49,13 @@ function readText(): Promise<string> {
     function take(chunk: Uint8Array): void {
       size += chunk.length;
       if (size > MAX_BYTES) return finish(new Error("the hook's payload is larger than 16 MiB"));
-      decoder ??= new TextDecoder(encodingOf(chunk[0]));
+      decoder ??= decoderFor(chunk[0]);
       const piece = decoder.decode(chunk, { stream: true });
       text += piece;
       if (isComplete(piece)) return finish();
       clearTimeout(silence);
       silence = setTimeout(finish, SILENCE_MS);
     }
-    const close = listenToStdin(take, (error) => {
-      finish(error && new Error(`cannot read the hook's payload: ${error.message}`));
-    });
   });
 }
 

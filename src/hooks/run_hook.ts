@@ -1,3 +1,4 @@
+import { prepareBuiltins } from "../system/builtins.ts";
 import { isPermitted, needsPermission } from "../system/runtime.ts";
 import { setExitStatus } from "../system/self.ts";
 import { warn, write } from "../system/stdio.ts";
@@ -49,6 +50,7 @@ export type HookHandler = (
 ) => HookResult | null | void | Promise<HookResult | null | void>;
 
 async function respond(options: HookOptions, handler: HookHandler): Promise<string> {
+  await prepareBuiltins();
   // Before anything can fail: Codex reports an error for a hook that leaves its stdin unread.
   const input = await readPayload();
   const { plugin, scope = "shared" } = options;

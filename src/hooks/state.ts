@@ -3,6 +3,7 @@
 import { builtin } from "../system/builtins.ts";
 import { ifExists, replaceFile } from "../system/files.ts";
 import { attempt } from "../util/errors.ts";
+import { decoderFor } from "../util/text.ts";
 
 const UNUSED_MS = 30 * 24 * 60 * 60 * 1000;
 
@@ -52,8 +53,9 @@ export function openState(stateDir: string, plugin: string, sessionId: string | 
       const fs = builtin("fs");
       // Most hooks find no file, and making the error for that costs Node a millisecond.
       if (!fs.statSync(use(), { throwIfNoEntry: false })) return null;
-      // The line break is what `echo off > file` leaves.
-      return ifExists(() => fs.readFileSync(file, "utf8").replace(/\r?\n$/, "")) ?? null;
+      const bytes = ifExists(() => fs.readFileSync(file));
+      // What `echo` leaves: a line break, under cmd with a space, and under PowerShell in UTF-16.
+      return bytes ? decoderFor(bytes[0]).decode(bytes).replace(/ ?\r\n$|\n$/, "") : null;
     },
     setMode(mode: string): void {
       if (typeof mode !== "string" || mode.endsWith("\n")) {

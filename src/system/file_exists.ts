@@ -1,3 +1,4 @@
+import { loader } from "./builtins.ts";
 import { globals, isPermitted } from "./runtime.ts";
 
 /** Whether the path exists. Never prompts, but may throw. */
@@ -7,5 +8,5 @@ export function liveFileExists(path: string): boolean {
   if (Deno) return isPermitted({ name: "read", path }) && !!Deno.statSync(path);
   // Bun's time for a missing file. Should that change, node:fs still gives the right answer.
   if (Bun?.file(path).lastModified === 2 ** 52 - 1) return false;
-  return !!globals.process?.getBuiltinModule("node:fs").existsSync(path);
+  return !!(loader()?.("node:fs") as typeof import("node:fs") | undefined)?.existsSync(path);
 }

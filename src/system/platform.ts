@@ -1,13 +1,13 @@
 import { attempt } from "../util/errors.ts";
-import { builtin } from "./builtins.ts";
-import { globals } from "./runtime.ts";
+import { builtin, hasBuiltins } from "./builtins.ts";
+import { globals, isWindows } from "./runtime.ts";
 import type { ReadVariable } from "./variables.ts";
 
 /** The operating system, as far as we tell them apart. */
 export function platform(): "linux" | "darwin" | "windows" | "other" {
-  const name = globals.Deno?.build.os ?? globalThis.process.platform;
+  const name = globals.Deno?.build.os ?? globals.process?.platform;
   if (name === "linux" || name === "android") return "linux";
-  if (name === "windows" || name === "win32") return "windows";
+  if (isWindows()) return "windows";
   return name === "darwin" ? name : "other";
 }
 
@@ -15,6 +15,8 @@ export function platform(): "linux" | "darwin" | "windows" | "other" {
 export function homeFolder(read: ReadVariable): string {
   const home = (platform() === "windows" && read("USERPROFILE")) || read("HOME") ||
     attempt(() => builtin("os").homedir());
+  // Where there are no files either, a name is all that a caller can use.
+  if (!home && !globals.Deno && !hasBuiltins()) return "~";
   if (!home) throw new Error("cannot find the home folder: set HOME");
   return home;
 }
@@ -30,4 +32,15 @@ export function userStateFolder(read: ReadVariable): string {
 /** Whether a process and all that it starts can be ended as one. */
 export function hasProcessGroups(): boolean {
   return platform() !== "windows";
+}
+
+/** Joins the parts of a path, also where there is no node:path. */
+export function joinPath(...parts: string[]): string {
+  return hasBuiltins() ? builtin("path").join(...parts) : parts.join("/");
+}
+
+/** The one spelling of a path that exists. Only the native call gives Windows' true case. */
+export function realPath(path: string): string {
+  const { realpathSync } = builtin("fs");
+  return platform() === "windows" ? realpathSync.native(path) : realpathSync(path);
 }

@@ -17,6 +17,7 @@ interface Stream {
 interface Globals {
   Deno?: {
     args: string[];
+    version: { deno: string };
     build: { os: string; standalone?: boolean };
     pid: number;
     exitCode: number;
@@ -29,15 +30,16 @@ interface Globals {
     stderr: Stream;
   };
   Bun?: { file(path: string): { lastModified: number } };
-  process?: {
-    env: Record<string, string | undefined>;
-    platform: string;
-    getBuiltinModule(id: "node:fs"): { existsSync(path: string): boolean };
-  };
+  process?: { env: Record<string, string | undefined>; platform: string };
 }
 
 /** The global object, with the parts that differ between runtimes. */
 export const globals = globalThis as unknown as Globals;
+
+/** Whether this is Windows. */
+export function isWindows(): boolean {
+  return !!(globals.Deno?.build.os ?? globals.process?.platform)?.startsWith("win");
+}
 
 /** Whether this may be done without a prompt. Only Deno has to be asked. */
 export function isPermitted(permission: Permission): boolean {

@@ -104,7 +104,7 @@ async function spawnOnNode(argv: readonly string[], options: SpawnOptions): Prom
 /** Starts a program with exactly these arguments and variables. */
 export async function spawn(command: readonly string[], given: SpawnOptions): Promise<Child> {
   const { argv, isVerbatim } = platform() === "windows"
-    ? windowsCommand(command, given.env)
+    ? windowsCommand(command, given)
     : { argv: command, isVerbatim: false };
   const options = { ...given, isVerbatim };
   const { Deno } = globalThis as unknown as { Deno?: { Command: DenoCommand } };

@@ -7,6 +7,9 @@ export function listenToStdin(
 ): () => void {
   const { Deno } = globals;
   if (!Deno) {
+    if (!globalThis.process) {
+      throw new Error("cannot read stdin: this runtime has no process object");
+    }
     const { stdin } = globalThis.process;
     stdin.on("data", onChunk).on("end", onEnd).on("error", onEnd);
     // Quicker than destroy(). A file has no unref(), and never keeps a process waiting.

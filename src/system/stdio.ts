@@ -3,8 +3,8 @@
 
 import { attempt, errorCode } from "../util/errors.ts";
 import { sleepSync } from "../util/time.ts";
-import { builtin } from "./builtins.ts";
-import { globals } from "./runtime.ts";
+import { builtin, hasBuiltins } from "./builtins.ts";
+import { globals, isWindows } from "./runtime.ts";
 
 type Stream = "stdout" | "stderr";
 
@@ -13,6 +13,11 @@ const READER_GONE = ["EPIPE", "ECONNRESET", "EBADF", "EOF"];
 
 /** Writes all of `data`. Returns false if nobody reads the stream any more. */
 export function write(stream: Stream, data: string | Uint8Array): boolean {
+  // A Windows console reads bytes in its code page. Node's stream converts them, and is synchronous there.
+  if (!globals.Deno && isWindows() && isTerminal(stream)) {
+    globalThis.process[stream].write(data);
+    return true;
+  }
   let rest = typeof data === "string" ? new TextEncoder().encode(data) : data;
   while (rest.length > 0) {
     try {
@@ -33,7 +38,7 @@ export function write(stream: Stream, data: string | Uint8Array): boolean {
 
 /** Writes a line to stderr. If that fails there is nowhere left to say so. */
 export function warn(line: string): void {
-  attempt(() => write("stderr", `${line}\n`));
+  attempt(() => globals.Deno || hasBuiltins() ? write("stderr", `${line}\n`) : console.error(line));
 }
 
 /** Whether the stream is a terminal. */

@@ -2,6 +2,7 @@
 // no file in a project can stand in for them. Both functions throw if the program fails.
 
 import { builtin } from "./builtins.ts";
+import { platform } from "./platform.ts";
 
 const TIMEOUT_MS = 5000;
 
@@ -20,7 +21,9 @@ function output(file: string, args: string[], env?: Record<string, string>): str
 /** These columns of every process, with times that read the same for every caller. */
 export function ps(columns: string[]): string {
   const args = ["-A", "-ww", ...columns.flatMap((column) => ["-o", `${column}=`])];
-  return output("/bin/ps", args, { LC_ALL: "C", TZ: "UTC" });
+  // Under the C locale, ps escapes the accents in a path.
+  const LC_CTYPE = platform() === "darwin" ? "en_US.UTF-8" : "C.UTF-8";
+  return output("/bin/ps", args, { LANG: "C", LC_CTYPE, TZ: "UTC" });
 }
 
 /** A row of Windows' process table. */
@@ -33,12 +36,18 @@ export interface WindowsProcess {
   start: string;
 }
 
+/**
+ * PowerShell writes in the console's code page, where a byte of one character can be JSON's `\`.
+ * ASCII is the same in all of them, and no name that we look for needs more.
+ */
+export const LISTING_SCRIPT: string =
+  "ConvertTo-Json -Compress @(Get-CimInstance Win32_Process | ForEach-Object { @{ " +
+  "pid = $_.ProcessId; parent = $_.ParentProcessId; line = $_.CommandLine -creplace '[^ -~]', '?'; " +
+  "start = [string]$_.CreationDate.Ticks } })";
+
 /** Every process on Windows. */
 export function windowsProcesses(): WindowsProcess[] {
   const root = globalThis.process.env.SystemRoot ?? "C:\\Windows";
   const file = `${root}\\System32\\WindowsPowerShell\\v1.0\\powershell.exe`;
-  const script = "ConvertTo-Json -Compress @(Get-CimInstance Win32_Process | ForEach-Object { @{ " +
-    "pid = $_.ProcessId; parent = $_.ParentProcessId; line = $_.CommandLine; " +
-    "start = [string]$_.CreationDate.Ticks } })";
-  return JSON.parse(output(file, ["-NoProfile", "-NonInteractive", "-Command", script]));
+  return JSON.parse(output(file, ["-NoProfile", "-NonInteractive", "-Command", LISTING_SCRIPT]));
 }

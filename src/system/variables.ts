@@ -1,7 +1,7 @@
 // Reads variables, without ever throwing or prompting.
 
 import { attempt } from "../util/errors.ts";
-import { globals, isPermitted } from "./runtime.ts";
+import { globals, isPermitted, isWindows } from "./runtime.ts";
 
 /** Variables as a record, or as a function that looks one up. */
 export type Env =
@@ -12,9 +12,9 @@ export type Env =
 export type ReadVariable = (name: string) => string | undefined;
 
 function processEnv(): Env | undefined {
-  const { env, platform } = globals.process ?? {};
+  const env = globals.process?.env;
   // Windows ignores the case of a name, so there only a look-up can tell.
-  if (!env || platform === "win32") return env;
+  if (!env || isWindows()) return (name) => env?.[name];
   // On Node, listing the names once is much quicker than a hundred look-ups that miss.
   const names = new Set(Object.getOwnPropertyNames(env));
   return (name) => names.has(name) ? env[name] : null;
@@ -34,12 +34,26 @@ function liveEnv(): Env | undefined {
   };
 }
 
+/** The form in which two spellings of one variable's name are equal. Windows ignores case. */
+export function variableKey(name: string): string {
+  return isWindows() ? name.toUpperCase() : name;
+}
+
+function valueIn(record: Readonly<Record<string, unknown>> | undefined, name: string): unknown {
+  const value = record?.[name];
+  if (value !== undefined || !record || !isWindows()) return value;
+  // A copy of process.env keeps each name's case, and no longer ignores it.
+  return record[
+    Object.keys(record).sort().find((key) => variableKey(key) === variableKey(name)) ?? name
+  ];
+}
+
 /** Reads from `given`, or from this process. What is unreadable or no string is unset. */
 export function variableReader(given?: Env): ReadVariable {
   const env = given ?? liveEnv();
   return (name) => {
     try {
-      const value = typeof env === "function" ? env(name) : env?.[name];
+      const value = typeof env === "function" ? env(name) : valueIn(env, name);
       return typeof value === "string" ? value : undefined;
     } catch {
       return undefined;

@@ -45,7 +45,8 @@ function procLookup(pid: number): ProcessEntry {
 /** The processes above this one. Never throws and never prompts. */
 export function walkProcessTree(): Walk {
   try {
-    const { pid } = globals.Deno ?? globalThis.process;
+    const { pid } = globals.Deno ?? globalThis.process ?? {};
+    if (pid === undefined) return { processes: [], problem: "no process object" };
     const isLinux = platform() === "linux";
     // Deno guards /proc with --allow-all, and starting a program takes run, env and read.
     const needs = isLinux ? ["read"] as const : ["read", "env", "run"] as const;

@@ -2,40 +2,44 @@
 
 import { builtin } from "./builtins.ts";
 
-function escapeForCmd(text: string): string {
-  return text.replace(/[^\w\\/:.\u0080-\uffff-]/g, "^$&");
+/** One level of quotes, which both cmd.exe and a program behind the batch file's `%*` read. */
+function quoteForBatch(word: string): string {
+  if (/[\r\n]/.test(word)) throw new Error("a batch file cannot take a line break");
+  // Bare, so that `if "%1"=="dev"` holds too.
+  if (/^[\w\\/:.@+-]+$/.test(word)) return word;
+  const escaped = word
+    // Backslashes are special only before a quote.
+    .replace(/(\\*)("|$)/g, (_, run, quote) => run + run + quote + quote)
+    // Quotes do not stop %NAME%. An expansion to nothing after each % does.
+    .replaceAll("%", "%%cd:~,%");
+  return `"${escaped}"`;
 }
 
-function quoteArgument(argument: string): string {
-  if (/[\r\n]/.test(argument)) throw new Error("a batch file cannot take a line break");
-  // Backslashes are special only before a quote.
-  const quoted = `"${
-    argument.replace(/(\\*)("|$)/g, (_, run, quote) => run + run + (quote && '\\"'))
-  }"`;
-  // Twice: cmd.exe reads it here, and again where the batch file passes on %*.
-  return escapeForCmd(escapeForCmd(quoted));
-}
-
-/** The words to start, and whether they are already quoted. */
+/** The words to start, and whether they are already quoted. Throws if there is no such program. */
 export function windowsCommand(
   command: readonly string[],
-  env: Record<string, string | undefined>,
+  { cwd, env }: { cwd: string; env: Record<string, string | undefined> },
   exists: (path: string) => boolean = builtin("fs").existsSync,
 ): { argv: readonly string[]; isVerbatim: boolean } {
   const [program = "", ...args] = command;
   const valueOf = (name: string): string | undefined =>
     Object.entries(env).find(([key]) => key.toUpperCase() === name)?.[1];
-  const folders = /[\\/]/.test(program) ? [""] : valueOf("PATH")?.split(";").filter(Boolean) ?? [];
+  const onPath = valueOf("PATH")?.match(/(?:"[^"]*"|[^;])+/g)?.map((entry) =>
+    entry.replaceAll('"', "")
+  );
+  const here = valueOf("NODEFAULTCURRENTDIRECTORYINEXEPATH") === undefined ? ["."] : [];
+  const folders = /[\\/:]/.test(program) ? ["."] : [...here, ...onPath ?? []];
   const endings = /\.(exe|com|cmd|bat)$/i.test(program) ? [""] : [".com", ".exe", ".bat", ".cmd"];
   const file = folders
     .flatMap((folder) =>
-      endings.map((ending) => builtin("path").win32.join(folder, program + ending))
+      endings.map((ending) => builtin("path").win32.resolve(cwd, folder, program + ending))
     )
     .find((path) => exists(path));
-  if (!file || !/\.(cmd|bat)$/i.test(file)) return { argv: command, isVerbatim: false };
-  const line = [escapeForCmd(file), ...args.map(quoteArgument)].join(" ");
+  if (!file) throw Object.assign(new Error("no such program"), { code: "ENOENT" });
+  if (!/\.(cmd|bat)$/i.test(file)) return { argv: [file, ...args], isVerbatim: false };
+  const line = [file, ...args].map(quoteForBatch).join(" ");
   return {
-    argv: [valueOf("COMSPEC") ?? "cmd.exe", "/d", "/s", "/c", `"${line}"`],
+    argv: [valueOf("COMSPEC") ?? "cmd.exe", "/d", "/e:on", "/v:off", "/s", "/c", `"${line}"`],
     isVerbatim: true,
   };
 }

@@ -32,3 +32,12 @@ export function stripAnsi(text: string): string {
     "",
   );
 }
+
+/** A decoder for text that starts with this byte. Only UTF-16's byte-order mark starts with one that UTF-8 never has. */
+export function decoderFor(
+  firstByte: number | undefined,
+): { decode(bytes: Uint8Array, options?: { stream: boolean }): string } {
+  return new TextDecoder(
+    firstByte === 0xff ? "utf-16le" : firstByte === 0xfe ? "utf-16be" : "utf-8",
+  );
+}

@@ -1,7 +1,7 @@
-import { assertEquals, assertStringIncludes } from "@std/assert";
+import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { existsSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
-import { eventually, IS_LINUX, NODE, shellLine } from "../support/processes.ts";
-import { ask, isAlive, SERVER, testServers } from "../support/servers.ts";
+import { eventually, IS_LINUX, NODE, PATHS, shellLine } from "../support/processes.ts";
+import { ask, isAlive, openProject, SERVER, testServers } from "../support/servers.ts";
 import recordV1 from "../fixtures/server_record_v1.json" with { type: "json" };
 
 const ONCE = { runtimes: [NODE] };
@@ -132,3 +132,14 @@ testServers("a stored record of version 1 opens whole", async (project) => {
     stop_command: null,
   });
 }, { ...ONCE, ignore: false });
+
+testServers("another user's record is not believed", async (project, _, dir) => {
+  const server = await project.started("--", ...SERVER);
+  const asOther =
+    "data:text/javascript,const uid = process.getuid(); process.getuid = () => uid + 1";
+  const other = openProject([PATHS.node, "--import", asOther, NODE.cli[1]], dir);
+  for (const command of ["status", "stop"]) {
+    assertMatch((await other.asAgent(command)).error.message, /another user's/);
+  }
+  assertEquals((await ask(server.url)).pid, server.pid);
+}, ONCE);

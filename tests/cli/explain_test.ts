@@ -102,3 +102,10 @@ testOnRuntimes("env prints an env file, without a value that has a line break", 
   assertEquals(await envOf({}), { code: 0, signal: null, stdout: "", stderr: "" });
   assertEquals((await envOf({}, "--names")).stdout, `${AGENT_ENV_VARS.join("\n")}\n`);
 });
+
+Deno.test("white space around a value is named as the near miss", () => {
+  assertMatch(
+    reasonsFor({ KILO: "1 " })[0],
+    /^KILO is .*, must be "1", with no white space around it$/,
+  );
+});

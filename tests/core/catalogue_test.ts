@@ -1,8 +1,9 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
 import { AGENT_ENV_VARS, AGENTS, classify, detect, isAiAgent } from "../../mod.ts";
+import { conditionText } from "../../src/cli/conditions.ts";
 import { PLACES } from "../../src/core/places.ts";
 import { holds } from "../../src/core/values.ts";
-import { CAPTURES, envFor } from "../support/cases.ts";
+import { CAPTURES, CASES, envFor } from "../support/cases.ts";
 
 Deno.test("each marker, set alone, yields its own agent", () => {
   for (const { id, name, markers } of AGENTS) {
@@ -73,4 +74,28 @@ Deno.test("a caller cannot change the rules through the lists", () => {
 Deno.test("no secret is among the variables that are read", () => {
   assert(AGENT_ENV_VARS.includes("CLAUDECODE"));
   assertEquals(AGENT_ENV_VARS.filter((name) => /TOKEN|KEY|PASSWORD|SECRET/.test(name)), []);
+});
+
+Deno.test("every variable decides a written-out case, so that a typo in the catalogue fails", () => {
+  const answersTo = (env) => JSON.stringify([detect({ env }), classify({ env })]);
+  const decides = (name) =>
+    CASES.some(({ env }) =>
+      name in env && answersTo(env) !== answersTo({ ...env, [name]: undefined })
+    );
+  assertEquals(AGENT_ENV_VARS.filter((name) => !decides(name)), []);
+});
+
+Deno.test("every marker and place is the signal of a written-out case", () => {
+  const shown = CASES.map(({ env, expect }) => ({ env, expect, place: classify({ env }) }));
+  const rules = [
+    ...AGENTS.flatMap(({ id, markers }) => markers.map((marker) => ({ id, ...marker }))),
+    ...PLACES,
+  ];
+  const isShown = (rule) =>
+    shown.some(({ env, expect, place }) =>
+      place?.id === rule.id && place.signal.name === rule.variable && holds(rule, (name) =>
+        env[name]) &&
+      (rule.type ? expect.type === rule.type : expect.id === rule.id)
+    );
+  assertEquals(rules.filter((rule) => !isShown(rule)).map(conditionText), []);
 });

@@ -153,3 +153,15 @@ testOnRuntimes("20 hooks that write at once leave one whole value", async (runti
   const mode = readFileSync(join(dir, "data/.terse-active"), "utf8");
   assert(mode === mode[0].repeat(100_000));
 });
+
+testOnRuntimes("the read ends with the JSON, however busy the pipe stays", async (runtime, dir) => {
+  const { child, done } = start(hook(runtime, dir, ECHO), { keepStdin: true });
+  const spaces = Buffer.alloc(1 << 16, " ");
+  // A read that went on would pass the size limit, and fail.
+  const endless = new ReadableStream({
+    start: (stream) => stream.enqueue(Buffer.from(JSON.stringify(PAYLOAD))),
+    pull: (stream) => stream.enqueue(spaces),
+  });
+  await endless.pipeTo(child.stdin).catch(() => {});
+  assertEquals(JSON.parse(contextOf(await done)), PAYLOAD);
+});

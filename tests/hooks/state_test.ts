@@ -1,5 +1,6 @@
 import { assertEquals, assertThrows } from "@std/assert";
-import { readdirSync, readFileSync, utimesSync } from "node:fs";
+import { Buffer } from "node:buffer";
+import { readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openState } from "../../src/hooks/state.ts";
 import { testInFolder, writeFile } from "../support/processes.ts";
@@ -46,4 +47,11 @@ testInFolder("sessions unused for 30 days are pruned, and reading is use", (dir)
     "id-resumed",
     "notes.txt",
   ]);
+});
+
+testInFolder("a mode that a Windows shell wrote reads as its text", (dir) => {
+  for (const bytes of [Buffer.from("\ufeffé on\r\n", "utf16le"), "\ufeffé on\r\n", "é on \r\n"]) {
+    writeFileSync(join(dir, ".terse-active"), bytes);
+    assertEquals(openState(dir, "terse", null).readMode(), "é on");
+  }
 });

@@ -1,4 +1,5 @@
 import { assert, assertEquals, assertMatch, assertThrows } from "@std/assert";
+import { shellLine } from "../../scripts/support/project.ts";
 import { createLogger, describeError } from "../../src/output/mod.ts";
 import { checkProperty } from "../support/cases.ts";
 import {
@@ -162,4 +163,11 @@ testOnRuntimes("canPrompt() needs a terminal, no agent and no CI", async (runtim
   assertEquals(await answer(onTerminal(argv), AGENT), "false");
   assertEquals(await answer(onTerminal(argv), { CI: "1" }), "false");
   assertEquals(await answer(argv), "false");
+  for (const redirect of ["| cat", "< /dev/null"]) {
+    assertEquals(
+      await answer(onTerminal(["sh", "-c", `${shellLine(argv)} ${redirect}`])),
+      "false",
+      redirect,
+    );
+  }
 }, { ignore: !IS_LINUX });

@@ -42,5 +42,5 @@ testInFolder("without isolation, no agent is run", async (dir) => {
   const argv = [...DENO.argv, fromRoot("scripts/agents/main.ts"), "pi"];
   const { code, stdout, stderr } = await exec(argv, { env: { PATH: dir } });
   assertEquals([code, stdout], [2, ""]);
-  assertMatch(stderr, /^refusing to run agents without isolation: /);
+  assertMatch(stderr, /^refusing to run other programs without isolation: /);
 });

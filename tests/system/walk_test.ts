@@ -1,10 +1,10 @@
-import { assertEquals } from "@std/assert";
+import { assertEquals, assertStringIncludes } from "@std/assert";
 import { IS_WINDOWS, writeFile } from "../../scripts/support/project.ts";
 import { identifyAncestors } from "../../src/core/identify.ts";
 import { psLookup, windowsLookup } from "../../src/system/listing.ts";
 import { ps } from "../../src/system/tools.ts";
 import { walkFrom } from "../../src/system/walk.ts";
-import { testInFolder } from "../support/processes.ts";
+import { PATHS, start, testInFolder } from "../support/processes.ts";
 
 const idsFrom = (pid, lookup) =>
   identifyAncestors(walkFrom(pid, lookup).processes).map(({ id }) => id);
@@ -44,3 +44,14 @@ Deno.test("on Windows, a parent that is younger than its child has a reused pid"
   ]);
   assertEquals(idsFrom(9, lookup), ["gemini-cli"]);
 });
+
+testInFolder("ps keeps the accents of a path", async (dir) => {
+  const { child, done } = start([
+    PATHS.node,
+    writeFile(dir, "é/wait.js", "setInterval(() => {}, 1e3)"),
+  ]);
+  const listing = ps(["pid", "ppid", "args"]);
+  child.kill();
+  await done;
+  assertStringIncludes(listing, "é/wait.js");
+}, { ignore: IS_WINDOWS });
