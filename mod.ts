@@ -12,7 +12,7 @@
  * @module
  */
 
-export type { AgentId } from "./src/core/generated.ts";
+export type { AgentId } from "./src/core/generated_ids.ts";
 export { agentEnv, agentHeaders, withoutAgentEnv } from "./src/core/carry.ts";
 export { classify, type Environment } from "./src/core/classify.ts";
 export { detect, detectAll, detectWith, isAiAgent } from "./src/core/detect.ts";

@@ -28,7 +28,7 @@ const PROMISED_EXPORTS = {
   "is-ai-agent":
     "AGENTS AGENT_ENV_VARS agentEnv agentHeaders classify detect detectAll detectWith " +
     "isAiAgent withoutAgentEnv",
-  "is-ai-agent/ancestors": "detectAncestors",
+  "is-ai-agent/ancestors": "detectAncestors detectCaller",
   "is-ai-agent/hooks": "deliversContext detectHost formatHookOutput runHook",
   "is-ai-agent/output": "canPrompt createLogger describeError",
   "is-ai-agent/background": "ServerError getServer listServers readLogs runServer stopServer",
@@ -152,7 +152,8 @@ testInFolder("the npm package works once installed", async (dir, test) => {
     const code = await bundle(dir, contents, { platform: "browser" });
     const answers = [];
     runInNewContext(code, { report: (...values) => answers.push(...values) });
-    assertEquals([answers, code.includes("WarpTerminal")], [[false, true], false]);
+    assertEquals(answers, [false, true]);
+    assertEquals(code.match(/WarpTerminal|@continuedev|CLAUDE_PID|KILO_TERMINAL/), null);
   });
 
   await test.step("a bundler keeps an import of the command", async () => {

@@ -33,7 +33,9 @@ testInFolder("every released command line keeps its status and JSON keys", async
     for (const command of released.commands) {
       const { status, shape, errorCode } = await outcomeOf(NODE.cli, command, dir);
       assertEquals([status, errorCode], [command.status, command.errorCode], command.args);
-      assertEquals(shape.filter((key) => command.shape.includes(key)), command.shape, command.args);
+      assertEquals(command.shape.filter((key) => !shape.includes(key)), [], command.args);
+      const ordered = command.shape.filter((key) => !key.includes("[]"));
+      assertEquals(shape.filter((key) => ordered.includes(key)), ordered, command.args);
     }
   } finally {
     await exec([...NODE.cli, "stop", "--all"], { env: { IS_AI_AGENT_STATE_DIR: `${dir}/state` } });

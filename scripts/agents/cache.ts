@@ -1,11 +1,12 @@
 // Installs agents in a cache outside the checkout.
 
 import { join } from "node:path";
-import { inCache, once } from "../support/cache.ts";
+import { fromCondaForge, inCache, once } from "../support/cache.ts";
 import { npmCommand, npmInstall } from "../support/install.ts";
 import { runIsolated, SYSTEM_PATH } from "../support/isolation.ts";
-import { capture, withTempDir } from "../support/project.ts";
-import type { Recipe } from "./recipes.ts";
+import { capture, runtimePaths, withTempDir, writeFile } from "../support/project.ts";
+import type { Recipe } from "./recipe.ts";
+import { nameOf } from "./recipes.ts";
 
 /** An agent that is ready to run. */
 export interface Installed {
@@ -19,12 +20,22 @@ export async function installAgent(
   isLatest: boolean,
   nodeFolder: string,
 ): Promise<Installed> {
+  if (recipe.installer === "conda-forge") {
+    return {
+      version: recipe.version,
+      folder: await fromCondaForge(`${recipe.package}=${recipe.version}`),
+    };
+  }
   const version = isLatest
     ? (await capture([...npmCommand(), "view", `${recipe.package}@latest`, "version"])).trim()
     : recipe.version;
-  const folder = inCache(`${recipe.id}@${version}`);
+  const folder = inCache(`${nameOf(recipe)}@${version}`);
   await once(folder, async () => {
-    await npmInstall(folder, [`${recipe.package}@${version}`]);
+    const spec = `${recipe.package}@${version}`;
+    if (recipe.installer === "bun") {
+      writeFile(folder, "package.json", { private: true, overrides: recipe.overrides });
+      await capture([runtimePaths().bun, "add", "--ignore-scripts", spec], { cwd: folder });
+    } else await npmInstall(folder, [spec]);
     const { installScript } = recipe;
     if (!installScript) return;
     const [cwd, PATH] = [

@@ -3,13 +3,24 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { run, shellLine, writeFile } from "../support/project.ts";
-import { serveModel } from "./model.ts";
-import { type Lab, type Recipe, RECIPES } from "./recipes.ts";
+import { type Call, serveModel } from "./model.ts";
+import type { Lab } from "./recipe.ts";
+import { recipeNamed } from "./recipes.ts";
+
+/** What the innermost agent is made to do. */
+export interface Script {
+  /** A string is a command for its shell tool. */
+  steps: (string | Call)[];
+  /** Shell lines to run in its place, with its settings. */
+  instead?: string;
+  /** Shell lines to run once it has exited. */
+  after?: string;
+}
 
 /** What to run. It arrives as JSON in the one argument. */
-export interface Plan {
-  /** Outer first: each agent's command starts the next, and the last one's is the probe. */
-  ids: string[];
+export interface Plan extends Script {
+  /** Outer first: each agent's command starts the next. */
+  agents: { name: string; folder: string }[];
   probe: string;
   home: string;
   project: string;
@@ -17,7 +28,8 @@ export interface Plan {
   results: string;
 }
 
-const { ids, probe, home, project, results }: Plan = JSON.parse(Deno.args[0] ?? "");
+const plan: Plan = JSON.parse(Deno.args[0] ?? "");
+const { probe, home, project, results } = plan;
 const given: Record<string, string> = Deno.env.toObject();
 
 function hooksFor(id: string, promptEvent = "UserPromptSubmit"): object {
@@ -27,13 +39,16 @@ function hooksFor(id: string, promptEvent = "UserPromptSubmit"): object {
   return { SessionStart: entry, [promptEvent]: entry };
 }
 
-/** Sets an agent up to run `command`, and returns the command that starts the agent. */
-function prepare(command: string, recipe: Recipe): string {
+/** Sets an agent up to take these steps, and returns the command that starts it. */
+function prepare(steps: Script["steps"], { name, folder }: Plan["agents"][number]): string[] {
+  const recipe = recipeNamed(name);
   const url = serveModel(
-    { name: recipe.tool, input: recipe.input(command) },
-    (body) => appendFileSync(join(results, `${recipe.id}.requests`), body),
+    steps.map((step) =>
+      typeof step === "string" ? { name: recipe.tool, input: recipe.input(step) } : step
+    ),
+    (body) => appendFileSync(join(results, `${recipe.id}.requests`), `${body}\n`),
   );
-  const lab: Lab = { url, home, project, hooks: (event) => hooksFor(recipe.id, event) };
+  const lab: Lab = { url, home, project, folder, hooks: (event) => hooksFor(recipe.id, event) };
   const { env = {}, files = {}, setup = [], argv } = recipe.launch(lab);
   for (const [path, content] of Object.entries(files)) writeFile(home, path, content);
   Object.assign(given, env);
@@ -41,15 +56,14 @@ function prepare(command: string, recipe: Recipe): string {
     "set -e",
     ...Object.entries(env).map(([name, value]) => `export ${shellLine([`${name}=${value}`])}`),
     ...setup.map(shellLine),
-    `exec ${shellLine(argv)} < /dev/null`,
+    plan.instead ?? `exec ${shellLine(argv)} < /dev/null`,
   ];
-  return shellLine(["sh", writeFile(home, `start-${recipe.id}.sh`, script.join("\n"))]);
+  return [shellLine(["sh", writeFile(home, `start-${name}.sh`, script.join("\n"))])];
 }
 
-const recipes = ids.flatMap((id) => RECIPES.filter((recipe) => recipe.id === id));
-const command = recipes.reduceRight(prepare, shellLine(["node", probe, "shell", results]));
+const [command] = plan.agents.reduceRight<Script["steps"]>(prepare, plan.steps);
 writeFile(results, "given.json", given);
 // An agent that fails has said why, and a stack of ours would only bury that.
-await run(["sh", "-c", `git init --quiet && exec ${command}`], { cwd: project }).catch(() =>
-  Deno.exit(1)
-);
+for (const line of [`git init --quiet && exec ${command}`, plan.after ?? ":"]) {
+  await run(["sh", "-c", line], { cwd: project }).catch(() => Deno.exit(1));
+}

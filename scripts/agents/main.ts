@@ -1,10 +1,12 @@
 // Has real agents run our command. Exits 1 on a wrong answer, and 2 if an agent could not be run.
 //
-//   deno task agents [--latest] [--record] [id…]
+//   deno task agents [--latest] [--record] [--only REPORT] [name…]
 
-import { copyFileSync } from "node:fs";
+import { copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { requireChoice } from "../../src/util/checks.ts";
+import { messageOf } from "../../src/util/errors.ts";
 import { recentNodeFolder } from "../support/cache.ts";
 import { buildAndInstall } from "../support/install.ts";
 import { requireIsolation } from "../support/isolation.ts";
@@ -12,92 +14,74 @@ import { markdownTable } from "../support/markdown.ts";
 import { fromRoot, withTempDir } from "../support/project.ts";
 import { runTask } from "../support/task.ts";
 import { installAgent } from "./cache.ts";
-import { NESTED_PAIRS, type Recipe, RECIPES } from "./recipes.ts";
+import { DETECTION_COLUMNS, DETECTION_SCENARIOS } from "./detection.ts";
+import { type Agent, drive, type Scenario, type Setting } from "./lab.ts";
+import { PERSON_COLUMNS, PERSON_SCENARIOS } from "./people.ts";
+import { recipeNamed } from "./recipes.ts";
 import { fixturesOf, saveFixtures } from "./record.ts";
-import { type Agent, drive, judge } from "./scenario.ts";
 
-const HEAD = [
-  "Agent",
-  "Version",
-  "Result",
-  "Variables",
-  "Session id",
-  "With -p",
-  "Ancestors",
-  "Hook context",
-];
-
-interface Setting {
-  latest: boolean;
-  record: boolean;
-  probe: string;
-  nodeFolder: string;
-}
-
-/** Each chosen agent alone, then each pair of them, outer first. */
-function scenariosFor(ids: string[]): Recipe[][] {
-  const known: string[] = RECIPES.map(({ id }) => id);
-  const unknown = ids.find((id) => !known.includes(id));
-  if (unknown) throw new Error(`no recipe for "${unknown}". Valid ids: ${known.join(", ")}`);
-  const chosen = ids.length > 0 ? ids : known;
-  return [
-    ...chosen.map((id) => [id]),
-    ...NESTED_PAIRS.filter((pair) => pair.every((id) => chosen.includes(id))),
-  ]
-    .map((chain) => chain.flatMap((id) => RECIPES.filter((recipe) => recipe.id === id)));
-}
+const REPORTS: Record<string, { columns: string[]; scenarios: Scenario[] }> = {
+  detection: { columns: DETECTION_COLUMNS, scenarios: DETECTION_SCENARIOS },
+  people: { columns: PERSON_COLUMNS, scenarios: PERSON_SCENARIOS },
+};
 
 /** The version, the result and the checks. */
 async function runScenario(
-  recipes: Recipe[],
-  { latest, record, probe, nodeFolder }: Setting,
+  scenario: Scenario,
+  setting: Setting,
+  isLatest: boolean,
 ): Promise<string[]> {
   const agents: Agent[] = [];
   const versions = (): string => agents.toReversed().map(({ version }) => version).join(" in ");
   try {
-    for (const recipe of recipes) {
-      agents.push({ ...recipe, ...await installAgent(recipe, latest, nodeFolder) });
+    for (const recipe of scenario.agents.map(recipeNamed)) {
+      agents.push({ ...recipe, ...await installAgent(recipe, isLatest, setting.nodeFolder) });
     }
     return await withTempDir(async (dir) => {
-      const plan = await drive(agents, dir, probe, nodeFolder);
-      if (record) saveFixtures(fixturesOf(plan, agents, nodeFolder));
-      const checks = judge(plan, agents);
+      const plan = await drive(scenario, agents, dir, setting);
+      if (setting.record) saveFixtures(fixturesOf(scenario, plan, agents, setting.nodeFolder));
+      const checks = scenario.judge(plan, agents);
       const result = checks.some((check) => check?.isRight === false) ? "WRONG" : "pass";
       return [versions(), result, ...checks.map((check) => check?.text ?? "")];
     });
   } catch (error) {
-    console.error((error as Error).message);
-    return [versions(), agents.length < recipes.length ? "NOT INSTALLED" : "NOT DRIVEN"];
+    console.error(messageOf(error));
+    return [
+      versions(),
+      `NOT DRIVEN${agents.length < scenario.agents.length ? ": cannot install" : ""}`,
+    ];
   }
 }
 
-async function main(dir: string): Promise<number> {
+await runTask(async (dir) => {
   const flag = { type: "boolean", default: false } as const;
-  const { values, positionals } = parseArgs({
+  const { values: { latest, record, only }, positionals: names } = parseArgs({
     args: Deno.args,
     allowPositionals: true,
-    options: { latest: flag, record: flag },
+    options: { latest: flag, record: flag, only: { type: "string" } },
   });
-  const scenarios = scenariosFor(positionals);
+  names.forEach(recipeNamed);
+  if (only) requireChoice("report", only, Object.keys(REPORTS));
   await requireIsolation();
   await buildAndInstall(dir);
-  const setting = {
-    ...values,
-    probe: join(dir, "probe.mjs"),
-    nodeFolder: await recentNodeFolder(),
-  };
-  copyFileSync(fromRoot("scripts/agents/probe.mjs"), setting.probe);
-  const rows: string[][] = [];
-  for (const recipes of scenarios) {
-    const name = recipes.toReversed().map(({ id }) => id).join(" in ");
-    console.error(`[${rows.length + 1}/${scenarios.length}] ${name}…`);
-    const cells = [name, ...await runScenario(recipes, setting)];
-    console.error(`  ${cells[2]}`);
-    rows.push(HEAD.map((_, column) => cells[column] ?? ""));
+  for (
+    const name of readdirSync(fromRoot("scripts/agents")).filter((name) => name.endsWith(".mjs"))
+  ) {
+    copyFileSync(fromRoot("scripts/agents", name), join(dir, name));
   }
-  console.log(markdownTable(HEAD, rows));
-  const results = rows.map((row) => row[2]);
+  const setting = { record, probe: join(dir, "probe.mjs"), nodeFolder: await recentNodeFolder() };
+  const results: (string | undefined)[] = [];
+  for (const [report, { columns, scenarios }] of Object.entries(REPORTS)) {
+    const head = ["Scenario", "Version", "Result", ...columns];
+    const rows: string[][] = [];
+    for (const scenario of only && only !== report ? [] : scenarios) {
+      if (names.length > 0 && !scenario.agents.every((name) => names.includes(name))) continue;
+      const cells = [scenario.name, ...await runScenario(scenario, setting, latest)];
+      console.error(`${report}: ${scenario.name}: ${cells[2]}`);
+      results.push(cells[2]);
+      rows.push(head.map((_, column) => cells[column] ?? ""));
+    }
+    if (rows.length > 0) console.log(`${markdownTable(head, rows)}\n`);
+  }
   return results.includes("WRONG") ? 1 : results.every((result) => result === "pass") ? 0 : 2;
-}
-
-await runTask(main);
+});

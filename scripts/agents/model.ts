@@ -1,15 +1,22 @@
-// The scripted model: it calls the shell tool once, then says that it is done.
+// The scripted model: it makes its tool calls one by one, then says that it is done.
 
 /** A tool call. With none, the model answers with text. */
 export interface Call {
   name: string;
-  input: object;
+  /** Text is for a tool that takes no JSON, as Codex's apply_patch does. */
+  input: object | string;
+}
+
+/** Agents pair a result with its call by this. */
+function callId(): string {
+  return `call_${crypto.randomUUID().slice(0, 8)}`;
 }
 
 type Event = Record<string, unknown>;
 
 const TEXT = "The probe has run.";
-const TOOL_RESULT = /"role":"tool"|"type":"(tool_result|function_call_output)"|"functionResponse":/;
+const TOOL_RESULT =
+  /"role":"tool"|"type":"(tool_result|function_call_output)"|"functionResponse":/g;
 /** Cline goes on until it is given this. */
 const FINISH: Call = { name: "submit_and_exit", input: { summary: TEXT, verified: true } };
 
@@ -23,7 +30,7 @@ function chat(call?: Call): (Event | string)[] {
   });
   const tool_calls = call && [{
     index: 0,
-    id: `call_${call.name}`,
+    id: callId(),
     type: "function",
     function: { name: call.name, arguments: JSON.stringify(call.input) },
   }];
@@ -38,16 +45,17 @@ function chat(call?: Call): (Event | string)[] {
 function responses(call?: Call): Event[] {
   const item = call
     ? {
-      type: "function_call",
-      call_id: "call_1",
+      call_id: callId(),
       name: call.name,
-      arguments: JSON.stringify(call.input),
+      ...typeof call.input === "string"
+        ? { type: "custom_tool_call", input: call.input }
+        : { type: "function_call", arguments: JSON.stringify(call.input) },
     }
     : { type: "message", role: "assistant", content: [{ type: "output_text", text: TEXT }] };
   const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
   return [
     { type: "response.created", response: { id: "resp_1" } },
-    { type: "response.output_item.done", item: { id: "item_1", ...item } },
+    { type: "response.output_item.done", item: { id: `item_${callId()}`, ...item } },
     { type: "response.completed", response: { id: "resp_1", usage } },
   ];
 }
@@ -57,7 +65,7 @@ function anthropic(call?: Call): Event[] {
   const id = `msg_${crypto.randomUUID()}`;
   const [content_block, delta] = call
     ? [
-      { type: "tool_use", id: "toolu_1", name: call.name, input: {} },
+      { type: "tool_use", id: callId(), name: call.name, input: {} },
       { type: "input_json_delta", partial_json: JSON.stringify(call.input) },
     ]
     : [{ type: "text", text: "" }, { type: "text_delta", text: TEXT }];
@@ -92,22 +100,35 @@ function serverSentEvent(event: Event | string): string {
 }
 
 /** Agents make side requests, so the script follows what a request holds and not their count. */
-function nextCall(request: { tools?: unknown }, shell: Call): Call | undefined {
-  const call = TOOL_RESULT.test(JSON.stringify(request)) ? FINISH : shell;
+function nextCall(request: { tools?: unknown }, calls: readonly Call[]): Call | undefined {
+  const call = calls[JSON.stringify(request).match(TOOL_RESULT)?.length ?? 0] ?? FINISH;
   return JSON.stringify(request.tools ?? []).includes(`"name":"${call.name}"`) ? call : undefined;
 }
 
+/** The chat format, for a request that does not stream. */
+function wholeChat(call?: Call): Response {
+  const [first, last] = chat(call) as [{ choices: [{ delta: object }] }, { choices: [object] }];
+  const choice = { ...last.choices[0], message: { content: null, ...first.choices[0].delta } };
+  return Response.json({ ...last, object: "chat.completion", choices: [choice] });
+}
+
 /** Serves on loopback and returns the address. `onRequest` sees each request to the model. */
-export function serveModel(shell: Call, onRequest: (body: string) => void): string {
+export function serveModel(calls: readonly Call[], onRequest: (body: string) => void): string {
   const server = Deno.serve(
     { hostname: "127.0.0.1", port: 0, onListen(): void {} },
     async (request) => {
-      const format = FORMATS.find(([ending]) => new URL(request.url).pathname.endsWith(ending))
-        ?.[1];
+      const { pathname } = new URL(request.url);
+      if (pathname.endsWith("/v1/models")) {
+        return Response.json({ object: "list", data: [{ id: "mock", object: "model" }] });
+      }
+      const format = FORMATS.find(([ending]) => pathname.endsWith(ending))?.[1];
       if (!format || request.method !== "POST") return Response.json({}, { status: 404 });
       const body = await request.text();
       onRequest(body);
-      const events = format(nextCall(JSON.parse(body), shell));
+      const asked = JSON.parse(body);
+      const call = nextCall(asked, calls);
+      if (format === chat && !asked.stream) return wholeChat(call);
+      const events = format(call);
       return new Response(events.map(serverSentEvent).join(""), {
         headers: { "content-type": "text/event-stream" },
       });

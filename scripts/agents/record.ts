@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { fromRoot } from "../support/project.ts";
 import type { Plan } from "./drive.ts";
-import { type Agent, readResult, type Seen } from "./scenario.ts";
+import { type Agent, readResult, type Scenario, type Seen } from "./lab.ts";
 
 const FILE = fromRoot("tests/fixtures/recorded.json");
 const SHELL_NOISE = /^(_|OLDPWD|PATH|PWD|SHLVL|GIT_CONFIG_.*)$/;
@@ -69,38 +69,50 @@ export function addedVariables(
 
 function ancestorsOf({ ancestors }: Seen): string[][] {
   return ancestors.filter((argv) => !argv.some((word) => word.endsWith("/drive.ts")))
+    .map((argv) => argv.map((word) => word.replace(/^\/.*\/(?=bun(\.exe)?$)/, "")))
     .map((argv) => argv.includes("-c") ? [...argv.slice(0, argv.indexOf("-c") + 1), "probe"] : argv)
     .map((argv) => argv.slice(0, LONGEST_ARGV).map((word) => word.length > 300 ? "(cut)" : word));
 }
 
 /** The fixtures of one run. What they expect comes from the recipes, not from our answer. */
-export function fixturesOf(plan: Plan, agents: Agent[], nodeFolder: string): Fixture[] {
+export function fixturesOf(
+  scenario: Scenario,
+  plan: Plan,
+  agents: Agent[],
+  nodeFolder: string,
+): Fixture[] {
   const [agent, outer] = agents.toReversed() as [Agent, Agent?];
   const ids = agents.toReversed().map(({ id }) => id);
   const given = readResult<Record<string, string>>(plan, "given") ?? {};
-  const scrub = scrubber(ids.join(), {
+  const scrub = scrubber(scenario.name, {
     [plan.home]: "/home/user",
     [given.TMPDIR ?? "/tmp"]: "/var/tmp",
     [dirname(plan.probe)]: "/opt/probe",
     [nodeFolder]: "/usr/local/bin",
     ...Object.fromEntries(agents.map(({ folder }) => [folder, "/usr/lib"])),
   });
-  return ["shell", ...agent.hookEvents ?? []].flatMap((part) => {
-    const seen = readResult(plan, part === "shell" ? part : `${agent.id}-${part}`);
+  return (scenario.recorded?.(agents) ?? []).flatMap((result) => {
+    const seen = readResult(plan, result);
     if (!seen) return [];
-    const isUnmarked = agent.isUnmarked || (part !== "shell" && agent.hasUnmarkedHooks);
+    const part = result.replace(`${agent.id}-`, "");
+    const surface = { shell: outer ? "nested" : "shell-tool", person: "person" }[part] ?? "hook";
+    const isUnmarked = agent.isUnmarked || (surface === "hook" && agent.hasUnmarkedHooks);
     const fixture = {
-      name: `${ids.join(" in ")}: ${part}`,
+      name: `${scenario.name}: ${part}`,
       agent: agent.id,
       outer: outer?.id,
       package: agent.package,
       version: agent.version,
-      surface: part !== "shell" ? "hook" : outer ? "nested" : "shell-tool",
+      surface,
       evidence: "captured",
       env: addedVariables(seen.env, given),
       ancestors: ancestorsOf(seen),
+      terminal: seen.terminal,
       stdin: seen.stdin,
-      expect: { ...outer ? { oneOf: ids } : { id: isUnmarked ? null : agent.id }, ancestors: ids },
+      expect: {
+        ...outer ? { oneOf: ids } : { id: isUnmarked ? null : agent.id },
+        ...surface === "person" ? { caller: null } : { ancestors: ids, caller: agent.id },
+      },
     };
     return [JSON.parse(scrub(JSON.stringify(fixture)))];
   });

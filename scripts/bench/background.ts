@@ -5,8 +5,7 @@ import { join } from "node:path";
 import { sleep, waitUntil } from "../../src/util/time.ts";
 import { capture, runtimePaths, writeFile } from "../support/project.ts";
 import { installedCli } from "./commands.ts";
-import { runtimeCommands } from "./library.ts";
-import { type Bench, benchEnv, listed, medians, type Row } from "./measure.ts";
+import { type Bench, benchEnv, listed, medians, type Row, runtimeCommands } from "./measure.ts";
 
 const SETTLE_MS = 1000;
 const FLOOD_MS = 300_000;

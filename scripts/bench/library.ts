@@ -2,9 +2,8 @@
 
 import { build, stop } from "esbuild";
 import { gzipSync } from "node:zlib";
-import { walkProcessTree } from "../../src/system/walk.ts";
 import { capture, runtimePaths, writeFile } from "../support/project.ts";
-import { type Bench, benchEnv, listed, medians, type Row } from "./measure.ts";
+import { type Bench, benchEnv, listed, medians, type Row, runtimeCommands } from "./measure.ts";
 
 /** Each package's own way to a yes or no, with `m` as its module. */
 const CALLS = {
@@ -15,12 +14,6 @@ const CALLS = {
   floor: "m.answer",
 };
 type Package = keyof typeof CALLS;
-
-/** The command that runs a script on each runtime. */
-export function runtimeCommands(): Record<string, string[]> {
-  const { node, deno, bun } = runtimePaths();
-  return { Node: [node], Deno: [deno, "run", "-A"], Bun: [bun] };
-}
 
 function importSampler(
   bench: Bench,
@@ -118,38 +111,4 @@ export async function bundleRows({ dir }: Bench): Promise<Row[]> {
     unit: "kB",
     target: 3.5,
   }];
-}
-
-/** `detectAncestors()` with ten processes above it: the first call, and the second. */
-export async function ancestorRows(bench: Bench): Promise<Row[]> {
-  const code = `import { detectAncestors } from "is-ai-agent/ancestors";
-    const time = (start = performance.now()) => (detectAncestors(), performance.now() - start);
-    console.log(JSON.stringify([time(), time()]));`;
-  const probe = writeFile(bench.dir, "ancestors.js", code);
-  const nest = writeFile(
-    bench.dir,
-    "nest.sh",
-    'n=$1; shift; if [ "$n" -gt 1 ]; then sh "$0" $((n - 1)) "$@"; else "$@"; fi; :',
-  );
-  // This process and those above it count too.
-  const shells = Math.max(1, 9 - walkProcessTree().processes.length);
-  const rows: Row[] = [];
-  for (const [name, runtime] of Object.entries(runtimeCommands())) {
-    const argv = ["sh", nest, String(shells), ...runtime, probe];
-    const call = (index: number) => async (): Promise<number> =>
-      JSON.parse(await capture(argv, { cwd: bench.dir, env: benchEnv(bench, false) }))[index];
-    const { first, second } = await medians(Math.ceil(bench.rounds / 2), {
-      first: call(0),
-      second: call(1),
-    });
-    rows.push({
-      measure: `First \`detectAncestors()\`, ten ancestors, ${name}`,
-      ours: `${first.toFixed(1)} ms`,
-      against: listed({ "second call": second }, "ms"),
-      value: first,
-      unit: "ms",
-      target: 2,
-    });
-  }
-  return rows;
 }

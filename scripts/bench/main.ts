@@ -7,9 +7,10 @@ import { parseArgs } from "node:util";
 import { markdownTable } from "../support/markdown.ts";
 import { installBesidePeers } from "../support/peers.ts";
 import { capture, runtimePaths, withTempDir } from "../support/project.ts";
+import { ancestorRows } from "./ancestors.ts";
 import { backgroundRows } from "./background.ts";
 import { commandRows } from "./commands.ts";
-import { ancestorRows, bundleRows, importRows, laterCallRows } from "./library.ts";
+import { bundleRows, importRows, laterCallRows } from "./library.ts";
 import type { Bench, Row } from "./measure.ts";
 
 const PARTS: Record<string, (bench: Bench) => Promise<Row[]>> = {

@@ -1,6 +1,7 @@
 // How the benchmark takes and reports its figures.
 
 import { join } from "node:path";
+import { runtimePaths } from "../support/project.ts";
 
 /** Where the packages are installed, and how often to repeat. */
 export interface Bench {
@@ -63,4 +64,10 @@ export function listed(figures: Record<string, number>, unit: string): string {
   return `${
     Object.entries(figures).map(([name, value]) => `${name} ${value.toFixed(1)}`).join(", ")
   } ${unit}`;
+}
+
+/** The command that runs a script on each runtime. */
+export function runtimeCommands(): Record<string, string[]> {
+  const { node, deno, bun } = runtimePaths();
+  return { Node: [node], Deno: [deno, "run", "-A"], Bun: [bun] };
 }

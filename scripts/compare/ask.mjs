@@ -4,11 +4,11 @@
 import { readFileSync } from "node:fs";
 import process from "node:process";
 
-const { env, ancestors = [] } = JSON.parse(readFileSync(0, "utf8"));
+const { env, ancestors = [], terminal = false } = JSON.parse(readFileSync(0, "utf8"));
 Object.assign(process.env, env);
 
 const { detect } = await import("is-ai-agent");
-const { detectAncestors } = await import("is-ai-agent/ancestors");
+const { detectAncestors, detectCaller } = await import("is-ai-agent/ancestors");
 const vibing = await import("am-i-vibing");
 const stdEnv = await import("std-env");
 const vercel = await (await import("@vercel/detect-agent")).determineAgent();
@@ -31,5 +31,8 @@ console.log(JSON.stringify({
   "variables and process tree": {
     "is-ai-agent": (detect() ?? detectAncestors({ ancestors })[0])?.id ?? null,
     "am-i-vibing": askVibing(true),
+  },
+  "those and the terminal": {
+    "is-ai-agent's caller": detectCaller({ env, ancestors, terminal })?.id ?? null,
   },
 }));

@@ -6,6 +6,7 @@ import { markdownTable } from "../support/markdown.ts";
 import { installBesidePeers } from "../support/peers.ts";
 import { capture, fromRoot, which, withTempDir } from "../support/project.ts";
 import { inOurIds } from "./peer_ids.ts";
+import callers from "../../tests/fixtures/callers.json" with { type: "json" };
 import captures from "../../tests/fixtures/captures.json" with { type: "json" };
 import reports from "../../tests/fixtures/reports.json" with { type: "json" };
 
@@ -17,10 +18,18 @@ function share(hits: readonly unknown[]): string {
   return `${count} of ${hits.length} (${Math.round(100 * count / hits.length)} %)`;
 }
 
-async function askAll<T>(
+interface Fixture {
+  env: object;
+  expect: { id?: string | null };
+  agent?: string;
+  outer?: string;
+  surface?: string;
+}
+
+async function askAll(
   script: string,
-  fixtures: T[],
-): Promise<{ fixture: T; answers: Answers }[]> {
+  fixtures: Fixture[],
+): Promise<{ fixture: Fixture; answers: Answers }[]> {
   const results = [];
   for (const fixture of fixtures) {
     const output = await capture([which("node"), script], {
@@ -36,9 +45,16 @@ await withTempDir(async (dir) => {
   await installBesidePeers(dir);
   const script = join(dir, "ask.mjs");
   copyFileSync(fromRoot("scripts/compare/ask.mjs"), script);
-  const agents = await askAll(script, captures);
-  const people = await askAll(script, reports.filter(({ expect }) => expect.id === null));
+  const agents = await askAll(script, [
+    ...captures,
+    ...callers.filter(({ agent, expect }) => agent && expect.id),
+  ]);
+  // A case with `agent` is an agent that leaves no trace, and one with the off switch is no person either.
+  const isPerson = (fixture: Fixture): boolean =>
+    fixture.expect.id === null && !("agent" in fixture) && !("IS_AI_AGENT" in fixture.env);
+  const people = await askAll(script, [...reports, ...callers].filter(isPerson));
   const typed = agents.filter(({ fixture }) => fixture.surface === "human-shell");
+  const nested = agents.filter(({ fixture }) => fixture.outer);
   const rows = Object.entries(agents[0]?.answers ?? {}).flatMap(([source, detectors]) =>
     Object.keys(detectors).map((detector) => {
       const answerOf = ({ answers }: { answers: Answers }): string | null =>
@@ -51,6 +67,7 @@ await withTempDir(async (dir) => {
       const counts = [
         agents.map(answerOf),
         namedRightly,
+        nested.map((result) => result.fixture.agent === inOurIds(detector, answerOf(result) ?? "")),
         people.map(answerOf),
         typed.map(answerOf),
       ];
@@ -62,6 +79,7 @@ await withTempDir(async (dir) => {
     "Detector",
     "Noticed",
     "Named rightly",
+    "Inner agent named",
     "People taken for agents",
     "`!` commands noticed",
   ];

@@ -2,58 +2,33 @@
 
 import { conditionText } from "../../src/cli/conditions.ts";
 import { CATALOGUE } from "../../src/core/catalogue.ts";
-import { NAME_VARIABLES, OVERRIDE } from "../../src/core/engine.ts";
-import { AGENTS } from "../../src/core/lists.ts";
 import { PLACES } from "../../src/core/places.ts";
-import type { Condition } from "../../src/core/types.ts";
 import { HOSTS } from "../../src/hooks/hosts.ts";
 import { PEER_IDS } from "../compare/peer_ids.ts";
 import { formatted, markdownTable, withSection } from "../support/markdown.ts";
 import { fromRoot } from "../support/project.ts";
+import { idsSource, tablesSource } from "./source.ts";
 
 function code(...texts: readonly string[]): string {
   return texts.map((text) => `\`${text}\``).join(", ");
 }
 
-function variablesOf({ variable, and = [] }: Condition): string[] {
-  return [variable, ...and.flatMap(variablesOf)];
-}
-
-function generatedSource(): string {
-  const ids = [...CATALOGUE.map(({ id }) => id).sort(), "unknown"];
-  const conditions = CATALOGUE.flatMap((
-    { markers = [], becomes },
-  ) => [...markers, ...becomes ? [becomes] : []]);
-  const variables = new Set([
-    OVERRIDE,
-    ...NAME_VARIABLES,
-    "TRACEPARENT",
-    ...[...conditions, ...PLACES].flatMap(variablesOf),
-    ...CATALOGUE.flatMap(({ sessionVariables = [] }) => sessionVariables),
-  ]);
-  return `// Generated from catalogue.ts and places.ts by \`deno task generate\`.
-
-/** The id of an agent in the catalogue, or \`"unknown"\`. Later releases add ids. */
-export type AgentId = ${ids.map((id) => `"${id}"`).join(" | ")};
-
-/** Every variable that the core reads. Working it out at import would cost every user time. */
-export const VARIABLES: readonly string[] = ${JSON.stringify([...variables].sort())};
-`;
-}
-
 function agentsTable(): string {
   return markdownTable(
-    ["Id", "Name", "Aliases", "Markers (evidence)", "Session id", "Process names"],
-    AGENTS.map((agent) => [
+    ["Id", "Name", "Aliases", "Markers (evidence)", "Session id", "Programs", "npm packages"],
+    CATALOGUE.map((agent) => [
       code(agent.id),
       agent.name,
-      code(...agent.aliases),
+      code(...agent.aliases ?? []),
       [
-        ...agent.markers.map((marker) => `${code(conditionText(marker))} (${marker.evidence})`),
+        ...(agent.markers ?? []).map((marker) =>
+          `${code(conditionText(marker))} (${marker.evidence}${marker.weak ? ", weak" : ""})`
+        ),
         ...agent.file ? [`the file ${code(agent.file)}`] : [],
       ].join("<br>"),
-      code(...agent.sessionVariables),
-      code(...agent.programs),
+      code(...agent.sessionVariables ?? []),
+      code(...agent.programs ?? []),
+      code(...agent.packages ?? []),
     ]),
   );
 }
@@ -99,7 +74,9 @@ function peerIdsTable(): string {
 }
 
 const GENERATORS: Record<string, (current: string) => string> = {
-  "src/core/generated.ts": generatedSource,
+  "src/core/generated_ids.ts": idsSource,
+  "src/core/generated.ts": tablesSource,
+  "README.md": (page) => page.replace(/\b\d+(?=\s+agents\b[^]*?npm test)/, `${CATALOGUE.length}`),
   "docs/agents.md": (page) =>
     withSection(withSection(page, "agents", agentsTable()), "places", placesTable()),
   "docs/hooks.md": (page) => withSection(page, "hosts", hostsTable()),

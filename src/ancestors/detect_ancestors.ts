@@ -1,4 +1,4 @@
-import { type Ancestor, identifyAncestors } from "../core/identify.ts";
+import { type Ancestor, givenTree, identifyAncestors } from "../core/identify.ts";
 import { walkProcessTree } from "../system/walk.ts";
 
 /** Where {@linkcode detectAncestors} looks. */
@@ -24,7 +24,5 @@ export interface AncestorOptions {
  */
 export function detectAncestors(options?: AncestorOptions): Ancestor[] {
   const given = options?.ancestors;
-  return identifyAncestors(
-    given?.map((argv) => ({ pid: null, argv })) ?? walkProcessTree().processes,
-  );
+  return identifyAncestors((given ? givenTree(given) : walkProcessTree()).processes);
 }

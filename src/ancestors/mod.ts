@@ -1,10 +1,13 @@
 /**
- * Finds agents among the parent processes. This sees agents that set no
- * variable, and gives the true order of nested ones.
+ * Who is really calling: the agents among the parent processes, and the
+ * answer that checks variables against them.
  *
  * @module
  */
 
-export type { AgentId } from "../core/generated.ts";
+export type { AgentId } from "../core/generated_ids.ts";
 export { type AncestorOptions, detectAncestors } from "./detect_ancestors.ts";
 export type { Ancestor } from "../core/identify.ts";
+
+export type { Caller } from "../core/caller.ts";
+export { type CallerOptions, detectCaller } from "./detect_caller.ts";

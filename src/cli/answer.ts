@@ -1,18 +1,19 @@
 // The command's answer, and its formats.
 
+import type { Caller } from "../core/caller.ts";
+import { describeAgent } from "../core/describe.ts";
 import { detect } from "../core/detect.ts";
-import { OVERRIDE } from "../core/engine.ts";
 import { AGENT_ENV_VARS } from "../core/lists.ts";
 import type { Answer } from "../core/types.ts";
-import { isFalse } from "../core/values.ts";
+import { isFalse, OVERRIDE } from "../core/values.ts";
 import { isPermitted, variablesDenied } from "../system/runtime.ts";
 import { variableReader } from "../system/variables.ts";
 import { displayValue, jsonLine } from "../util/text.ts";
 import type { Args } from "./args.ts";
 
 /** Whether `IS_AI_AGENT` switches detection off. */
-export function isSwitchedOff(): boolean {
-  return isFalse(variableReader()(OVERRIDE));
+export function isSwitchedOff({ flags }: Args): boolean {
+  return !flags.has("ignore-override") && isFalse(variableReader()(OVERRIDE));
 }
 
 /** The variables that Deno does not let us read. */
@@ -20,16 +21,22 @@ export function deniedVariables(): string[] {
   return AGENT_ENV_VARS.filter((variable) => !isPermitted({ name: "env", variable }));
 }
 
-/** Detection, falling back to the process tree under `-p`. */
-export async function findAnswer({ flags }: Args): Promise<Answer | null> {
-  const agent = detect();
-  if (agent || !flags.has("processes") || isSwitchedOff()) return agent;
-  return (await import("./nearest_ancestor.ts")).nearestAncestor();
+/** The caller under `--caller`. Else detection, which `-p` backs with the process tree. */
+export async function findAnswer(args: Args): Promise<Answer | Caller | null> {
+  const { flags } = args;
+  const options = { ignoreOverride: flags.has("ignore-override") };
+  if (flags.has("caller")) return (await import("../ancestors/mod.ts")).detectCaller(options);
+  const agent = detect(options);
+  if (agent || !flags.has("processes") || isSwitchedOff(args)) return agent;
+  const [nearest] = (await import("../ancestors/mod.ts")).detectAncestors();
+  if (!nearest) return null;
+  const signal = { type: "process", name: nearest.program } as const;
+  return describeAgent({ id: nearest.id, signal }, variableReader());
 }
 
 /** Throws when "no agent" would only mean that we were not allowed to look. */
-export function requireCertainty(answer: Answer | null): void {
-  const denied = answer || isSwitchedOff() ? [] : deniedVariables();
+export function requireCertainty(answer: Answer | null, args: Args): void {
+  const denied = answer || isSwitchedOff(args) ? [] : deniedVariables();
   if (denied.length === 0) return;
   const others = denied.length > 1 ? ` and ${denied.length - 1} more` : "";
   throw new Error(variablesDenied(denied[0] + others));
@@ -54,9 +61,17 @@ function answerJson(answer: Answer | null): Record<string, unknown> {
   };
 }
 
+/** The keys that `--caller` adds. */
+export function callerJson(caller: Partial<Caller> | null): Record<string, unknown> {
+  const { pid = null, version = null, attended = null, outer = [] } = caller ?? {};
+  return { pid, version, attended, outer };
+}
+
 /** What `-o FORMAT` prints. */
-export function formatAnswer(answer: Answer | null, format: string): string {
-  if (format === "json") return jsonLine(answerJson(answer));
+export function formatAnswer(answer: Answer | null, format: string, isCaller = false): string {
+  if (format === "json") {
+    return jsonLine({ ...answerJson(answer), ...isCaller && callerJson(answer) });
+  }
   if (format !== "text") return answer ? `${format === "name" ? answer.name : answer.id}\n` : "";
   return answer
     ? `${answer.name} (${answer.id}) detected via ${signalText(answer.signal)}\n`

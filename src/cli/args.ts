@@ -9,12 +9,13 @@ const SHORT_FLAGS: Record<string, string> = {
   V: "version",
 };
 const FLAGS_WITH_VALUE = ["output", "name", "port", "ttl", "timeout"];
+const DETECTION_FLAGS = ["processes", "caller", "ignore-override"];
 
 const COMMAND_FLAGS = {
-  detect: ["processes"],
-  explain: ["processes"],
+  detect: DETECTION_FLAGS,
+  explain: DETECTION_FLAGS,
   list: [],
-  env: ["processes", "names"],
+  env: [...DETECTION_FLAGS, "names"],
   run: ["background", "foreground", "name", "port", "ttl", "timeout", "force"],
   status: ["name", "all"],
   logs: ["name", "follow"],

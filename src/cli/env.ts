@@ -23,7 +23,7 @@ export async function envCommand(args: Args): Promise<number> {
     return 0;
   }
   const answer = await findAnswer(args);
-  requireCertainty(answer);
+  requireCertainty(answer, args);
   write("stdout", (isJson ? jsonLine : envFile)(agentEnv(answer)));
   return 0;
 }

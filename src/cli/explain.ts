@@ -1,14 +1,18 @@
+import { type Caller, type Discount, judgeCaller } from "../core/caller.ts";
 import { CATALOGUE } from "../core/catalogue.ts";
 import { classify, type Environment } from "../core/classify.ts";
-import { matches, OVERRIDE } from "../core/engine.ts";
+import { describeMatches } from "../core/describe.ts";
+import { detect } from "../core/detect.ts";
 import { type Ancestor, identifyAncestors } from "../core/identify.ts";
 import type { Answer, Signal } from "../core/types.ts";
+import { OVERRIDE } from "../core/values.ts";
 import { isPermitted } from "../system/runtime.ts";
-import { write } from "../system/stdio.ts";
+import { isTerminal, write } from "../system/stdio.ts";
 import { variableReader } from "../system/variables.ts";
 import { walkProcessTree } from "../system/walk.ts";
 import { jsonLine } from "../util/text.ts";
 import {
+  callerJson,
   deniedVariables,
   findAnswer,
   formatAnswer,
@@ -17,7 +21,8 @@ import {
   signalText,
 } from "./answer.ts";
 import type { Args } from "./args.ts";
-import { type NearMiss, nearMisses, redact } from "./near_misses.ts";
+import { type NearMiss, nearMisses } from "./near_misses.ts";
+import { redact, redactVersion } from "./redact.ts";
 import { VERSION } from "./version.ts";
 
 const HOW_TO_OVERRIDE =
@@ -25,6 +30,10 @@ const HOW_TO_OVERRIDE =
 
 interface Explanation {
   answer: Answer | null;
+  /** What variables alone say, and what the checked answer is. */
+  plain: Answer | null;
+  caller: Caller | null;
+  discounts: Discount[];
   switchedOff: boolean;
   signals: { id: string; signal: Answer["signal"]; won: boolean }[];
   misses: NearMiss[];
@@ -36,7 +45,7 @@ interface Explanation {
 function withSafeSignal<T extends { signal: Answer["signal"] }>(found: T): T {
   const { signal } = found;
   if (signal.type !== "env") return found;
-  const safe: Signal = { ...signal, value: redact(signal.name, signal.value) };
+  const safe: Signal = { ...signal, value: redact(signal.value) };
   return { ...found, signal: safe };
 }
 
@@ -52,22 +61,57 @@ function denied(): string[] {
   ];
 }
 
-function explain(answer: Answer | null): Explanation {
-  const matched: Answer[] = matches({ ignoreOverride: true });
+function explain(answer: Answer | null, args: Args): Explanation {
+  const matched: Answer[] = describeMatches({ ignoreOverride: true });
   if (answer?.signal.type === "process") matched.push(answer);
-  const environment = classify();
-  const { processes, problem } = walkProcessTree();
+  const winner = matched.findIndex(({ signal }) =>
+    JSON.stringify(signal) === JSON.stringify(answer?.signal)
+  );
+  const options = { ignoreOverride: args.flags.has("ignore-override") };
+  const [plain, environment, tree] = [detect(options), classify(options), walkProcessTree()];
+  const { caller, discounts } = judgeCaller(options, {
+    hasTerminal: isTerminal("stdin"),
+    readTree: () => tree,
+  });
   return {
     answer: answer && withSafeSignal(answer),
-    switchedOff: isSwitchedOff(),
+    plain: plain && withSafeSignal(plain),
+    caller: caller &&
+      { ...withSafeSignal(caller), version: caller.version && redactVersion(caller.version) },
+    discounts: discounts.map(withSafeSignal),
+    switchedOff: isSwitchedOff(args),
     signals: matched.map(({ id, signal }, index) =>
-      withSafeSignal({ id, signal, won: answer !== null && index === 0 })
+      withSafeSignal({ id, signal, won: index === winner })
     ),
     misses: nearMisses(variableReader(), matched.map(({ id }) => id)),
     classification: environment && withSafeSignal(environment),
-    ancestors: identifyAncestors(processes),
-    unreadable: [...denied(), ...problem ? [`the process tree (${problem})`] : []],
+    ancestors: identifyAncestors(tree.processes),
+    unreadable: [...denied(), ...tree.problem ? [`the process tree (${tree.problem})`] : []],
   };
+}
+
+function answerLine(answer: Answer | null): string {
+  return answer ? `${answer.id} via ${signalText(answer.signal)}` : "none";
+}
+
+function callerLine(caller: Caller | null): string {
+  const { pid, version, attended = null, outer = [] } = caller ?? {};
+  return [
+    answerLine(caller),
+    pid && `pid ${pid}`,
+    version && `version ${version}`,
+    attended !== null && (attended ? "attended" : "unattended"),
+    outer.length > 0 && `inside ${outer.join(" < ")}`,
+  ].filter(Boolean).join(", ");
+}
+
+function discountLine({ id, signal, reason, sign }: Discount): string {
+  const why = {
+    person: `${sign} is a person's sign`,
+    weak: "weak, since people set it too",
+    stale: "stale, since the agent is not above this terminal",
+  }[reason];
+  return `${signalText(signal)} -> ${id}: ${why}`;
 }
 
 function section(title: string, lines: string[]): string {
@@ -81,7 +125,9 @@ function explanationText(explanation: Explanation): string {
   return [
     formatAnswer(answer, "text"),
     switchedOff ? `${OVERRIDE} switches detection off, so no signal counts\n` : "",
-    "\n",
+    `\nVariables: ${answerLine(explanation.plain)}\n`,
+    `Caller: ${callerLine(explanation.caller)}\n`,
+    section("Discounted for the caller", explanation.discounts.map(discountLine)),
     section(
       "Signals",
       signals.map(({ id, signal, won }) => `${signalText(signal)} -> ${id}${won ? " (won)" : ""}`),
@@ -100,7 +146,7 @@ function explanationText(explanation: Explanation): string {
   ].join("");
 }
 
-function explanationJson({ answer, ...explanation }: Explanation): string {
+function explanationJson({ answer, plain, caller, ...explanation }: Explanation): string {
   return jsonLine({
     detected: answer !== null,
     id: answer?.id ?? null,
@@ -114,6 +160,10 @@ function explanationJson({ answer, ...explanation }: Explanation): string {
     unreadable: explanation.unreadable,
     override: HOW_TO_OVERRIDE,
     version: VERSION,
+    variables: plain && { id: plain.id, name: plain.name, signal: plain.signal },
+    caller: caller &&
+      { id: caller.id, name: caller.name, signal: caller.signal, ...callerJson(caller) },
+    discounted: explanation.discounts,
   });
 }
 
@@ -121,7 +171,7 @@ function explanationJson({ answer, ...explanation }: Explanation): string {
 export async function explainCommand(args: Args): Promise<number> {
   const answer = await findAnswer(args);
   const format = args.flags.get("output") === "json" ? explanationJson : explanationText;
-  write("stdout", format(explain(answer)));
-  requireCertainty(answer);
+  write("stdout", format(explain(answer, args)));
+  requireCertainty(answer, args);
   return answer ? 0 : 1;
 }

@@ -3,10 +3,10 @@ export const HELP =
   `is-ai-agent: learn whether an AI coding agent started this command, and which one
 
 Usage:
-  is-ai-agent [-o [FORMAT]] [-p]      answer with the exit status; silent without -o
-  is-ai-agent explain [-p]            say why, in a form that is safe to paste
+  is-ai-agent [-o [FORMAT]] [FLAGS]   answer with the exit status; silent without -o
+  is-ai-agent explain [FLAGS]         say why, in a form that is safe to paste
   is-ai-agent list                    the known agents, their markers and evidence
-  is-ai-agent env [-p] [--names]      variables that carry the agent into a container
+  is-ai-agent env [FLAGS] [--names]   variables that carry the agent into a container
   is-ai-agent run [FLAGS] -- COMMAND  run a server; under an agent, detach it
   is-ai-agent status [--name N | --all]
   is-ai-agent logs [--name N] [--follow]
@@ -15,6 +15,8 @@ Usage:
 Flags:
   -o, --output [FORMAT]  id (a bare -o), name, text or json; commands take text or json
   -p, --processes        if no variable shows an agent, look at the parent processes
+      --caller           check variables against the parent processes and the terminal
+      --ignore-override  for guards: IS_AI_AGENT=0 does not hide the agent
       --names            env: print the name of every variable that detection reads
   -h, --help             show this text
   -V, --version          show the version

@@ -9,9 +9,9 @@ import { VERSION } from "./version.ts";
 
 async function detectCommand(args: Args): Promise<number> {
   const answer = await findAnswer(args);
-  requireCertainty(answer);
+  requireCertainty(answer, args);
   const format = args.flags.get("output");
-  if (format !== undefined) write("stdout", formatAnswer(answer, format));
+  if (format !== undefined) write("stdout", formatAnswer(answer, format, args.flags.has("caller")));
   return answer ? 0 : 1;
 }
 

@@ -1,12 +1,20 @@
-// Variables that look like a marker but are none, and how to show values without leaking them.
+// Variables that look like a marker but are none.
 
 import { CATALOGUE } from "../core/catalogue.ts";
-import { claimsAgent, NAME_VARIABLES, OVERRIDE } from "../core/engine.ts";
 import type { Marker } from "../core/types.ts";
-import { agentNamed, holds, isFalse, isTrue } from "../core/values.ts";
+import {
+  agentNamed,
+  claimsAgent,
+  holds,
+  isFalse,
+  isTrue,
+  NAME_VARIABLES,
+  OVERRIDE,
+} from "../core/values.ts";
 import type { ReadVariable } from "../system/variables.ts";
 import { displayValue } from "../util/text.ts";
 import { requirement } from "./conditions.ts";
+import { redact } from "./redact.ts";
 
 /** A variable that is set but identified nothing. */
 export interface NearMiss {
@@ -16,21 +24,8 @@ export interface NearMiss {
   reason: string;
 }
 
-const SESSION_VARIABLES = CATALOGUE.flatMap((entry) => entry.sessionVariables ?? []);
-
-/** Ids, prompts and paths name a session or a user, so only their start is shown. */
-export function redact(variable: string, value: string): string {
-  const isPrivate = SESSION_VARIABLES.includes(variable) ||
-    /_ID$|SESSION$|^PS1$|^PROMPT_COMMAND$|^TRACEPARENT$/.test(variable) ||
-    (!NAME_VARIABLES.includes(variable) && /[\\/]/.test(value));
-  const isFlag = variable === "CLAUDE_CODE_CHILD_SESSION";
-  if (!isPrivate || isFlag || value === "") return value;
-  const chars = [...value.slice(0, 16)];
-  return `${chars.slice(0, Math.min(4, Math.floor(chars.length / 3))).join("")}…`;
-}
-
 function quoted(variable: string, read: ReadVariable): string {
-  return `"${displayValue(redact(variable, read(variable) ?? ""))}"`;
+  return `"${displayValue(redact(read(variable) ?? ""))}"`;
 }
 
 function markerMiss(marker: Marker, read: ReadVariable): string | undefined {

@@ -1,10 +1,11 @@
 // Takes an agent's identity across a boundary, or leaves it behind.
 
 import { variableKey, variableReader } from "../system/variables.ts";
-import { CATALOGUE } from "./catalogue.ts";
-import { claimsAgent, entryFor, OVERRIDE } from "./engine.ts";
+import { detailsOf } from "./describe.ts";
+import { RENAMES } from "./generated.ts";
+import { AGENTS } from "./lists.ts";
 import type { Agent } from "./types.ts";
-import { agentNamed, holds, isFalse, traceIdOf } from "./values.ts";
+import { agentNamed, claimsAgent, holds, isFalse, OVERRIDE, traceIdOf } from "./values.ts";
 
 const MAX_HEADER_LENGTH = 256;
 
@@ -24,7 +25,7 @@ const MAX_HEADER_LENGTH = 256;
 export function agentEnv(agent: Omit<Agent, "signal"> | null): Record<string, string> {
   if (!agent) return {};
   const env: Record<string, string> = { AI_AGENT: agent.id };
-  const sessionVariable = entryFor(agent.id)?.sessionVariables?.[0];
+  const sessionVariable = detailsOf(agent.id).sessionVariables[0];
   if (sessionVariable && agent.sessionId) env[sessionVariable] = agent.sessionId;
   if (agent.traceparent) env.TRACEPARENT = agent.traceparent;
   return env;
@@ -81,13 +82,13 @@ export function withoutAgentEnv(
   const dropped = new Set(["AI_AGENT"]);
   if (agentNamed(read("AGENT")) || claimsAgent("AGENT", read)) dropped.add("AGENT");
   if (!isFalse(read(OVERRIDE))) dropped.add(OVERRIDE);
-  for (const { markers = [], sessionVariables = [], becomes } of CATALOGUE) {
+  for (const { markers, sessionVariables } of AGENTS) {
     for (const marker of markers) {
       if (!marker.shared || holds(marker, read)) dropped.add(marker.variable);
     }
     for (const name of sessionVariables) dropped.add(name);
-    if (becomes) dropped.add(becomes.variable);
   }
+  for (const [, variable] of RENAMES) dropped.add(variable);
   return Object.fromEntries(
     Object.entries(env).filter((pair): pair is [string, string] =>
       typeof pair[1] === "string" && !dropped.has(variableKey(pair[0]))

@@ -1,16 +1,18 @@
-import type { CatalogueEntry } from "./types.ts";
+import type { CatalogueEntry } from "./catalogue_entry.ts";
 
 /**
  * Every known agent. Markers are tried from the top, and the first match wins.
- * `AgentInfo` in types.ts explains the fields. After a change, run `deno task generate`.
+ * catalogue_entry.ts explains the fields. After a change, run `deno task generate`.
  */
 export const CATALOGUE: readonly CatalogueEntry[] = [
   {
     id: "deepseek-harness",
     name: "DeepSeek Harness",
     aliases: ["dsh"],
-    markers: [{ variable: "DSH_SHELL", equals: "1", evidence: "vendor" }],
+    markers: [{ variable: "DSH_SHELL", equals: "1", evidence: "captured" }],
     sessionVariables: ["DSH_SESSION_ID"],
+    programs: ["dsh"],
+    packages: ["@deepseek-ai/dsh"],
   },
   {
     id: "hermes-agent",
@@ -27,15 +29,19 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     name: "OpenClaw",
     markers: [{ variable: "OPENCLAW_SHELL", equals: "exec", evidence: "captured" }],
     programs: ["openclaw", "openclaw-agent", "openclaw-tui"],
+    packages: ["openclaw"],
+    personSign: { variable: "OPENCLAW_SHELL", equals: "tui-local" },
   },
   {
     id: "grok-build",
     name: "Grok Build",
     markers: [
-      { variable: "GROK_SESSION_ID", notBlank: true, evidence: "vendor" },
+      { variable: "GROK_SESSION_ID", notBlank: true, evidence: "captured" },
       { variable: "GROK_PLUGIN_ROOT", notBlank: true, evidence: "vendor" },
     ],
     sessionVariables: ["GROK_SESSION_ID"],
+    programs: ["grok"],
+    packages: ["@xai-official/grok"],
   },
   // A fork of OpenCode, so it comes before it.
   {
@@ -44,6 +50,12 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     aliases: ["kilo", "kilocode"],
     markers: [{ variable: "KILO", equals: "1", evidence: "captured" }],
     programs: ["kilo", "kilocode"],
+    packages: ["@kilocode/cli"],
+    hasOwnProcess: true,
+    setsMarkersOf: "opencode",
+    personSign: { variable: "KILO_TERMINAL", equals: "1", needsTerminal: true },
+    pidVariable: "KILO_PID",
+    versionVariable: "KILOCODE_VERSION",
   },
   {
     id: "junie",
@@ -62,22 +74,28 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     markers: [{ variable: "AMP_CURRENT_THREAD_ID", evidence: "vendor" }],
     sessionVariables: ["AMP_CURRENT_THREAD_ID", "AGENT_THREAD_ID"],
     programs: ["amp"],
+    packages: ["@sourcegraph/amp", "@ampcode/cli"],
+    setsAgentName: true,
   },
   {
     id: "codebuddy",
     name: "CodeBuddy",
     markers: [
       { variable: "CODEBUDDY", evidence: "reported" },
-      { variable: "CODEBUDDY_SESSION_ID", evidence: "reported" },
-      { variable: "CODEBUDDY_PROJECT_DIR", evidence: "reported" },
+      { variable: "CODEBUDDY_SESSION_ID", evidence: "captured" },
+      { variable: "CODEBUDDY_PROJECT_DIR", evidence: "captured" },
     ],
     sessionVariables: ["CODEBUDDY_SESSION_ID", "CLAUDE_SESSION_ID"],
+    programs: ["codebuddy"],
+    packages: ["@tencent-ai/codebuddy-code", "@tencent-ai/agent-sdk"],
   },
   {
     id: "oh-my-pi",
     name: "oh-my-pi",
     aliases: ["omp"],
-    markers: [{ variable: "OMPCODE", equals: "1", evidence: "vendor" }],
+    markers: [{ variable: "OMPCODE", equals: "1", evidence: "captured" }],
+    programs: ["omp"],
+    packages: ["@oh-my-pi/pi-coding-agent"],
   },
   {
     id: "claude-code",
@@ -93,6 +111,12 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     becomes: { id: "cowork", variable: "CLAUDE_CODE_IS_COWORK" },
     sessionVariables: ["CLAUDE_CODE_SESSION_ID"],
     programs: ["claude"],
+    packages: ["@anthropic-ai/claude-code", "@anthropic-ai/claude-agent-sdk"],
+    programFolder: "claude/versions",
+    hasOwnProcess: true,
+    pidVariable: "CLAUDE_PID",
+    versionVariable: "AI_AGENT",
+    attendedVariable: "CLAUDE_CODE_SESSION_ATTENDED",
   },
   { id: "cowork", name: "Claude Cowork", sessionVariables: ["CLAUDE_CODE_SESSION_ID"] },
   // People in Cursor's terminal get the trace id too; only its agent gets that pager.
@@ -107,7 +131,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
         evidence: "reported",
       },
     ],
-    sessionVariables: ["CURSOR_TRACE_ID"],
+    sessionVariables: ["CURSOR_TRACE_ID", "CURSOR_CONVERSATION_ID"],
   },
   {
     id: "cursor-cli",
@@ -116,7 +140,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "CURSOR_SANDBOX", evidence: "reported" },
       { variable: "CURSOR_EXTENSION_HOST_ROLE", equals: "agent-exec", evidence: "reported" },
     ],
-    sessionVariables: ["CURSOR_TRACE_ID"],
+    sessionVariables: ["CURSOR_TRACE_ID", "CURSOR_CONVERSATION_ID"],
     programs: ["cursor-agent"],
   },
   // Qwen Code and veCLI are forks of Gemini CLI, so they come before it.
@@ -130,6 +154,10 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sessionVariables: ["QWEN_CODE_SESSION_ID"],
     programs: ["qwen"],
+    packages: ["@qwen-code/qwen-code"],
+    hasOwnProcess: true,
+    pidVariable: "QWEN_CODE_LAUNCHER_PID",
+    versionVariable: "QWEN_CODE_STARTUP_VERSION",
   },
   {
     id: "vecli",
@@ -154,6 +182,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sessionVariables: ["GEMINI_SESSION_ID"],
     programs: ["gemini"],
+    packages: ["@google/gemini-cli"],
   },
   // CODEX_SESSION_ID is the root that all threads share, so it is no session id.
   {
@@ -168,13 +197,16 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sessionVariables: ["CODEX_THREAD_ID"],
     programs: ["codex", "codex-linux-sandbox"],
+    packages: ["@openai/codex"],
+    hasOwnProcess: true,
+    versionVariable: "CODEX_VERSION",
   },
   {
     id: "antigravity",
     name: "Antigravity",
     markers: [
       { variable: "ANTIGRAVITY_AGENT", evidence: "reported" },
-      { variable: "ANTIGRAVITY_PROJECT_ID", evidence: "reported" },
+      { variable: "ANTIGRAVITY_PROJECT_ID", weak: true, evidence: "reported" },
     ],
   },
   {
@@ -186,6 +218,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "AUGMENT_HOOK_EVENT", notBlank: true, evidence: "vendor" },
     ],
     programs: ["auggie"],
+    packages: ["@augmentcode/auggie"],
   },
   {
     id: "cline",
@@ -196,6 +229,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sessionVariables: ["CLINE_TASK_ID"],
     programs: ["cline"],
+    packages: ["cline"],
   },
   {
     id: "roo-code",
@@ -213,6 +247,9 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     name: "Crush",
     markers: [{ variable: "CRUSH", evidence: "vendor" }],
     programs: ["crush"],
+    packages: ["@charmland/crush"],
+    sessionVariables: ["CRUSH_SESSION_ID"],
+    setsAgentName: true,
   },
   {
     id: "iflow-cli",
@@ -229,6 +266,8 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sessionVariables: ["PI_SESSION_ID"],
     programs: ["pi"],
+    packages: ["@earendil-works/pi-coding-agent", "@mariozechner/pi-coding-agent"],
+    hasOwnProcess: true,
   },
   // Kiro also sets Amazon Q's value, so it comes before it.
   {
@@ -236,7 +275,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     name: "Kiro",
     aliases: ["kiro-cli"],
     markers: [
-      { variable: "KIRO_AGENT_PATH", evidence: "reported" },
+      { variable: "KIRO_AGENT_PATH", weak: true, evidence: "reported" },
       {
         variable: "AGENT_CONTEXT_OUT",
         and: [{ variable: "AGENT_DISPLAY_OUT" }],
@@ -258,6 +297,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "PS1", contains: "###PS1JSON###", shared: true, evidence: "reported" },
       { variable: "PROMPT_COMMAND", contains: "###PS1JSON###", shared: true, evidence: "reported" },
     ],
+    sessionVariables: ["OPENHANDS_SESSION_ID"],
   },
   {
     id: "opencode",
@@ -266,13 +306,18 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     markers: [
       { variable: "OPENCODE", evidence: "captured" },
       { variable: "OPENCODE_PID", evidence: "captured" },
-      { variable: "OPENCODE_BIN_PATH", evidence: "reported" },
-      { variable: "OPENCODE_SERVER", evidence: "reported" },
-      { variable: "OPENCODE_APP_INFO", evidence: "reported" },
-      { variable: "OPENCODE_MODES", evidence: "reported" },
-      { variable: "OPENCODE_CLIENT", evidence: "reported" },
+      { variable: "OPENCODE_BIN_PATH", weak: true, evidence: "reported" },
+      { variable: "OPENCODE_SERVER", weak: true, evidence: "reported" },
+      { variable: "OPENCODE_APP_INFO", weak: true, evidence: "reported" },
+      { variable: "OPENCODE_MODES", weak: true, evidence: "reported" },
+      { variable: "OPENCODE_CLIENT", weak: true, evidence: "reported" },
     ],
     programs: ["opencode"],
+    packages: ["opencode-ai"],
+    hasOwnProcess: true,
+    // Its terminal tab copies the server's variables. A later version may give the model this one too.
+    personSign: { variable: "OPENCODE_TERMINAL", equals: "1", needsTerminal: true },
+    pidVariable: "OPENCODE_PID",
   },
   {
     id: "trae",
@@ -284,6 +329,9 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     name: "Goose",
     markers: [{ variable: "GOOSE_TERMINAL", evidence: "reported" }],
     programs: ["goose"],
+    // No marker: its shell integration gives it to people.
+    sessionVariables: ["AGENT_SESSION_ID"],
+    setsAgentName: true,
   },
   {
     id: "github-copilot",
@@ -298,6 +346,8 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sessionVariables: ["COPILOT_AGENT_SESSION_ID", "COPILOT_AGENT_JOB_ID"],
     programs: ["copilot"],
+    packages: ["@github/copilot"],
+    versionVariable: "COPILOT_CLI_BINARY_VERSION",
   },
   {
     id: "amazon-q-cli",
@@ -317,10 +367,11 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "QODER_CLI", equals: "1", evidence: "captured" },
       { variable: "QODERCN_CLI", equals: "1", evidence: "vendor" },
       { variable: "QODER_HOOK_SOURCE", notBlank: true, evidence: "vendor" },
-      { variable: "QODER_SESSION_ID", notBlank: true, evidence: "reported" },
+      { variable: "QODER_SESSION_ID", notBlank: true, weak: true, evidence: "reported" },
     ],
     sessionVariables: ["QODER_SESSION_ID"],
     programs: ["qodercli"],
+    packages: ["@qoder-ai/qodercli"],
   },
   {
     id: "droid",
@@ -330,13 +381,15 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "FACTORY_EXEC_TARGET_AUTONOMY", notBlank: true, evidence: "captured" },
     ],
     programs: ["droid"],
+    packages: ["droid", "@factory/cli"],
   },
   {
     id: "kimi-code",
     name: "Kimi Code",
     aliases: ["kimi"],
     markers: [{ variable: "KIMI_PLUGIN_ROOT", notBlank: true, evidence: "vendor" }],
-    programs: ["kimi"],
+    programs: ["kimi", "kimi-code"],
+    packages: ["@moonshot-ai/kimi-code"],
   },
   {
     id: "windsurf",
@@ -380,6 +433,28 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     markers: [{ variable: "OR_APP_NAME", equals: "Aider", shared: true, evidence: "vendor" }],
     programs: ["aider"],
   },
+  // The id alone is a person's setting.
+  {
+    id: "letta-code",
+    name: "Letta Code",
+    markers: [{
+      variable: "LETTA_AGENT_ID",
+      notBlank: true,
+      and: [{ variable: "USER_CWD", notBlank: true }],
+      evidence: "captured",
+    }],
+    sessionVariables: ["LETTA_CONVERSATION_ID"],
+    programs: ["letta"],
+    packages: ["@letta-ai/letta-code"],
+  },
+  {
+    id: "rovo-dev",
+    name: "Rovo Dev",
+    aliases: ["rovodev-cli"],
+    markers: [{ variable: "ROVODEV_CLI", equals: "1", evidence: "reported" }],
+    programs: ["rovo"],
+    setsAgentName: true,
+  },
   // REPL_ID is in every Replit shell, so it is no marker.
   {
     id: "replit",
@@ -402,15 +477,27 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     sessionVariables: ["OZ_RUN_ID", "WARP_RUN_ID"],
   },
   { id: "devin", name: "Devin", file: "/opt/.devin", programs: ["devin"] },
-  { id: "grok-cli", name: "Grok CLI", aliases: ["grok"] },
+  { id: "grok-cli", name: "Grok CLI", aliases: ["grok"], packages: ["@vibe-kit/grok-cli"] },
   { id: "v0", name: "v0" },
   { id: "fx", name: "fx" },
   { id: "eve", name: "eve" },
   { id: "pulumi-neo", name: "Pulumi Neo", aliases: ["neo"] },
   { id: "gitlab-duo", name: "GitLab Duo", aliases: ["gitlab-lsp"] },
-  { id: "continue", name: "Continue", programs: ["cn"] },
-  { id: "octofriend", name: "Octofriend", programs: ["octofriend"] },
+  { id: "continue", name: "Continue", programs: ["cn"], packages: ["@continuedev/cli"] },
+  { id: "octofriend", name: "Octofriend", programs: ["octofriend"], packages: ["octofriend"] },
   { id: "mistral-vibe", name: "Mistral Vibe", programs: ["vibe"] },
+  { id: "mastra-code", name: "Mastra Code", programs: ["mastracode"], packages: ["mastracode"] },
+  {
+    id: "nanocoder",
+    name: "Nanocoder",
+    programs: ["nanocoder"],
+    packages: ["@nanocollective/nanocoder"],
+  },
   { id: "zed", name: "Zed" },
   { id: "bolt", name: "Bolt.new" },
 ];
+
+/** The catalogue's entry for `id`. */
+export function entryFor(id: string): CatalogueEntry | undefined {
+  return CATALOGUE.find((entry) => entry.id === id);
+}

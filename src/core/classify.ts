@@ -1,7 +1,8 @@
 import { variableReader } from "../system/variables.ts";
+import { detailsOf } from "./describe.ts";
 import { detect } from "./detect.ts";
-import { entryFor, envSignal } from "./engine.ts";
-import type { AgentId } from "./generated.ts";
+import { envSignal } from "./engine.ts";
+import type { AgentId } from "./generated_ids.ts";
 import { PLACES } from "./places.ts";
 import type { DetectOptions, Signal } from "./types.ts";
 import { holds } from "./values.ts";
@@ -38,5 +39,5 @@ export function classify(options?: DetectOptions): Environment | null {
   const place = PLACES.find((place) => holds(place, read));
   if (!place) return null;
   const { type, id, variable } = place;
-  return { type, id, name: entryFor(id)?.name ?? id, signal: envSignal(variable, read) };
+  return { type, id, name: detailsOf(id).name, signal: envSignal(variable, read) };
 }

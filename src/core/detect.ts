@@ -1,3 +1,5 @@
+import { variableReader } from "../system/variables.ts";
+import { describeMatches } from "./describe.ts";
 import { matches } from "./engine.ts";
 import type { Agent, DetectOptions } from "./types.ts";
 
@@ -15,7 +17,7 @@ import type { Agent, DetectOptions } from "./types.ts";
  * ```
  */
 export function detect(options?: DetectOptions): Agent | null {
-  return matches(options, 1)[0] ?? null;
+  return describeMatches(options, 1)[0] ?? null;
 }
 
 /**
@@ -31,7 +33,8 @@ export function detect(options?: DetectOptions): Agent | null {
  * ```
  */
 export function isAiAgent(options?: DetectOptions): boolean {
-  return detect(options) !== null;
+  // Not through detect(), so that a bundle of this alone holds no names or session variables.
+  return matches(options, variableReader(options?.env), 1).length > 0;
 }
 
 /**
@@ -67,7 +70,7 @@ export function detectWith(
  * ```
  */
 export function detectAll(options?: DetectOptions): Agent[] {
-  return matches(options).filter((agent, index, all) =>
+  return describeMatches(options).filter((agent, index, all) =>
     all.findIndex(({ id }) => id === agent.id) === index
   );
 }

@@ -1,69 +1,310 @@
 // Generated from catalogue.ts and places.ts by `deno task generate`.
 
-/** The id of an agent in the catalogue, or `"unknown"`. Later releases add ids. */
-export type AgentId =
-  | "aider"
-  | "amazon-q-cli"
-  | "amp"
-  | "antigravity"
-  | "augment"
-  | "bolt"
-  | "claude-code"
-  | "cline"
-  | "codebuddy"
-  | "codex"
-  | "continue"
-  | "cowork"
-  | "crush"
-  | "cursor"
-  | "cursor-cli"
-  | "deepseek-harness"
-  | "devin"
-  | "dirac"
-  | "droid"
-  | "eve"
-  | "firebender"
-  | "fx"
-  | "gemini-cli"
-  | "github-copilot"
-  | "gitlab-duo"
-  | "goose"
-  | "grok-build"
-  | "grok-cli"
-  | "hermes-agent"
-  | "iflow-cli"
-  | "jules"
-  | "junie"
-  | "kilo-code"
-  | "kimi-code"
-  | "kiro"
-  | "mistral-vibe"
-  | "octofriend"
-  | "oh-my-pi"
-  | "openclaw"
-  | "opencode"
-  | "openhands"
-  | "pi"
-  | "pulumi-neo"
-  | "qoder"
-  | "qwen-code"
-  | "replit"
-  | "roo-code"
-  | "tabnine-cli"
-  | "trae"
-  | "v0"
-  | "vecli"
-  | "vtcode"
-  | "warp"
-  | "windsurf"
-  | "zed"
-  | "unknown";
+import type { AgentId } from "./generated_ids.ts";
+import type { AgentInfo, Condition } from "./types.ts";
 
-/** Every variable that the core reads. Working it out at import would cost every user time. */
+/** Each marker in order: its variable, its agent, and any test besides not being empty. */
+// deno-fmt-ignore
+export const MARKERS: readonly (readonly [string, AgentId, Omit<Condition, "variable">?])[] = [
+  ["DSH_SHELL","deepseek-harness",{"equals":"1"}],
+  ["HERMES_AGENT","hermes-agent",{"equals":"true"}],
+  ["HERMES_SESSION_ID","hermes-agent",{"notBlank":true}],
+  ["OPENCLAW_SHELL","openclaw",{"equals":"exec"}],
+  ["GROK_SESSION_ID","grok-build",{"notBlank":true}],
+  ["GROK_PLUGIN_ROOT","grok-build",{"notBlank":true}],
+  ["KILO","kilo-code",{"equals":"1"}],
+  ["JUNIE_SHIM_PATH","junie",{"notBlank":true}],
+  ["VTCODE","vtcode",{"equals":"1"}],
+  ["AMP_CURRENT_THREAD_ID","amp"],
+  ["CODEBUDDY","codebuddy"],
+  ["CODEBUDDY_SESSION_ID","codebuddy"],
+  ["CODEBUDDY_PROJECT_DIR","codebuddy"],
+  ["OMPCODE","oh-my-pi",{"equals":"1"}],
+  ["CLAUDE_CODE_CHILD_SESSION","claude-code",{"equals":"1"}],
+  ["CLAUDECODE","claude-code"],
+  ["CLAUDE_CODE_ENTRYPOINT","claude-code"],
+  ["CLAUDE_CODE_SESSION_ID","claude-code"],
+  ["CLAUDE_CODE_EXECPATH","claude-code"],
+  ["CURSOR_AGENT","cursor"],
+  ["CURSOR_TRACE_ID","cursor",{"and":[{"variable":"PAGER","equals":"head -n 10000 | cat"}]}],
+  ["CURSOR_SANDBOX","cursor-cli"],
+  ["CURSOR_EXTENSION_HOST_ROLE","cursor-cli",{"equals":"agent-exec"}],
+  ["QWEN_CODE","qwen-code"],
+  ["QWEN_CODE_SESSION_ID","qwen-code",{"notBlank":true}],
+  ["VECLI_SANDBOX","vecli"],
+  ["VECLI_DIR","vecli"],
+  ["GEMINI_CLI","gemini-cli"],
+  ["GEMINI_SESSION_ID","gemini-cli",{"notBlank":true,"and":[{"variable":"GEMINI_PROJECT_DIR","notBlank":true}]}],
+  ["CODEX_THREAD_ID","codex"],
+  ["CODEX_SANDBOX","codex"],
+  ["CODEX_SANDBOX_NETWORK_DISABLED","codex"],
+  ["CODEX_CI","codex"],
+  ["CODEX_SESSION_ID","codex",{"notBlank":true}],
+  ["ANTIGRAVITY_AGENT","antigravity"],
+  ["ANTIGRAVITY_PROJECT_ID","antigravity"],
+  ["AUGMENT_AGENT","augment"],
+  ["AUGMENT_HOOK_EVENT","augment",{"notBlank":true}],
+  ["CLINE_ACTIVE","cline"],
+  ["CLINE_TASK_ID","cline"],
+  ["ROO_CODE_TASK_ID","roo-code"],
+  ["ROO_ACTIVE","roo-code",{"equals":"true"}],
+  ["ROO_CLI_RUNTIME","roo-code",{"equals":"1"}],
+  ["CRUSH","crush"],
+  ["IFLOW_CLI","iflow-cli"],
+  ["PI_CODING_AGENT","pi"],
+  ["PI_SESSION_ID","pi",{"notBlank":true}],
+  ["KIRO_AGENT_PATH","kiro"],
+  ["AGENT_CONTEXT_OUT","kiro",{"and":[{"variable":"AGENT_DISPLAY_OUT"}]}],
+  ["KIRO_SESSION_ID","kiro",{"notBlank":true}],
+  ["FIREBENDER_TERMINAL","firebender"],
+  ["PS1","openhands",{"contains":"###PS1JSON###"}],
+  ["PROMPT_COMMAND","openhands",{"contains":"###PS1JSON###"}],
+  ["OPENCODE","opencode"],
+  ["OPENCODE_PID","opencode"],
+  ["OPENCODE_BIN_PATH","opencode"],
+  ["OPENCODE_SERVER","opencode"],
+  ["OPENCODE_APP_INFO","opencode"],
+  ["OPENCODE_MODES","opencode"],
+  ["OPENCODE_CLIENT","opencode"],
+  ["TRAE_AI_SHELL_ID","trae"],
+  ["GOOSE_TERMINAL","goose"],
+  ["COPILOT_AGENT_SESSION_ID","github-copilot"],
+  ["COPILOT_AGENT","github-copilot"],
+  ["COPILOT_CLI","github-copilot"],
+  ["COPILOT_AGENT_JOB_ID","github-copilot"],
+  ["COPILOT_PLUGIN_DATA","github-copilot",{"notBlank":true}],
+  ["AWS_EXECUTION_ENV","amazon-q-cli",{"contains":"AmazonQ-For-CLI"}],
+  ["QODER_CLI","qoder",{"equals":"1"}],
+  ["QODERCN_CLI","qoder",{"equals":"1"}],
+  ["QODER_HOOK_SOURCE","qoder",{"notBlank":true}],
+  ["QODER_SESSION_ID","qoder",{"notBlank":true}],
+  ["DROID_PROJECT_DIR","droid",{"notBlank":true}],
+  ["FACTORY_EXEC_TARGET_AUTONOMY","droid",{"notBlank":true}],
+  ["KIMI_PLUGIN_ROOT","kimi-code",{"notBlank":true}],
+  ["WINDSURF_CASCADE_TERMINAL","windsurf",{"equals":"1"}],
+  ["TABNINE_CLI","tabnine-cli",{"equals":"1"}],
+  ["DIRAC_ACTIVE","dirac",{"equals":"true"}],
+  ["JULES_SESSION_ID","jules",{"notBlank":true,"and":[{"variable":"HOME","equals":"/home/jules"}]}],
+  ["USER","jules",{"equals":"swebot","and":[{"variable":"HOME","equals":"/home/jules"}]}],
+  ["OR_APP_NAME","aider",{"equals":"Aider"}],
+  ["LETTA_AGENT_ID","letta-code",{"notBlank":true,"and":[{"variable":"USER_CWD","notBlank":true}]}],
+  ["ROVODEV_CLI","rovo-dev",{"equals":"1"}],
+  ["REPLIT_SESSION","replit",{"startsWith":"agent-"}],
+  ["OZ_RUN_ID","warp"],
+  ["WARP_RUN_ID","warp",{"notBlank":true}],
+];
+
+/** Each file that shows an agent. */
+// deno-fmt-ignore
+export const FILES: readonly (readonly [string, AgentId])[] = [
+  ["/opt/.devin","devin"],
+];
+
+/** Each id, and its aliases. */
+// deno-fmt-ignore
+export const NAMES: readonly (readonly [AgentId, ...string[]])[] = [
+  ["deepseek-harness","dsh"],
+  ["hermes-agent","hermes"],
+  ["openclaw"],
+  ["grok-build"],
+  ["kilo-code","kilo","kilocode"],
+  ["junie"],
+  ["vtcode"],
+  ["amp"],
+  ["codebuddy"],
+  ["oh-my-pi","omp"],
+  ["claude-code","claude","claudecode"],
+  ["cowork"],
+  ["cursor"],
+  ["cursor-cli"],
+  ["qwen-code","qwen","qwencode"],
+  ["vecli"],
+  ["gemini-cli","gemini"],
+  ["codex"],
+  ["antigravity"],
+  ["augment","augment-cli","auggie"],
+  ["cline"],
+  ["roo-code","roo","roocode"],
+  ["crush"],
+  ["iflow-cli","iflow"],
+  ["pi"],
+  ["kiro","kiro-cli"],
+  ["firebender"],
+  ["openhands"],
+  ["opencode","open-code"],
+  ["trae"],
+  ["goose"],
+  ["github-copilot","github-copilot-cli","copilot","copilot-cli"],
+  ["amazon-q-cli","amazonq","amazon-q"],
+  ["qoder"],
+  ["droid"],
+  ["kimi-code","kimi"],
+  ["windsurf"],
+  ["tabnine-cli","tabnine"],
+  ["dirac"],
+  ["jules"],
+  ["aider"],
+  ["letta-code"],
+  ["rovo-dev","rovodev-cli"],
+  ["replit"],
+  ["warp"],
+  ["devin"],
+  ["grok-cli","grok"],
+  ["v0"],
+  ["fx"],
+  ["eve"],
+  ["pulumi-neo","neo"],
+  ["gitlab-duo","gitlab-lsp"],
+  ["continue"],
+  ["octofriend"],
+  ["mistral-vibe"],
+  ["mastra-code"],
+  ["nanocoder"],
+  ["zed"],
+  ["bolt"],
+];
+
+/** Each id, the name to show, and the session variables. */
+// deno-fmt-ignore
+export const DETAILS: readonly (readonly [AgentId, string, ...string[]])[] = [
+  ["deepseek-harness","DeepSeek Harness","DSH_SESSION_ID"],
+  ["hermes-agent","Hermes Agent","HERMES_SESSION_ID"],
+  ["openclaw","OpenClaw"],
+  ["grok-build","Grok Build","GROK_SESSION_ID"],
+  ["kilo-code","Kilo Code"],
+  ["junie","Junie"],
+  ["vtcode","VTCode"],
+  ["amp","Amp","AMP_CURRENT_THREAD_ID","AGENT_THREAD_ID"],
+  ["codebuddy","CodeBuddy","CODEBUDDY_SESSION_ID","CLAUDE_SESSION_ID"],
+  ["oh-my-pi","oh-my-pi"],
+  ["claude-code","Claude Code","CLAUDE_CODE_SESSION_ID"],
+  ["cowork","Claude Cowork","CLAUDE_CODE_SESSION_ID"],
+  ["cursor","Cursor","CURSOR_TRACE_ID","CURSOR_CONVERSATION_ID"],
+  ["cursor-cli","Cursor CLI","CURSOR_TRACE_ID","CURSOR_CONVERSATION_ID"],
+  ["qwen-code","Qwen Code","QWEN_CODE_SESSION_ID"],
+  ["vecli","veCLI"],
+  ["gemini-cli","Gemini CLI","GEMINI_SESSION_ID"],
+  ["codex","OpenAI Codex","CODEX_THREAD_ID"],
+  ["antigravity","Antigravity"],
+  ["augment","Augment"],
+  ["cline","Cline","CLINE_TASK_ID"],
+  ["roo-code","Roo Code","ROO_CODE_TASK_ID"],
+  ["crush","Crush","CRUSH_SESSION_ID"],
+  ["iflow-cli","iFlow CLI"],
+  ["pi","Pi","PI_SESSION_ID"],
+  ["kiro","Kiro","KIRO_SESSION_ID"],
+  ["firebender","Firebender"],
+  ["openhands","OpenHands","OPENHANDS_SESSION_ID"],
+  ["opencode","OpenCode"],
+  ["trae","TRAE AI"],
+  ["goose","Goose","AGENT_SESSION_ID"],
+  ["github-copilot","GitHub Copilot","COPILOT_AGENT_SESSION_ID","COPILOT_AGENT_JOB_ID"],
+  ["amazon-q-cli","Amazon Q Developer CLI"],
+  ["qoder","Qoder","QODER_SESSION_ID"],
+  ["droid","Factory Droid"],
+  ["kimi-code","Kimi Code"],
+  ["windsurf","Windsurf"],
+  ["tabnine-cli","Tabnine CLI"],
+  ["dirac","Dirac"],
+  ["jules","Jules","JULES_SESSION_ID"],
+  ["aider","Aider"],
+  ["letta-code","Letta Code","LETTA_CONVERSATION_ID"],
+  ["rovo-dev","Rovo Dev"],
+  ["replit","Replit"],
+  ["warp","Warp","OZ_RUN_ID","WARP_RUN_ID"],
+  ["devin","Devin"],
+  ["grok-cli","Grok CLI"],
+  ["v0","v0"],
+  ["fx","fx"],
+  ["eve","eve"],
+  ["pulumi-neo","Pulumi Neo"],
+  ["gitlab-duo","GitLab Duo"],
+  ["continue","Continue"],
+  ["octofriend","Octofriend"],
+  ["mistral-vibe","Mistral Vibe"],
+  ["mastra-code","Mastra Code"],
+  ["nanocoder","Nanocoder"],
+  ["zed","Zed"],
+  ["bolt","Bolt.new"],
+];
+
+/** An id, a variable, and the id that it becomes when that is not empty. */
+// deno-fmt-ignore
+export const RENAMES: readonly (readonly [AgentId, string, AgentId])[] = [
+  ["claude-code","CLAUDE_CODE_IS_COWORK","cowork"],
+];
+
+/** The catalogue as users see it. */
+// deno-fmt-ignore
+export const AGENT_INFO: readonly AgentInfo[] = [
+  {"id":"deepseek-harness","name":"DeepSeek Harness","aliases":["dsh"],"markers":[{"variable":"DSH_SHELL","equals":"1","evidence":"captured"}],"file":null,"sessionVariables":["DSH_SESSION_ID"],"programs":["dsh"]},
+  {"id":"hermes-agent","name":"Hermes Agent","aliases":["hermes"],"markers":[{"variable":"HERMES_AGENT","equals":"true","evidence":"vendor"},{"variable":"HERMES_SESSION_ID","notBlank":true,"evidence":"vendor"}],"file":null,"sessionVariables":["HERMES_SESSION_ID"],"programs":[]},
+  {"id":"openclaw","name":"OpenClaw","aliases":[],"markers":[{"variable":"OPENCLAW_SHELL","equals":"exec","evidence":"captured"}],"file":null,"sessionVariables":[],"programs":["openclaw","openclaw-agent","openclaw-tui"]},
+  {"id":"grok-build","name":"Grok Build","aliases":[],"markers":[{"variable":"GROK_SESSION_ID","notBlank":true,"evidence":"captured"},{"variable":"GROK_PLUGIN_ROOT","notBlank":true,"evidence":"vendor"}],"file":null,"sessionVariables":["GROK_SESSION_ID"],"programs":["grok"]},
+  {"id":"kilo-code","name":"Kilo Code","aliases":["kilo","kilocode"],"markers":[{"variable":"KILO","equals":"1","evidence":"captured"}],"file":null,"sessionVariables":[],"programs":["kilo","kilocode"]},
+  {"id":"junie","name":"Junie","aliases":[],"markers":[{"variable":"JUNIE_SHIM_PATH","notBlank":true,"evidence":"vendor"}],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"vtcode","name":"VTCode","aliases":[],"markers":[{"variable":"VTCODE","equals":"1","evidence":"vendor"}],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"amp","name":"Amp","aliases":[],"markers":[{"variable":"AMP_CURRENT_THREAD_ID","evidence":"vendor"}],"file":null,"sessionVariables":["AMP_CURRENT_THREAD_ID","AGENT_THREAD_ID"],"programs":["amp"]},
+  {"id":"codebuddy","name":"CodeBuddy","aliases":[],"markers":[{"variable":"CODEBUDDY","evidence":"reported"},{"variable":"CODEBUDDY_SESSION_ID","evidence":"captured"},{"variable":"CODEBUDDY_PROJECT_DIR","evidence":"captured"}],"file":null,"sessionVariables":["CODEBUDDY_SESSION_ID","CLAUDE_SESSION_ID"],"programs":["codebuddy"]},
+  {"id":"oh-my-pi","name":"oh-my-pi","aliases":["omp"],"markers":[{"variable":"OMPCODE","equals":"1","evidence":"captured"}],"file":null,"sessionVariables":[],"programs":["omp"]},
+  {"id":"claude-code","name":"Claude Code","aliases":["claude","claudecode"],"markers":[{"variable":"CLAUDE_CODE_CHILD_SESSION","equals":"1","evidence":"captured"},{"variable":"CLAUDECODE","evidence":"captured"},{"variable":"CLAUDE_CODE_ENTRYPOINT","evidence":"captured"},{"variable":"CLAUDE_CODE_SESSION_ID","evidence":"captured"},{"variable":"CLAUDE_CODE_EXECPATH","evidence":"captured"}],"file":null,"sessionVariables":["CLAUDE_CODE_SESSION_ID"],"programs":["claude"]},
+  {"id":"cowork","name":"Claude Cowork","aliases":[],"markers":[],"file":null,"sessionVariables":["CLAUDE_CODE_SESSION_ID"],"programs":[]},
+  {"id":"cursor","name":"Cursor","aliases":[],"markers":[{"variable":"CURSOR_AGENT","evidence":"reported"},{"variable":"CURSOR_TRACE_ID","and":[{"variable":"PAGER","equals":"head -n 10000 | cat"}],"evidence":"reported"}],"file":null,"sessionVariables":["CURSOR_TRACE_ID","CURSOR_CONVERSATION_ID"],"programs":[]},
+  {"id":"cursor-cli","name":"Cursor CLI","aliases":[],"markers":[{"variable":"CURSOR_SANDBOX","evidence":"reported"},{"variable":"CURSOR_EXTENSION_HOST_ROLE","equals":"agent-exec","evidence":"reported"}],"file":null,"sessionVariables":["CURSOR_TRACE_ID","CURSOR_CONVERSATION_ID"],"programs":["cursor-agent"]},
+  {"id":"qwen-code","name":"Qwen Code","aliases":["qwen","qwencode"],"markers":[{"variable":"QWEN_CODE","evidence":"captured"},{"variable":"QWEN_CODE_SESSION_ID","notBlank":true,"evidence":"captured"}],"file":null,"sessionVariables":["QWEN_CODE_SESSION_ID"],"programs":["qwen"]},
+  {"id":"vecli","name":"veCLI","aliases":[],"markers":[{"variable":"VECLI_SANDBOX","evidence":"reported"},{"variable":"VECLI_DIR","evidence":"reported"}],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"gemini-cli","name":"Gemini CLI","aliases":["gemini"],"markers":[{"variable":"GEMINI_CLI","evidence":"captured"},{"variable":"GEMINI_SESSION_ID","notBlank":true,"and":[{"variable":"GEMINI_PROJECT_DIR","notBlank":true}],"evidence":"captured"}],"file":null,"sessionVariables":["GEMINI_SESSION_ID"],"programs":["gemini"]},
+  {"id":"codex","name":"OpenAI Codex","aliases":[],"markers":[{"variable":"CODEX_THREAD_ID","evidence":"captured"},{"variable":"CODEX_SANDBOX","evidence":"reported"},{"variable":"CODEX_SANDBOX_NETWORK_DISABLED","evidence":"captured"},{"variable":"CODEX_CI","evidence":"captured"},{"variable":"CODEX_SESSION_ID","notBlank":true,"evidence":"captured"}],"file":null,"sessionVariables":["CODEX_THREAD_ID"],"programs":["codex","codex-linux-sandbox"]},
+  {"id":"antigravity","name":"Antigravity","aliases":[],"markers":[{"variable":"ANTIGRAVITY_AGENT","evidence":"reported"},{"variable":"ANTIGRAVITY_PROJECT_ID","evidence":"reported"}],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"augment","name":"Augment","aliases":["augment-cli","auggie"],"markers":[{"variable":"AUGMENT_AGENT","evidence":"vendor"},{"variable":"AUGMENT_HOOK_EVENT","notBlank":true,"evidence":"vendor"}],"file":null,"sessionVariables":[],"programs":["auggie"]},
+  {"id":"cline","name":"Cline","aliases":[],"markers":[{"variable":"CLINE_ACTIVE","evidence":"vendor"},{"variable":"CLINE_TASK_ID","evidence":"reported"}],"file":null,"sessionVariables":["CLINE_TASK_ID"],"programs":["cline"]},
+  {"id":"roo-code","name":"Roo Code","aliases":["roo","roocode"],"markers":[{"variable":"ROO_CODE_TASK_ID","evidence":"reported"},{"variable":"ROO_ACTIVE","equals":"true","evidence":"vendor"},{"variable":"ROO_CLI_RUNTIME","equals":"1","evidence":"vendor"}],"file":null,"sessionVariables":["ROO_CODE_TASK_ID"],"programs":[]},
+  {"id":"crush","name":"Crush","aliases":[],"markers":[{"variable":"CRUSH","evidence":"vendor"}],"file":null,"sessionVariables":["CRUSH_SESSION_ID"],"programs":["crush"]},
+  {"id":"iflow-cli","name":"iFlow CLI","aliases":["iflow"],"markers":[{"variable":"IFLOW_CLI","evidence":"reported"}],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"pi","name":"Pi","aliases":[],"markers":[{"variable":"PI_CODING_AGENT","evidence":"captured"},{"variable":"PI_SESSION_ID","notBlank":true,"evidence":"captured"}],"file":null,"sessionVariables":["PI_SESSION_ID"],"programs":["pi"]},
+  {"id":"kiro","name":"Kiro","aliases":["kiro-cli"],"markers":[{"variable":"KIRO_AGENT_PATH","evidence":"reported"},{"variable":"AGENT_CONTEXT_OUT","and":[{"variable":"AGENT_DISPLAY_OUT"}],"evidence":"reported"},{"variable":"KIRO_SESSION_ID","notBlank":true,"evidence":"reported"}],"file":null,"sessionVariables":["KIRO_SESSION_ID"],"programs":[]},
+  {"id":"firebender","name":"Firebender","aliases":[],"markers":[{"variable":"FIREBENDER_TERMINAL","evidence":"reported"}],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"openhands","name":"OpenHands","aliases":[],"markers":[{"variable":"PS1","contains":"###PS1JSON###","shared":true,"evidence":"reported"},{"variable":"PROMPT_COMMAND","contains":"###PS1JSON###","shared":true,"evidence":"reported"}],"file":null,"sessionVariables":["OPENHANDS_SESSION_ID"],"programs":[]},
+  {"id":"opencode","name":"OpenCode","aliases":["open-code"],"markers":[{"variable":"OPENCODE","evidence":"captured"},{"variable":"OPENCODE_PID","evidence":"captured"},{"variable":"OPENCODE_BIN_PATH","evidence":"reported"},{"variable":"OPENCODE_SERVER","evidence":"reported"},{"variable":"OPENCODE_APP_INFO","evidence":"reported"},{"variable":"OPENCODE_MODES","evidence":"reported"},{"variable":"OPENCODE_CLIENT","evidence":"reported"}],"file":null,"sessionVariables":[],"programs":["opencode"]},
+  {"id":"trae","name":"TRAE AI","aliases":[],"markers":[{"variable":"TRAE_AI_SHELL_ID","evidence":"reported"}],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"goose","name":"Goose","aliases":[],"markers":[{"variable":"GOOSE_TERMINAL","evidence":"reported"}],"file":null,"sessionVariables":["AGENT_SESSION_ID"],"programs":["goose"]},
+  {"id":"github-copilot","name":"GitHub Copilot","aliases":["github-copilot-cli","copilot","copilot-cli"],"markers":[{"variable":"COPILOT_AGENT_SESSION_ID","evidence":"captured"},{"variable":"COPILOT_AGENT","evidence":"vendor"},{"variable":"COPILOT_CLI","evidence":"captured"},{"variable":"COPILOT_AGENT_JOB_ID","evidence":"reported"},{"variable":"COPILOT_PLUGIN_DATA","notBlank":true,"evidence":"captured"}],"file":null,"sessionVariables":["COPILOT_AGENT_SESSION_ID","COPILOT_AGENT_JOB_ID"],"programs":["copilot"]},
+  {"id":"amazon-q-cli","name":"Amazon Q Developer CLI","aliases":["amazonq","amazon-q"],"markers":[{"variable":"AWS_EXECUTION_ENV","contains":"AmazonQ-For-CLI","shared":true,"evidence":"reported"}],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"qoder","name":"Qoder","aliases":[],"markers":[{"variable":"QODER_CLI","equals":"1","evidence":"captured"},{"variable":"QODERCN_CLI","equals":"1","evidence":"vendor"},{"variable":"QODER_HOOK_SOURCE","notBlank":true,"evidence":"vendor"},{"variable":"QODER_SESSION_ID","notBlank":true,"evidence":"reported"}],"file":null,"sessionVariables":["QODER_SESSION_ID"],"programs":["qodercli"]},
+  {"id":"droid","name":"Factory Droid","aliases":[],"markers":[{"variable":"DROID_PROJECT_DIR","notBlank":true,"evidence":"captured"},{"variable":"FACTORY_EXEC_TARGET_AUTONOMY","notBlank":true,"evidence":"captured"}],"file":null,"sessionVariables":[],"programs":["droid"]},
+  {"id":"kimi-code","name":"Kimi Code","aliases":["kimi"],"markers":[{"variable":"KIMI_PLUGIN_ROOT","notBlank":true,"evidence":"vendor"}],"file":null,"sessionVariables":[],"programs":["kimi","kimi-code"]},
+  {"id":"windsurf","name":"Windsurf","aliases":[],"markers":[{"variable":"WINDSURF_CASCADE_TERMINAL","equals":"1","evidence":"reported"}],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"tabnine-cli","name":"Tabnine CLI","aliases":["tabnine"],"markers":[{"variable":"TABNINE_CLI","equals":"1","evidence":"vendor"}],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"dirac","name":"Dirac","aliases":[],"markers":[{"variable":"DIRAC_ACTIVE","equals":"true","evidence":"vendor"}],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"jules","name":"Jules","aliases":[],"markers":[{"variable":"JULES_SESSION_ID","notBlank":true,"and":[{"variable":"HOME","equals":"/home/jules"}],"evidence":"reported"},{"variable":"USER","equals":"swebot","and":[{"variable":"HOME","equals":"/home/jules"}],"shared":true,"evidence":"reported"}],"file":null,"sessionVariables":["JULES_SESSION_ID"],"programs":[]},
+  {"id":"aider","name":"Aider","aliases":[],"markers":[{"variable":"OR_APP_NAME","equals":"Aider","shared":true,"evidence":"vendor"}],"file":null,"sessionVariables":[],"programs":["aider"]},
+  {"id":"letta-code","name":"Letta Code","aliases":[],"markers":[{"variable":"LETTA_AGENT_ID","notBlank":true,"and":[{"variable":"USER_CWD","notBlank":true}],"evidence":"captured"}],"file":null,"sessionVariables":["LETTA_CONVERSATION_ID"],"programs":["letta"]},
+  {"id":"rovo-dev","name":"Rovo Dev","aliases":["rovodev-cli"],"markers":[{"variable":"ROVODEV_CLI","equals":"1","evidence":"reported"}],"file":null,"sessionVariables":[],"programs":["rovo"]},
+  {"id":"replit","name":"Replit","aliases":[],"markers":[{"variable":"REPLIT_SESSION","startsWith":"agent-","shared":true,"evidence":"reported"}],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"warp","name":"Warp","aliases":[],"markers":[{"variable":"OZ_RUN_ID","evidence":"vendor"},{"variable":"WARP_RUN_ID","notBlank":true,"evidence":"vendor"}],"file":null,"sessionVariables":["OZ_RUN_ID","WARP_RUN_ID"],"programs":[]},
+  {"id":"devin","name":"Devin","aliases":[],"markers":[],"file":"/opt/.devin","sessionVariables":[],"programs":["devin"]},
+  {"id":"grok-cli","name":"Grok CLI","aliases":["grok"],"markers":[],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"v0","name":"v0","aliases":[],"markers":[],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"fx","name":"fx","aliases":[],"markers":[],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"eve","name":"eve","aliases":[],"markers":[],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"pulumi-neo","name":"Pulumi Neo","aliases":["neo"],"markers":[],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"gitlab-duo","name":"GitLab Duo","aliases":["gitlab-lsp"],"markers":[],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"continue","name":"Continue","aliases":[],"markers":[],"file":null,"sessionVariables":[],"programs":["cn"]},
+  {"id":"octofriend","name":"Octofriend","aliases":[],"markers":[],"file":null,"sessionVariables":[],"programs":["octofriend"]},
+  {"id":"mistral-vibe","name":"Mistral Vibe","aliases":[],"markers":[],"file":null,"sessionVariables":[],"programs":["vibe"]},
+  {"id":"mastra-code","name":"Mastra Code","aliases":[],"markers":[],"file":null,"sessionVariables":[],"programs":["mastracode"]},
+  {"id":"nanocoder","name":"Nanocoder","aliases":[],"markers":[],"file":null,"sessionVariables":[],"programs":["nanocoder"]},
+  {"id":"zed","name":"Zed","aliases":[],"markers":[],"file":null,"sessionVariables":[],"programs":[]},
+  {"id":"bolt","name":"Bolt.new","aliases":[],"markers":[],"file":null,"sessionVariables":[],"programs":[]},
+];
+
+/** Every variable that is read. */
+// deno-fmt-ignore
 export const VARIABLES: readonly string[] = [
   "AGENT",
   "AGENT_CONTEXT_OUT",
   "AGENT_DISPLAY_OUT",
+  "AGENT_SESSION_ID",
   "AGENT_THREAD_ID",
   "AI_AGENT",
   "AMP_CURRENT_THREAD_ID",
@@ -77,7 +318,9 @@ export const VARIABLES: readonly string[] = [
   "CLAUDE_CODE_ENTRYPOINT",
   "CLAUDE_CODE_EXECPATH",
   "CLAUDE_CODE_IS_COWORK",
+  "CLAUDE_CODE_SESSION_ATTENDED",
   "CLAUDE_CODE_SESSION_ID",
+  "CLAUDE_PID",
   "CLAUDE_SESSION_ID",
   "CLINE_ACTIVE",
   "CLINE_TASK_ID",
@@ -92,13 +335,17 @@ export const VARIABLES: readonly string[] = [
   "CODEX_SANDBOX_NETWORK_DISABLED",
   "CODEX_SESSION_ID",
   "CODEX_THREAD_ID",
+  "CODEX_VERSION",
   "COPILOT_AGENT",
   "COPILOT_AGENT_JOB_ID",
   "COPILOT_AGENT_SESSION_ID",
   "COPILOT_CLI",
+  "COPILOT_CLI_BINARY_VERSION",
   "COPILOT_PLUGIN_DATA",
   "CRUSH",
+  "CRUSH_SESSION_ID",
   "CURSOR_AGENT",
+  "CURSOR_CONVERSATION_ID",
   "CURSOR_EXTENSION_HOST_ROLE",
   "CURSOR_SANDBOX",
   "CURSOR_TRACE_ID",
@@ -123,9 +370,14 @@ export const VARIABLES: readonly string[] = [
   "JULES_SESSION_ID",
   "JUNIE_SHIM_PATH",
   "KILO",
+  "KILOCODE_VERSION",
+  "KILO_PID",
+  "KILO_TERMINAL",
   "KIMI_PLUGIN_ROOT",
   "KIRO_AGENT_PATH",
   "KIRO_SESSION_ID",
+  "LETTA_AGENT_ID",
+  "LETTA_CONVERSATION_ID",
   "OMPCODE",
   "OPENCLAW_SHELL",
   "OPENCODE",
@@ -135,6 +387,8 @@ export const VARIABLES: readonly string[] = [
   "OPENCODE_MODES",
   "OPENCODE_PID",
   "OPENCODE_SERVER",
+  "OPENCODE_TERMINAL",
+  "OPENHANDS_SESSION_ID",
   "OR_APP_NAME",
   "OZ_RUN_ID",
   "PAGER",
@@ -147,19 +401,23 @@ export const VARIABLES: readonly string[] = [
   "QODER_HOOK_SOURCE",
   "QODER_SESSION_ID",
   "QWEN_CODE",
+  "QWEN_CODE_LAUNCHER_PID",
   "QWEN_CODE_SESSION_ID",
+  "QWEN_CODE_STARTUP_VERSION",
   "REPLIT_MODE",
   "REPLIT_SESSION",
   "REPL_ID",
   "ROO_ACTIVE",
   "ROO_CLI_RUNTIME",
   "ROO_CODE_TASK_ID",
+  "ROVODEV_CLI",
   "SHELL",
   "TABNINE_CLI",
   "TERM_PROGRAM",
   "TRACEPARENT",
   "TRAE_AI_SHELL_ID",
   "USER",
+  "USER_CWD",
   "VECLI_DIR",
   "VECLI_SANDBOX",
   "VTCODE",

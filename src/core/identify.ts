@@ -1,7 +1,10 @@
-// From command lines to agents.
+// Which processes are which agents.
 
+import type { Tree, TreeProcess } from "../system/walk.ts";
 import { CATALOGUE } from "./catalogue.ts";
-import type { AgentId } from "./generated.ts";
+import type { CatalogueEntry } from "./catalogue_entry.ts";
+import type { AgentId } from "./generated_ids.ts";
+import { type Launch, launchOf } from "./launch.ts";
 
 /** An agent above this process. */
 export interface Ancestor {
@@ -15,92 +18,41 @@ export interface Ancestor {
   program: string;
 }
 
-// deno-fmt-ignore
-const JS_FLAGS_WITH_VALUE = [
-  "-r", "--require", "--import", "--loader", "--experimental-loader", "--preload", "-C",
-  "--conditions", "--env-file", "--title", "--disable-warning", "--watch-path", "-c", "--config",
-  "--cwd", "-F", "--filter", "--import-map", "--cert", "--location", "-L", "--log-level",
-];
-
-interface Interpreter {
-  names: string[];
-  /** Words that come before the script. */
-  subcommands: string[];
-  flagsWithValue: string[];
-  /** With one of these there is no script. */
-  inlineFlags: string[];
-}
-
-const INTERPRETERS: readonly Interpreter[] = [
-  {
-    names: ["node", "nodejs"],
-    subcommands: [],
-    flagsWithValue: JS_FLAGS_WITH_VALUE,
-    inlineFlags: ["-e", "--eval", "-p", "--print", "-pe", "--run", "--test"],
-  },
-  {
-    names: ["bun", "deno"],
-    subcommands: ["run", "x"],
-    // Deno's -r is --reload, and its --env-file takes a value only after "=".
-    flagsWithValue: JS_FLAGS_WITH_VALUE.filter((flag) => flag !== "-r" && flag !== "--env-file"),
-    inlineFlags: ["-e", "--eval", "-p", "--print"],
-  },
-  {
-    names: ["python", "Python"],
-    subcommands: [],
-    flagsWithValue: ["-W", "-X"],
-    inlineFlags: ["-c"],
-  },
-];
-
-const ENDINGS = ["exe", "cmd", "js", "mjs", "cjs"];
-
-// No regular expressions on the usual path: compiling them takes as long as the whole walk.
-function baseName(path: string): string {
-  const start = Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1;
-  const file = path.slice(path[start] === "." ? start + 1 : start);
-  const dot = file.lastIndexOf(".");
-  const ending = file.slice(dot + 1).toLowerCase();
-  if (dot < 0 || !ENDINGS.includes(ending)) return file;
-  // Windows ignores case. Elsewhere `Claude` is the desktop app and not the agent.
-  return ending.endsWith("js") ? file.slice(0, dot) : file.slice(0, dot).toLowerCase();
-}
-
-function scriptOf(interpreter: Interpreter, args: readonly string[]): string | undefined {
-  for (let index = 0; index < args.length; index++) {
-    const arg = args[index] ?? "";
-    if (interpreter.inlineFlags.includes(arg.split("=")[0] ?? "")) return undefined;
-    if (interpreter.flagsWithValue.includes(arg)) index++;
-    else if (!arg.startsWith("-") && !interpreter.subcommands.includes(arg)) return arg;
+function entryOf({ name = "", path, packages }: Launch): CatalogueEntry | undefined {
+  for (const each of packages) {
+    const entry = CATALOGUE.find((entry) => entry.packages?.includes(each));
+    if (entry) return entry;
   }
-  return undefined;
-}
-
-/** The program's name or, for an interpreter, its script's. */
-function programOf(argv: readonly string[]): string | undefined {
-  const [first = "", ...args] = argv;
-  // A process can rewrite its first word to a whole line, as `npm install @openai/codex` does.
-  const [word = ""] = first.split(" ", 1);
-  const program = baseName(word.includes("/") || word.includes("\\") ? first : word);
-  const family = program.includes("ython") ? program.replace(/[\d.]{1,8}$/, "") : program;
-  const interpreter = INTERPRETERS.find(({ names }) => names.includes(family));
-  if (!interpreter) return program;
-  const script = scriptOf(interpreter, args);
-  return script && baseName(script);
+  const folder = path.slice(0, path.lastIndexOf("/") + 1);
+  const entry = CATALOGUE.find(({ programs, programFolder }) =>
+    programs?.includes(name) || (programFolder && folder.endsWith(`/${programFolder}/`))
+  );
+  // Another package's command of the same name is not the agent.
+  return entry?.packages && packages.length > 0 ? undefined : entry;
 }
 
 /** The agents among these processes, with neighbours of one agent merged. */
-export function identifyAncestors(
-  processes: readonly { pid: number | null; argv: readonly string[] }[],
-): Ancestor[] {
+export function identifyAncestors(processes: readonly TreeProcess[]): Ancestor[] {
   const ancestors: Ancestor[] = [];
-  for (const { pid, argv } of processes) {
-    const isArgv = Array.isArray(argv) && argv.every((arg) => typeof arg === "string");
-    const program = isArgv && programOf(argv);
-    const entry = program && CATALOGUE.find(({ programs }) => programs?.includes(program));
-    if (entry && entry.id !== ancestors.at(-1)?.id) {
-      ancestors.push({ id: entry.id, name: entry.name, pid, program });
-    }
+  for (const process of processes) {
+    const launch = launchOf(process);
+    const entry = launch && entryOf(launch);
+    if (!entry || entry.id === ancestors.at(-1)?.id) continue;
+    // Always a word of the catalogue, since arguments can hold secrets.
+    const names = [...entry.programs ?? [], ...entry.packages ?? [], entry.id];
+    const program = names.find((name) => name === launch.name) ?? names[0] ?? "";
+    ancestors.push({ id: entry.id, name: entry.name, pid: process.pid, program });
   }
   return ancestors;
+}
+
+/** Argument lists that a caller gave, as a whole tree. What is no list of strings is left out. */
+export function givenTree(ancestors: unknown): Tree {
+  const lists: unknown[] = Array.isArray(ancestors) ? ancestors : [];
+  const processes = lists
+    .filter((argv): argv is string[] =>
+      Array.isArray(argv) && argv.every((arg) => typeof arg === "string")
+    )
+    .map((argv) => ({ pid: null, argv }));
+  return { processes, isWhole: processes.length === lists.length };
 }

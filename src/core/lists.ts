@@ -1,30 +1,26 @@
 // The catalogue as users see it. The pure marks let a bundler drop what is not imported.
 
-import { CATALOGUE } from "./catalogue.ts";
-import { VARIABLES } from "./generated.ts";
+import { AGENT_INFO, VARIABLES } from "./generated.ts";
 import type { AgentInfo, Condition } from "./types.ts";
 
-// The engine shares these objects, so a caller's `sort()` must not reach them.
 const { freeze } = Object;
 
 function freezeCondition(condition: Condition): void {
   freeze(freeze(condition).and)?.forEach(freezeCondition);
 }
 
+// Every importer shares the list, so one's `sort()` must not reach the others.
+function freezeAgent(agent: AgentInfo): void {
+  freeze(agent);
+  freeze(agent.aliases);
+  freeze(agent.markers).forEach(freezeCondition);
+  freeze(agent.sessionVariables);
+  freeze(agent.programs);
+}
+
 function listAgents(): readonly AgentInfo[] {
-  const none: readonly never[] = freeze([]);
-  return freeze(CATALOGUE.map((entry) => {
-    entry.markers?.forEach(freezeCondition);
-    return freeze({
-      id: entry.id,
-      name: entry.name,
-      aliases: freeze(entry.aliases) ?? none,
-      markers: freeze(entry.markers) ?? none,
-      file: entry.file ?? null,
-      sessionVariables: freeze(entry.sessionVariables) ?? none,
-      programs: freeze(entry.programs) ?? none,
-    });
-  }));
+  freeze(AGENT_INFO).forEach(freezeAgent);
+  return AGENT_INFO;
 }
 
 /**
@@ -41,7 +37,7 @@ function listAgents(): readonly AgentInfo[] {
 export const AGENTS: readonly AgentInfo[] = /* @__PURE__ */ listAgents();
 
 /**
- * Every variable that detection and `classify()` read, sorted. It has shared
+ * Every variable that detection, `classify()` and `detectCaller()` read, sorted. It has shared
  * ones such as `HOME`, so to hide an agent use `withoutAgentEnv()`.
  *
  * @example

@@ -1,4 +1,4 @@
-import type { AgentId } from "./generated.ts";
+import type { AgentId } from "./generated_ids.ts";
 import type { Condition } from "./types.ts";
 
 /** Somewhere that has an agent, but where a person may be the one typing. */

@@ -1,5 +1,5 @@
 import type { Env } from "../system/variables.ts";
-import type { AgentId } from "./generated.ts";
+import type { AgentId } from "./generated_ids.ts";
 
 /** What gave the agent away: a variable with its exact value, or a file. */
 export type Signal =
@@ -81,12 +81,4 @@ export interface AgentInfo {
   readonly sessionVariables: readonly string[];
   /** Its names in the process tree. */
   readonly programs: readonly string[];
-}
-
-/** An `AgentInfo` as it is written in the catalogue, where empty fields are left out. */
-export interface CatalogueEntry extends Partial<AgentInfo> {
-  readonly id: AgentId;
-  readonly name: string;
-  /** When `variable` is nonempty, this agent is reported as `id`. */
-  readonly becomes?: { readonly id: AgentId; readonly variable: string };
 }

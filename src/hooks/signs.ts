@@ -58,7 +58,6 @@ export const VARIABLE_SIGNS: readonly VariableSign[] = [
   { host: "github-copilot", variable: "COPILOT_PLUGIN_ROOT" },
   { host: "grok-build", variable: "GROK_HOOK_EVENT" },
   { host: "codebuddy", variable: "CODEBUDDY_PLUGIN_ROOT" },
-  { host: "codebuddy", variable: "CODEBUDDY_PROJECT_DIR" },
   { host: "qoder", variable: "QODER_HOOK_SOURCE" },
   { host: "qoder", variable: "QODER_PLUGIN_ROOT" },
   { host: "qoder", variable: "QODER_PROJECT_DIR" },
@@ -74,6 +73,7 @@ export const VARIABLE_SIGNS: readonly VariableSign[] = [
   { host: "claude-code", variable: "CLAUDE_CODE_SESSION_ID", test: isThisSession },
   { host: "vscode-copilot", variable: "CLAUDE_PLUGIN_ROOT", test: isVsCodePluginPath },
 
+  { host: "codebuddy", variable: "CODEBUDDY_PROJECT_DIR" },
   { host: "codex", variable: "PLUGIN_DATA" },
   { host: "qoder", variable: "QODER_SESSION_ID" },
   { host: "github-copilot", variable: "COPILOT_CLI" },

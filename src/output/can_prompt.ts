@@ -1,4 +1,4 @@
-import { isAiAgent } from "../core/detect.ts";
+import { detectCaller } from "../ancestors/mod.ts";
 import { isFalse } from "../core/values.ts";
 import { isTerminal } from "../system/stdio.ts";
 import { variableReader } from "../system/variables.ts";
@@ -17,8 +17,8 @@ function isCi(): boolean {
 }
 
 /**
- * Whether a person can answer a prompt: stdin and stdout are a terminal, there
- * is no agent, and this is not CI. A terminal alone proves nothing, since some
+ * Whether a person can answer a prompt: stdin and stdout are a terminal, no
+ * agent is the caller, and this is not CI. A terminal alone proves nothing, since some
  * agents give their commands one.
  *
  * @example
@@ -29,5 +29,6 @@ function isCi(): boolean {
  * ```
  */
 export function canPrompt(): boolean {
-  return isTerminal("stdin") && isTerminal("stdout") && !isAiAgent() && !isCi();
+  return isTerminal("stdin") && isTerminal("stdout") && !isCi() &&
+    !detectCaller({ terminal: true });
 }

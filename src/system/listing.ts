@@ -2,13 +2,14 @@
 
 import { attempt } from "../util/errors.ts";
 import { builtin } from "./builtins.ts";
-import { platform } from "./platform.ts";
+import { linkTarget, platform } from "./platform.ts";
 import { ps, type WindowsProcess, windowsProcesses } from "./tools.ts";
 
 /** One process, as a platform describes it. */
 export interface ProcessEntry {
   parent: number;
   argv: string[];
+  followLink?: (path: string) => string | undefined;
   /** When it started, where a parent's pid can outlive the parent and be reused. */
   startedAt?: number;
 }
@@ -43,7 +44,10 @@ export function psLookup(output: string): Lookup {
   const rows = [...output.matchAll(/^ *(\d+) +(\d+) +(.*)$/gm)];
   return (pid) => {
     const [, , parent, line = ""] = rows.find((row) => Number(row[1]) === pid) ?? [];
-    return parent ? { parent: Number(parent), argv: splitPsLine(line) } : undefined;
+    // ps does not say which folder a relative path starts from.
+    const followLink = (path: string): string | undefined =>
+      path.startsWith("/") ? linkTarget(path) : undefined;
+    return parent ? { parent: Number(parent), argv: splitPsLine(line), followLink } : undefined;
   };
 }
 

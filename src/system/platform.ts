@@ -44,3 +44,8 @@ export function realPath(path: string): string {
   const { realpathSync } = builtin("fs");
   return platform() === "windows" ? realpathSync.native(path) : realpathSync(path);
 }
+
+/** The file at the end of a path's links, if there is one. */
+export function linkTarget(path: string): string | undefined {
+  return attempt(() => globals.Deno?.realPathSync(path) ?? builtin("fs").realpathSync.native(path));
+}

@@ -33,3 +33,11 @@ export function readProcStat(pid: number | "self"): ProcStat {
     start: fields[19] ?? "",
   };
 }
+
+/** A process's arguments. Throws when it is gone or hidden. */
+export function readProcArguments(pid: number): string[] {
+  const argv = readProc(`${pid}/cmdline`).split("\0");
+  // Each ends in a NUL, and a process that has set its title leaves more.
+  while (argv.at(-1) === "") argv.pop();
+  return argv;
+}

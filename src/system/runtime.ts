@@ -24,6 +24,7 @@ interface Globals {
     env: { get(name: string): string | undefined };
     permissions: { querySync(permission: Permission): { state: string } };
     readTextFileSync(path: string): string;
+    realPathSync(path: string): string;
     statSync(path: string): unknown;
     stdin: Stream & { readable: ReadableStream<Uint8Array> };
     stdout: Stream;

@@ -4,6 +4,7 @@
 import { attempt, errorCode } from "../util/errors.ts";
 import { sleepSync } from "../util/time.ts";
 import { builtin, hasBuiltins } from "./builtins.ts";
+import { platform } from "./platform.ts";
 import { globals, isWindows } from "./runtime.ts";
 
 type Stream = "stdout" | "stderr";
@@ -41,9 +42,23 @@ export function warn(line: string): void {
   attempt(() => globals.Deno || hasBuiltins() ? write("stderr", `${line}\n`) : console.error(line));
 }
 
+/** What /proc says, where that settles it. Loading node:tty takes Node and Bun milliseconds. */
+function isTerminalByName(descriptor: number): boolean | undefined {
+  const name = platform() === "linux" &&
+    attempt(() => builtin("fs").readlinkSync(`/proc/self/fd/${descriptor}`));
+  if (!name) return undefined;
+  if (name.startsWith("/dev/pts/")) return true;
+  return name === "/dev/null" || name.startsWith("pipe:") || name.startsWith("socket:")
+    ? false
+    : undefined;
+}
+
 /** Whether the stream is a terminal. */
 export function isTerminal(stream: Stream | "stdin"): boolean {
+  const descriptor = DESCRIPTORS[stream];
   return !!attempt(() =>
-    globals.Deno ? globals.Deno[stream].isTerminal() : builtin("tty").isatty(DESCRIPTORS[stream])
+    globals.Deno
+      ? globals.Deno[stream].isTerminal()
+      : isTerminalByName(descriptor) ?? builtin("tty").isatty(descriptor)
   );
 }

@@ -2,13 +2,25 @@
 
 import { errorCode } from "../util/errors.ts";
 import { listingLookup, type Lookup, type ProcessEntry } from "./listing.ts";
-import { platform } from "./platform.ts";
-import { readProc, readProcStat } from "./proc.ts";
+import { linkTarget, platform } from "./platform.ts";
+import { readProcArguments, readProcStat } from "./proc.ts";
 import { globals, isPermitted } from "./runtime.ts";
 
-/** The processes above one, nearest first, and why the walk ended early if it did. */
-export interface Walk {
-  processes: { pid: number; argv: string[] }[];
+/** A process above this one. */
+export interface TreeProcess {
+  /** Null for one that was only described to us. */
+  pid: number | null;
+  argv: readonly string[];
+  /** Where a path in its arguments leads, if that can be told. */
+  followLink?: ((path: string) => string | undefined) | undefined;
+}
+
+/** The processes above one, nearest first. */
+export interface Tree {
+  processes: TreeProcess[];
+  /** Whether the walk reached the first process, so that what it did not see is not there. */
+  isWhole: boolean;
+  /** The error that ended the walk. */
   problem?: string;
 }
 
@@ -20,8 +32,8 @@ function problemOf(error: unknown): string {
 }
 
 /** Follows parents from `pid`, which is left out, until one is missing, denied or seen twice. */
-export function walkFrom(pid: number, lookup: Lookup): Walk {
-  const processes: Walk["processes"] = [];
+export function walkFrom(pid: number, lookup: Lookup): Tree {
+  const processes: TreeProcess[] = [];
   const seen = new Set([0, pid]);
   try {
     let child = lookup(pid);
@@ -29,32 +41,37 @@ export function walkFrom(pid: number, lookup: Lookup): Walk {
       const parent = lookup(child.parent);
       if (!parent || (parent.startedAt ?? 0) > (child.startedAt ?? Infinity)) break;
       seen.add(child.parent);
-      processes.push({ pid: child.parent, argv: parent.argv });
+      processes.push({ pid: child.parent, argv: parent.argv, followLink: parent.followLink });
       child = parent;
     }
-    return { processes };
+    // A parent of 0 is also what a process shows whose parent is outside its container.
+    return { processes, isWhole: processes.at(-1)?.pid === 1 };
   } catch (error) {
-    return { processes, problem: problemOf(error) };
+    return { processes, isWhole: false, problem: problemOf(error) };
   }
 }
 
 function procLookup(pid: number): ProcessEntry {
-  return { parent: readProcStat(pid).parent, argv: readProc(`${pid}/cmdline`).split("\0") };
+  return {
+    parent: readProcStat(pid).parent,
+    argv: readProcArguments(pid),
+    followLink: (path) => linkTarget(path.startsWith("/") ? path : `/proc/${pid}/cwd/${path}`),
+  };
 }
 
 /** The processes above this one. Never throws and never prompts. */
-export function walkProcessTree(): Walk {
+export function walkProcessTree(): Tree {
   try {
     const { pid } = globals.Deno ?? globalThis.process ?? {};
-    if (pid === undefined) return { processes: [], problem: "no process object" };
+    if (pid === undefined) return { processes: [], isWhole: false, problem: "no process object" };
     const isLinux = platform() === "linux";
     // Deno guards /proc with --allow-all, and starting a program takes run, env and read.
     const needs = isLinux ? ["read"] as const : ["read", "env", "run"] as const;
     if (!needs.every((name) => isPermitted({ name }))) {
-      return { processes: [], problem: "needs --allow-all" };
+      return { processes: [], isWhole: false, problem: "needs --allow-all" };
     }
     return walkFrom(pid, isLinux ? procLookup : listingLookup());
   } catch (error) {
-    return { processes: [], problem: problemOf(error) };
+    return { processes: [], isWhole: false, problem: problemOf(error) };
   }
 }

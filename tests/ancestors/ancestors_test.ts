@@ -1,24 +1,18 @@
 import { assert, assertEquals } from "@std/assert";
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { AGENTS } from "../../mod.ts";
 import { detectAncestors } from "../../src/ancestors/mod.ts";
+import { CATALOGUE } from "../../src/core/catalogue.ts";
 import { anyText, CAPTURES, checkProperty } from "../support/cases.ts";
-import { exec, PATHS, testOnRuntimes, writeFile } from "../support/processes.ts";
+import { fakeAgent } from "../support/fake_agent.ts";
+import { exec, IS_LINUX, testOnRuntimes, writeFile } from "../support/processes.ts";
 import fc from "fast-check";
 
 const idsOf = (...ancestors) => detectAncestors({ ancestors }).map(({ id }) => id);
 
-/** A script with an agent's name, which runs the rest of its arguments and prints its pid first. */
-function fakeAgent(dir, name) {
-  const code = `console.log(process.pid);
-    const [file, ...args] = JSON.parse(process.argv[2]);
-    process.exitCode = require("child_process").spawnSync(file, args, { stdio: "inherit" }).status;`;
-  return (
-    argv,
-  ) => [PATHS.node, writeFile(dir, `${name}.cjs`, code), JSON.stringify(argv), "secret"];
-}
-
 Deno.test("detectAncestors() answers every captured chain", () => {
-  const chains = CAPTURES.filter(({ ancestors }) => ancestors);
+  const chains = CAPTURES.filter(({ expect }) => expect.ancestors);
   assert(chains.length > 50);
   for (const { name, ancestors, expect } of chains) {
     assertEquals(idsOf(...ancestors), expect.ancestors, name);
@@ -31,8 +25,8 @@ Deno.test("detectAncestors() knows each program, alone and behind an interpreter
       const lines = [
         [`/opt/my tools/.${program}`],
         [`C:\\Program Files\\${program.toUpperCase()}.EXE`],
-        ["node", "--require", "hook.js", "--no-warnings", `/bin/${program}.mjs`],
-        ["deno", "run", "-A", "--config", "deno.json", `${program}.js`],
+        ["node", "--require", "hook.js", "--no-warnings", `/bin/${program}`],
+        ["deno", "run", "-A", "--config", "deno.json", program],
         ["/usr/bin/python3.12", "-X", "utf8", "-m", program],
       ];
       for (const argv of lines) assertEquals(idsOf(argv), [id], argv.join(" "));
@@ -40,12 +34,69 @@ Deno.test("detectAncestors() knows each program, alone and behind an interpreter
   }
 });
 
+Deno.test("detectAncestors() knows any script in an agent's package, however it is started", () => {
+  for (const { id, packages = [] } of CATALOGUE) {
+    for (const name of packages) {
+      const lines = [
+        ["node", `/x/node_modules/.pnpm/p@1/node_modules/${name}/dist/any.js`],
+        ["node.exe", `C:\\a b\\node_modules\\.bin\\\\..\\${name.replace("/", "\\")}\\any.mjs`],
+        ["bun", "run", `node_modules/${name}/src/cli.ts`],
+        ["deno", "run", "-r", `npm:${name}@1.2.3/bin`],
+        ["deno", "-A", `npm:${name}`],
+      ];
+      for (const argv of lines) assertEquals(idsOf(argv), [id], argv.join(" "));
+    }
+  }
+});
+
+Deno.test("detectAncestors() knows the unusual ways to start an agent", () => {
+  const lines = [
+    ["codex", "/opt/codex-x86_64-unknown-linux-musl"],
+    ["codex", "codex-aarch64-pc-windows-msvc.exe"],
+    ["aider", "python3.13t", "-m", "aider.main"],
+    ["continue", "node", "--unhandled-rejections", "strict", "cn"],
+    ["continue", "bun", "-r", "./x.js", "cn"],
+    ["continue", "bun", "run", "/usr/local/bin/cn"],
+    ["pi", "node", "/x/node_modules/openclaw/node_modules/@earendil-works/pi-coding-agent/cli.js"],
+  ];
+  for (const [id, ...argv] of lines) assertEquals(idsOf(argv), [id], argv.join(" "));
+});
+
+testOnRuntimes("a link in .bin is followed to its package", async (runtime, dir) => {
+  const probe = writeFile(
+    dir,
+    "probe.mjs",
+    `import { detectAncestors } from "${runtime.url("src/ancestors/mod")}";
+    console.log(JSON.stringify(detectAncestors().find(({ pid }) => pid === process.ppid)?.id ?? null));`,
+  );
+  const [node, script, ...args] = fakeAgent(dir, "any")([...runtime.argv, probe]);
+  mkdirSync(join(dir, "node_modules/.bin"), { recursive: true });
+  for (
+    const [link, owner, id] of [["grok", "@vibe-kit/grok-cli", "grok-cli"], ["pi", "digits", null]]
+  ) {
+    symlinkSync(
+      writeFile(dir, `node_modules/${owner}/index.js`, readFileSync(script, "utf8")),
+      join(dir, "node_modules/.bin", link),
+    );
+    const { stdout } = await exec([node, `node_modules/.bin/${link}`, ...args], { cwd: dir });
+    assertEquals(JSON.parse(stdout.split("\n")[1]), id);
+  }
+}, { ignore: !IS_LINUX });
+
 Deno.test("detectAncestors() matches whole program names, and never arguments", () => {
   const lines = [
     ["vim", "codex.md"],
     ["vim", "codex"],
     ["/home/devin/bin/sh"],
     ["pip"],
+    ["node", "claude.js"],
+    ["deno", "run", "-A", "/x/node_modules/other/gemini.ts"],
+    ["node", "/x/node_modules/digits/bin/pi"],
+    ["node", "/x/node_modules/cline-docs/index.js"],
+    ["node", "/x/node_modules/cline/../other/index.js"],
+    ["bun", "run", "--silent", "codex"],
+    ["/home/user/versions/2.1.201"],
+    ["python3", "-m", "pytest", "aider"],
     ["node", "build.js", "claude"],
     ["node", "-r", "./pi.js", "build.js"],
     ["node", "-e", "pi"],

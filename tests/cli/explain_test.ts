@@ -1,8 +1,10 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { AGENT_ENV_VARS, AGENTS } from "../../mod.ts";
-import { nearMisses, redact } from "../../src/cli/near_misses.ts";
+import { nearMisses } from "../../src/cli/near_misses.ts";
+import { redact } from "../../src/cli/redact.ts";
 import { CAPTURES, TRACEPARENT } from "../support/cases.ts";
 import { exec, NODE, testOnRuntimes } from "../support/processes.ts";
+import fc from "fast-check";
 
 const reasonsFor = (env) => nearMisses((name) => env[name], []).map(({ reason }) => reason);
 
@@ -12,7 +14,7 @@ testOnRuntimes("explain shows the winner, the losers and the near misses", async
   assertEquals(code, 0);
   assertMatch(stdout, /CLAUDECODE=1 -> claude-code \(won\)\n {2}env CODEX_CI=1 -> codex\n/);
   assertStringIncludes(stdout, 'KILO is "true", must be "1"');
-  assertStringIncludes(stdout, 'AGENT is "build-01", which names no known agent');
+  assertStringIncludes(stdout, 'AGENT is "bu… (8 characters)", which names no known agent');
   assertStringIncludes(stdout, "IS_AI_AGENT=0");
 });
 
@@ -48,7 +50,6 @@ Deno.test("explain leaks no secret, session id, prompt or path", async () => {
       assert(!stdout.includes(leak), leak);
     }
   }
-  assertEquals(redact("CODEX_THREAD_ID", "ab"), "…");
 });
 
 Deno.test("a near miss gives its reason, and an ordinary shell has none", () => {
@@ -62,9 +63,9 @@ Deno.test("a near miss gives its reason, and an ordinary shell has none", () => 
     AGENT_CONTEXT_OUT: "fifo",
   };
   assertEquals(reasonsFor(env), [
-    'IS_AI_AGENT is "maybe", must be a true or false value',
+    'IS_AI_AGENT is "m… (5 characters)", must be a true or false value',
     'AI_AGENT is "off", which is skipped and switches nothing off',
-    'GROK_SESSION_ID is "…", must not be blank',
+    'GROK_SESSION_ID is " ", must not be blank',
     'CLAUDECODE is "", must not be empty',
     "CLAUDE_CODE_IS_COWORK counts only under Claude Code",
     "AGENT_CONTEXT_OUT is set, but AGENT_DISPLAY_OUT must not be empty",
@@ -108,4 +109,97 @@ Deno.test("white space around a value is named as the near miss", () => {
     reasonsFor({ KILO: "1 " })[0],
     /^KILO is .*, must be "1", with no white space around it$/,
   );
+});
+
+Deno.test("only what is known to be harmless is shown in full", () => {
+  const harmless = [
+    "",
+    " ",
+    "1 ",
+    "Off",
+    "agent-exec",
+    "head -n 10000 | cat",
+    "Claude_Code",
+    "goose@1.2.3",
+    "claude-code_2-1-358_agent",
+  ];
+  assertEquals(harmless.map(redact), harmless);
+  const others = {
+    "ab": "… (2 characters)",
+    "😀😀😀": "😀… (3 characters)",
+    "xxxxSECRET": "xxx… (10 characters)",
+    "codex/SECRET": "code… (12 characters)",
+    "codex_123456": "code… (12 characters)",
+    "codex@1.2.3-SECRET": "code… (18 characters)",
+    "https://bot:SECRET@ci.example/x": "http… (31 characters)",
+  };
+  assertEquals(Object.keys(others).map(redact), Object.values(others));
+});
+
+Deno.test("a secret in any variable is in neither format of explain", async () => {
+  const secrets = fc.oneof(
+    fc.stringMatching(/^[A-Z][a-zA-Z\d]{9,30}$/),
+    fc.stringMatching(/^\d{10}$/),
+  );
+  const forms = [
+    "%",
+    "codex/%",
+    "claude-code_2-1-358_%",
+    "pi@%",
+    "1.2.%",
+    "1.2.3-%",
+    "agent-%",
+    "true %",
+    "###PS1JSON### AmazonQ-For-CLI %",
+    "https://bot:%@ci.example/x",
+  ];
+  const run = fc.asyncProperty(
+    secrets,
+    fc.subarray(AGENT_ENV_VARS),
+    fc.constantFrom(...forms),
+    async (secret, names, form) => {
+      for (const chosen of [AGENT_ENV_VARS, names]) {
+        const env = Object.fromEntries(chosen.map((name) => [name, form.replace("%", secret)]));
+        for (const args of [["-o", "text"], ["-o", "json", "--caller"]]) {
+          const { stdout, stderr } = await exec([...NODE.cli, "explain", ...args], { env });
+          assertMatch(stdout, /IS_AI_AGENT=0 switches/);
+          assert(!(stdout + stderr).includes(secret.slice(4)), stdout);
+        }
+      }
+    },
+  );
+  const examples = forms.map((
+    form,
+  ) => ["9081726354", ["CODEX_CI", "CODEX_VERSION", "AGENT"], form]);
+  await fc.assert(run, { seed: 20261225, numRuns: 20, examples });
+});
+
+Deno.test("explain says why a marker does not show the caller", async () => {
+  const env = { AGENT: "zed", OPENCLAW_SHELL: "tui-local", AI_AGENT: "openclaw" };
+  const { stdout } = await exec([...NODE.cli, "explain"], { env });
+  assertMatch(
+    stdout,
+    /AI_AGENT=openclaw -> openclaw: OPENCLAW_SHELL is a person's sign\n +env AGENT=zed -> zed: weak/,
+  );
+  const { discounted } = JSON.parse(
+    (await exec([...NODE.cli, "explain", "-ojson"], { env })).stdout,
+  );
+  assertEquals(discounted.slice(0, 2).map(({ id, reason }) => [id, reason]), [[
+    "openclaw",
+    "person",
+  ], ["zed", "weak"]]);
+});
+
+Deno.test("--ignore-override keeps a guard on", async () => {
+  const env = { IS_AI_AGENT: "0", CRUSH: "1" };
+  const outputs = {
+    "-o": /^crush\n$/,
+    env: /^AI_AGENT=crush\n$/,
+    explain: /^Crush .*\n\n[^]*\(won\)/,
+  };
+  for (const [word, output] of Object.entries(outputs)) {
+    const { code, stdout } = await exec([...NODE.cli, word, "--ignore-override"], { env });
+    assertEquals(code, 0);
+    assertMatch(stdout, output);
+  }
 });

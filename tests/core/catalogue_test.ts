@@ -1,9 +1,11 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
 import { AGENT_ENV_VARS, AGENTS, classify, detect, isAiAgent } from "../../mod.ts";
+import { detectCaller } from "../../src/ancestors/mod.ts";
 import { conditionText } from "../../src/cli/conditions.ts";
+import { CATALOGUE } from "../../src/core/catalogue.ts";
 import { PLACES } from "../../src/core/places.ts";
 import { holds } from "../../src/core/values.ts";
-import { CAPTURES, CASES, envFor } from "../support/cases.ts";
+import { CALLER_CASES, CAPTURES, CASES, envFor } from "../support/cases.ts";
 
 Deno.test("each marker, set alone, yields its own agent", () => {
   for (const { id, name, markers } of AGENTS) {
@@ -31,9 +33,9 @@ Deno.test("each session variable is read for its agent", () => {
   }
 });
 
-Deno.test("no name or program belongs to two agents", () => {
-  for (const namesOf of [({ id, aliases }) => [id, ...aliases], ({ programs }) => programs]) {
-    const names = AGENTS.flatMap(namesOf);
+Deno.test("no name, program or package belongs to two agents", () => {
+  for (const keys of [["id", "aliases"], ["programs"], ["packages"]]) {
+    const names = CATALOGUE.flatMap((entry) => keys.flatMap((key) => entry[key] ?? []));
     assertEquals([...new Set(names)], names);
   }
 });
@@ -77,10 +79,12 @@ Deno.test("no secret is among the variables that are read", () => {
 });
 
 Deno.test("every variable decides a written-out case, so that a typo in the catalogue fails", () => {
-  const answersTo = (env) => JSON.stringify([detect({ env }), classify({ env })]);
+  const answersTo = (given) =>
+    JSON.stringify([detect(given), classify(given), detectCaller(given)]);
   const decides = (name) =>
-    CASES.some(({ env }) =>
-      name in env && answersTo(env) !== answersTo({ ...env, [name]: undefined })
+    [...CASES, ...CALLER_CASES].some((given) =>
+      name in given.env &&
+      answersTo(given) !== answersTo({ ...given, env: { ...given.env, [name]: undefined } })
     );
   assertEquals(AGENT_ENV_VARS.filter((name) => !decides(name)), []);
 });

@@ -1,14 +1,16 @@
 // The parts of `deno task agents` that need no agent.
 
 import { assert, assertEquals, assertMatch } from "@std/assert";
-import { RECIPES } from "../../scripts/agents/recipes.ts";
+import { judge } from "../../scripts/agents/detection.ts";
+import { nameOf, recipeNamed, RECIPES } from "../../scripts/agents/recipes.ts";
 import { addedVariables, scrubber } from "../../scripts/agents/record.ts";
-import { judge } from "../../scripts/agents/scenario.ts";
 import { DENO, exec, fromRoot, testInFolder, writeFile } from "../support/processes.ts";
 import recorded from "../fixtures/recorded.json" with { type: "json" };
 
 Deno.test("every recipe has a recording", () => {
-  for (const { id } of RECIPES) assert(recorded.some(({ name }) => name === `${id}: shell`), id);
+  for (const id of RECIPES.map(nameOf)) {
+    assert(recorded.some(({ name }) => name === `${id}: shell`), id);
+  }
 });
 
 Deno.test("a recording holds no secret, real path or passing value", () => {
@@ -34,8 +36,8 @@ testInFolder("a wrong id, session id, order or hook is no pass", (dir) => {
   };
   writeFile(dir, "shell.json", JSON.stringify(shell));
   writeFile(dir, "codex.requests", "");
-  const checks = judge({ home: dir, results: dir }, RECIPES.filter(({ id }) => id === "codex"));
-  assertEquals(checks.map(({ isRight }) => isRight), [false, false, false, false, false]);
+  const checks = judge({ home: dir, results: dir }, [recipeNamed("codex")]);
+  assertEquals(checks.map(({ isRight }) => isRight), Array(7).fill(false));
 });
 
 testInFolder("without isolation, no agent is run", async (dir) => {

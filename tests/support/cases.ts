@@ -2,6 +2,8 @@
 
 import fc from "fast-check";
 import { AGENT_ENV_VARS, AGENTS } from "../../mod.ts";
+import callerRules from "../fixtures/caller_rules.json" with { type: "json" };
+import callers from "../fixtures/callers.json" with { type: "json" };
 import captures from "../fixtures/captures.json" with { type: "json" };
 import recorded from "../fixtures/recorded.json" with { type: "json" };
 import reports from "../fixtures/reports.json" with { type: "json" };
@@ -9,6 +11,7 @@ import rules from "../fixtures/rules.json" with { type: "json" };
 
 export const CAPTURES = [...captures, ...recorded];
 export const CASES = [...rules, ...reports, ...CAPTURES];
+export const CALLER_CASES = [...callers, ...callerRules];
 export const TRACE_ID = "4bf92f3577b34da6a3ce929d0e0e4736";
 export const TRACEPARENT = `00-${TRACE_ID}-00f067aa0ba902b7-01`;
 

@@ -14,9 +14,18 @@ Deno.test("the walk ends at a cycle, a vanished parent or a denial, and keeps wh
   const deny = () => {
     throw Object.assign(new Error("args --token"), { code: "EACCES" });
   };
-  const seen = [{ pid: 8, argv: ["pi"] }];
-  assertEquals(walkFrom(9, (pid) => table[pid]), { processes: seen });
-  assertEquals(walkFrom(9, (pid) => table[pid] ?? deny()), { processes: seen, problem: "EACCES" });
+  const outcome = (lookup) => {
+    const { processes, isWhole, problem } = walkFrom(9, lookup);
+    return [processes.map(({ pid }) => pid), isWhole, problem];
+  };
+  assertEquals(outcome((pid) => table[pid]), [[8], false, undefined]);
+  assertEquals(outcome((pid) => table[pid] ?? deny()), [[8], false, "EACCES"]);
+  assertEquals(outcome((pid) => table[pid] ?? { parent: 0, argv: [] }), [[8, 7], false, undefined]);
+  assertEquals(outcome((pid) => table[pid] ?? { parent: pid === 7 ? 1 : 0, argv: [] }), [
+    [8, 7, 1],
+    true,
+    undefined,
+  ]);
   assertEquals(idsFrom(9, (pid) => table[pid] ?? { parent: 9, argv: ["amp"] }), ["pi", "amp"]);
 });
 
@@ -37,7 +46,8 @@ Deno.test("on Windows, a parent that is younger than its child has a reused pid"
     {
       pid: 8,
       parent: 7,
-      line: '"C:\\Program Files\\node.exe" "C:\\a b\\gemini.js" -p',
+      line:
+        '"C:\\Program Files\\node.exe" "C:\\a b\\node_modules\\@google\\gemini-cli\\gemini.js" -p',
       start: "20",
     },
     { pid: 7, parent: 0, line: "claude.exe", start: "40" },

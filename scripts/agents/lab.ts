@@ -1,0 +1,116 @@
+// Runs agents in isolation, and reads what they left.
+
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { messageOf } from "../../src/util/errors.ts";
+import { runIsolated, SYSTEM_PATH } from "../support/isolation.ts";
+import { fromRoot, runtimePaths } from "../support/project.ts";
+import type { Installed } from "./cache.ts";
+import type { Plan, Script } from "./drive.ts";
+import type { Recipe } from "./recipe.ts";
+import { nameOf } from "./recipes.ts";
+
+const TIMEOUT_SECONDS = 240;
+
+/** An agent, installed. */
+export type Agent = Recipe & Installed;
+
+/** What every scenario shares. */
+export interface Setting {
+  probe: string;
+  nodeFolder: string;
+  /** Whether to rewrite the fixtures. */
+  record: boolean;
+}
+
+/** One row of a report. */
+export interface Scenario {
+  name: string;
+  /** The recipes' names, outer first. */
+  agents: string[];
+  script(paths: Pick<Plan, "probe" | "project" | "results">): Script;
+  /** The result that shows that the agent did its part. */
+  evidence: string;
+  judge(plan: Plan, agents: Agent[]): (Check | undefined)[];
+  /** The results that `--record` keeps. */
+  recorded?(agents: Agent[]): string[];
+}
+
+/** What probe.mjs saved: from a command, the first group, and from a hook, the second. */
+export interface Seen {
+  answer?: { id: string | null; session_id: string | null };
+  caller?: { id: string | null; session_id: string | null; outer: string[] } | null;
+  canPrompt?: boolean;
+  withProcesses?: { id: string | null };
+  explained?: { ancestors: { id: string }[] };
+
+  host?: string;
+  prompt?: string | null;
+  stdin?: object;
+
+  terminal: boolean;
+  env: Record<string, string>;
+  ancestors: string[][];
+}
+
+/** One column of the table. */
+export interface Check {
+  text: string;
+  isRight: boolean;
+}
+
+/** What a run left in its results folder. */
+export function readResult<T = Seen>({ results }: Plan, name: string): T | undefined {
+  const file = join(results, `${name}.json`);
+  return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : undefined;
+}
+
+/** Right if `actual` is one of the accepted values. */
+export function check(actual: string | null | undefined, ...accepted: (string | null)[]): Check {
+  const isRight = accepted.includes(actual ?? null);
+  const text = actual ?? "none";
+  return { isRight, text: isRight ? text : `WRONG: ${text}, not ${accepted[0] ?? "none"}` };
+}
+
+/** Runs a scenario in a new home under `dir`. Throws if the agent never did its part. */
+export async function drive(
+  scenario: Scenario,
+  agents: Agent[],
+  dir: string,
+  { probe, nodeFolder }: Setting,
+): Promise<Plan> {
+  const [home, tmp] = [join(dir, "home"), join(dir, "tmp")];
+  const project = join(home, "project");
+  const paths = { probe, home, project, results: join(project, "results") };
+  const plan: Plan = {
+    ...paths,
+    ...scenario.script(paths),
+    agents: agents.map((agent) => ({ name: nameOf(agent), folder: agent.folder })),
+  };
+  // oh-my-pi needs Bun on PATH.
+  const tools = join(dir, "bin");
+  for (const folder of [plan.results, tmp, tools]) mkdirSync(folder, { recursive: true });
+  symlinkSync(runtimePaths().bun, join(tools, "bun"));
+  const bins = [...agents.map(({ folder }) => folder), dirname(probe)].flatMap((
+    folder,
+  ) => [join(folder, "node_modules/.bin"), join(folder, "bin")]);
+  const env = {
+    PATH: [...bins, nodeFolder, tools, SYSTEM_PATH].join(":"),
+    HOME: home,
+    TMPDIR: tmp,
+    SHELL: "/bin/bash",
+    DENO_NO_UPDATE_CHECK: "1",
+  };
+  const argv = [
+    Deno.execPath(),
+    "run",
+    "-A",
+    fromRoot("scripts/agents/drive.ts"),
+    JSON.stringify(plan),
+  ];
+  const output = await runIsolated(argv, dirname(probe), env, TIMEOUT_SECONDS).catch(messageOf);
+  if (!readResult(plan, scenario.evidence)) {
+    throw new Error(`it did not run the command:\n${output.slice(-2000)}`);
+  }
+  return plan;
+}

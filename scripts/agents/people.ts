@@ -1,0 +1,56 @@
+// A person types a command where an agent's variables are.
+
+import { dirname, join } from "node:path";
+import { shellLine } from "../support/project.ts";
+import type { Plan } from "./drive.ts";
+import { type Agent, type Check, check, readResult, type Scenario } from "./lab.ts";
+
+export const PERSON_COLUMNS = ["Variables", "Caller", "May prompt"];
+
+function judge(plan: Plan, [agent]: Agent[]): Check[] {
+  const { answer, caller, canPrompt } = readResult(plan, "person") ?? {};
+  // Unless the variables show the agent, there was nothing to get wrong.
+  return [
+    check(answer?.id, agent?.id ?? null),
+    check(caller?.id, null),
+    check(canPrompt ? "yes" : "no", "yes"),
+  ];
+}
+
+function waitFor(results: string): string {
+  return `for _ in $(seq 300); do [ -s ${
+    shellLine([`${results}/person.json`])
+  } ] && break; sleep 0.1; done`;
+}
+
+export const PERSON_SCENARIOS: Scenario[] = [{
+  name: "a new window of a tmux server that claude-code started",
+  agents: ["claude-code"],
+  script: ({ probe, results }) => ({
+    steps: ["tmux -L lab new-session -d"],
+    after: `tmux -L lab new-window
+      tmux -L lab send-keys ${shellLine([shellLine(["node", probe, "person", results])])} Enter
+      ${waitFor(results)}`,
+  }),
+  evidence: "person",
+  judge,
+  recorded: () => ["person"],
+}, {
+  name: "opencode's terminal tab",
+  agents: ["opencode"],
+  script: ({ probe, results }) => ({
+    steps: [],
+    instead: `opencode serve --hostname 127.0.0.1 --port 4096 < /dev/null &
+      node ${
+      shellLine([
+        join(dirname(probe), "opencode_tab.mjs"),
+        "4096",
+        shellLine(["node", probe, "person", results]),
+      ])
+    } &
+      ${waitFor(results)}`,
+  }),
+  evidence: "person",
+  judge,
+  recorded: () => ["person"],
+}];

@@ -1,0 +1,62 @@
+// What a recipe is: how to make a real agent run one command against a local model, with no account.
+
+import type { AgentId } from "../../mod.ts";
+import type { HookEvent } from "../../src/hooks/mod.ts";
+
+/** What a recipe may use. */
+export interface Lab {
+  /** The scripted model's address. */
+  url: string;
+  home: string;
+  project: string;
+  /** Where the agent is installed. */
+  folder: string;
+  /** The `hooks` object of a manifest, with the agent's name for the prompt event. */
+  hooks(promptEvent?: string): object;
+}
+
+/** How to start an agent. */
+export interface Launch {
+  env?: Record<string, string>;
+  /** By their path in the home folder. An object is written as JSON. */
+  files?: Record<string, string | object>;
+  /** Commands to run first. */
+  setup?: string[][];
+  argv: string[];
+}
+
+/** One agent. */
+export interface Recipe {
+  id: AgentId;
+  /** Only where one agent has several recipes. */
+  name?: string;
+  package: string;
+  version: string;
+  /** The default is npm. Bun is for a package that npm is very slow to resolve. */
+  installer?: "bun" | "conda-forge";
+  /** Versions of its dependencies that are known to work. */
+  overrides?: Record<string, string>;
+  /** A script in the package that has to run after an install without scripts. */
+  installScript?: string;
+  /** The agent's shell tool, and its input for a command. */
+  tool: string;
+  input(command: string): object;
+  /** It sets no marker, so only the process tree shows it. */
+  isUnmarked?: true;
+  /** It marks its shell commands, but not its hooks. */
+  hasUnmarkedHooks?: true;
+  /** It gives its commands a session id, which is also in its files in the home folder. */
+  hasSession?: true;
+  /** The events on which a hook's context must reach the model. */
+  hookEvents?: HookEvent[];
+  launch(lab: Lab): Launch;
+}
+
+/** What every agent is asked. */
+export const PROMPT = "run the probe";
+export const KEY = "dummy-key";
+
+/** Each of these variables, set to 1. */
+export function switchedOn(prefix: string, names: string[]): Record<string, string> {
+  return Object.fromEntries(names.map((name) => [prefix + name, "1"]));
+}

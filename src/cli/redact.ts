@@ -1,0 +1,48 @@
+// What `explain` may show of a value. Any variable can hold a secret, so this is an allow-list.
+
+import { CATALOGUE } from "../core/catalogue.ts";
+import { NAMES } from "../core/generated.ts";
+import { PLACES } from "../core/places.ts";
+import type { Condition } from "../core/types.ts";
+import { isFalse, isTrue } from "../core/values.ts";
+
+const MOST_SHOWN = 4;
+/** Short parts only: a long run of digits could be a secret. */
+const VERSION = String.raw`v?\d{1,4}(?:[.-]\d{1,4}){1,3}`;
+const VERSION_SUFFIX = new RegExp(`[@/_]${VERSION}(?:[/_]agent)?$`);
+
+function statedValues(
+  { equals, contains, startsWith, and = [] }: Condition,
+): (string | undefined)[] {
+  return [equals, contains, startsWith, ...and.flatMap(statedValues)];
+}
+
+const STATED = [
+  ...CATALOGUE.flatMap(({ markers = [], personSign = [] }) => [markers, personSign].flat()),
+  ...PLACES,
+]
+  .flatMap(statedValues);
+
+function isAgentName(text: string): boolean {
+  const name = text.toLowerCase().replace(VERSION_SUFFIX, "").replaceAll("_", "-");
+  return NAMES.some((names) => names.includes(name));
+}
+
+function summary(value: string): string {
+  const chars = [...value];
+  const start = chars.slice(0, Math.min(MOST_SHOWN, Math.floor(chars.length / 3))).join("");
+  return `${start}… (${chars.length} character${chars.length === 1 ? "" : "s"})`;
+}
+
+/** The value if it is known to be harmless, white space at its ends too. Else its start and length. */
+export function redact(value: string): string {
+  const text = value.trim();
+  const isHarmless = !text || isTrue(text) || isFalse(text) || STATED.includes(text) ||
+    isAgentName(text);
+  return isHarmless ? value : summary(value);
+}
+
+/** The same for the value of a version variable. */
+export function redactVersion(version: string): string {
+  return new RegExp(`^${VERSION}$`).test(version) ? version : summary(version);
+}

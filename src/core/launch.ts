@@ -1,0 +1,129 @@
+// What a command line runs. No regular expressions on the usual path: compiling them takes as
+// long as the whole walk of the tree.
+
+import type { TreeProcess } from "../system/walk.ts";
+
+/** What a process runs, as far as its command line says. */
+export interface Launch {
+  /** The name of the program, or of an interpreter's script. A `.js` file's name says nothing, so it has none. */
+  name: string | undefined;
+  /** The path of the program or the script, with forward slashes. */
+  path: string;
+  /** The npm packages that the script is in, innermost first. */
+  packages: string[];
+}
+
+interface Interpreter {
+  names: string[];
+  /** Words that come before the script. */
+  subcommands: string[];
+  /** After this one, a bare word is a script of package.json. */
+  taskSubcommand?: string;
+  flagsWithValue: string[];
+  /** With one of these there is no script. */
+  inlineFlags: string[];
+  /** What follows is the name of a module. */
+  moduleFlag?: string;
+}
+
+// deno-fmt-ignore
+const NODE_FLAGS_WITH_VALUE = [
+  "-r", "--require", "--import", "--loader", "--experimental-loader", "-C", "--conditions",
+  "--env-file", "--env-file-if-exists", "--title", "--disable-warning", "--disable-proto",
+  "--watch-path", "--watch-kill-signal", "--unhandled-rejections", "--dns-result-order",
+  "--input-type", "--experimental-default-type", "--experimental-config-file", "--inspect-port",
+  "--inspect-publish-uid", "--max-http-header-size", "--max-old-space-size-percentage",
+  "--allow-fs-read", "--allow-fs-write", "--redirect-warnings", "--diagnostic-dir",
+  "--cpu-prof-dir", "--cpu-prof-name", "--cpu-prof-interval", "--heap-prof-dir", "--heap-prof-name",
+  "--heap-prof-interval", "--heapsnapshot-signal", "--heapsnapshot-near-heap-limit", "--report-dir",
+  "--report-directory", "--report-filename", "--report-signal", "--icu-data-dir",
+  "--localstorage-file", "--openssl-config", "--tls-cipher-list", "--tls-keylog", "--secure-heap",
+  "--secure-heap-min", "--snapshot-blob", "--trace-event-categories", "--trace-event-file-pattern",
+  "--use-largepages", "--v8-pool-size", "--network-family-autoselection-attempt-timeout",
+];
+const INLINE_FLAGS = ["-e", "--eval", "-p", "--print"];
+
+// deno-fmt-ignore
+const INTERPRETERS: readonly Interpreter[] = [
+  { names: ["node", "nodejs"], subcommands: [], flagsWithValue: NODE_FLAGS_WITH_VALUE,
+    inlineFlags: [...INLINE_FLAGS, "-pe", "--run", "--test"] },
+  { names: ["bun"], subcommands: ["run", "x"], taskSubcommand: "run", inlineFlags: INLINE_FLAGS,
+    flagsWithValue: [...NODE_FLAGS_WITH_VALUE, "--preload", "--cwd", "-F", "--filter", "-d",
+      "--define", "--port", "--tsconfig-override"] },
+  { names: ["deno"], subcommands: ["run", "x"], inlineFlags: INLINE_FLAGS,
+    flagsWithValue: ["-c", "--config", "--import-map", "--cert", "--location", "-L", "--log-level",
+      "--preload", "--import", "--require", "--conditions", "--seed", "--ext"] },
+  { names: ["python", "Python"], subcommands: [], flagsWithValue: ["-W", "-X"], inlineFlags: ["-c"],
+    moduleFlag: "-m" },
+];
+
+const SCRIPT_ENDINGS = ["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"];
+const TARGETS = ["-x86_64-", "-aarch64-"];
+
+function nameOf(path: string): string | undefined {
+  const start = path.lastIndexOf("/") + 1;
+  // Launchers keep the real program beside them as `.name`.
+  const file = path.slice(path[start] === "." ? start + 1 : start);
+  const dot = file.lastIndexOf(".");
+  const ending = dot < 0 ? "" : file.slice(dot + 1).toLowerCase();
+  if (SCRIPT_ENDINGS.includes(ending)) return undefined;
+  // Windows ignores case. Elsewhere `Claude` is the desktop app and not the agent.
+  const name = ending === "exe" || ending === "cmd" ? file.slice(0, dot).toLowerCase() : file;
+  // A release's download is named after its target: codex-x86_64-unknown-linux-musl.
+  return TARGETS.reduce((rest, target) => rest.split(target, 1)[0] ?? rest, name);
+}
+
+function packagesOf(path: string): string[] {
+  const segments: string[] = [];
+  for (const segment of path.replace("npm:", "node_modules/").split("/")) {
+    // Shims start their script as .bin/../package/cli.js.
+    if (segment === "..") segments.pop();
+    else if (segment !== "" && segment !== ".") segments.push(segment);
+  }
+  return segments.flatMap((segment, index) => {
+    const [first, second] = [segments[index + 1], segments[index + 2]];
+    if (segment !== "node_modules" || !first || first[0] === ".") return [];
+    const name = first[0] === "@" ? `${first}/${second}` : first;
+    return name.lastIndexOf("@") > 0 ? name.slice(0, name.lastIndexOf("@")) : name;
+  }).reverse();
+}
+
+function scriptOf(interpreter: Interpreter, args: readonly string[]): string | undefined {
+  let isTask = false;
+  for (let index = 0; index < args.length; index++) {
+    const arg = args[index] ?? "";
+    if (interpreter.inlineFlags.includes(arg.split("=")[0] ?? "")) return undefined;
+    if (arg === interpreter.moduleFlag) return args[index + 1]?.split(".")[0];
+    if (interpreter.flagsWithValue.includes(arg)) index++;
+    else if (interpreter.subcommands.includes(arg)) isTask = arg === interpreter.taskSubcommand;
+    else if (!arg.startsWith("-")) {
+      const path = arg.replaceAll("\\", "/");
+      return isTask && !path.includes("/") ? undefined : path;
+    }
+  }
+  return undefined;
+}
+
+/** The first word's path, and the name of its program. */
+export function programOf(argv: readonly string[]): { path: string; name: string | undefined } {
+  const first = (argv[0] ?? "").replaceAll("\\", "/");
+  // A process can rewrite its first word to a whole line, as `npm install @openai/codex` does.
+  const word = first.split(" ", 1)[0] ?? "";
+  const path = word.includes("/") ? first : word;
+  return { path, name: nameOf(path) };
+}
+
+/** What a process runs: its program or, for an interpreter, its script. */
+export function launchOf({ argv, followLink }: TreeProcess): Launch | undefined {
+  const program = programOf(argv);
+  const { name = "" } = program;
+  const family = name.includes("ython") ? name.replace(/[\d.]{1,8}t?$/, "") : name;
+  const interpreter = INTERPRETERS.find(({ names }) => names.includes(family));
+  if (!interpreter) return { ...program, packages: [] };
+  const path = scriptOf(interpreter, argv.slice(1));
+  if (!path) return undefined;
+  const scriptName = nameOf(path);
+  // What npm puts in .bin, or on PATH, is a link with no ending.
+  const target = (scriptName && followLink?.(path)) || path;
+  return { name: scriptName, path, packages: packagesOf(target) };
+}

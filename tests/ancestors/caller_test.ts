@@ -1,0 +1,226 @@
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { shellLine, writeFile } from "../../scripts/support/project.ts";
+import { detectCaller } from "../../src/ancestors/mod.ts";
+import { judgeCaller } from "../../src/core/caller.ts";
+import { agentEnv, agentHeaders } from "../../src/core/carry.ts";
+import { identifyAncestors } from "../../src/core/identify.ts";
+import { AGENT_ENV_VARS } from "../../src/core/lists.ts";
+import { isInteractiveShell } from "../../src/core/shells.ts";
+import { isTrue } from "../../src/core/values.ts";
+import { walkProcessTree } from "../../src/system/walk.ts";
+import {
+  anyEnv,
+  CALLER_CASES,
+  CAPTURES,
+  checkProperty,
+  TRACE_ID,
+  TRACEPARENT,
+} from "../support/cases.ts";
+import { fakeAgent } from "../support/fake_agent.ts";
+import { exec, IS_LINUX, onTerminal, testOnRuntimes } from "../support/processes.ts";
+import fc from "fast-check";
+
+for (const { name, expect, ...given } of CALLER_CASES) {
+  Deno.test(`detectCaller() answers the case: ${name}`, () => {
+    const caller = detectCaller(given) ?? { id: null };
+    for (const key of Object.keys(expect)) assertEquals(caller[key], expect[key], key);
+  });
+}
+
+Deno.test("detectCaller() names the inner agent of every capture, and no person", () => {
+  const captures = CAPTURES.filter(({ ancestors, env }) =>
+    ancestors && env.OPENCLAW_SHELL !== "tui-local"
+  );
+  for (const { name, env, ancestors, terminal, expect } of captures) {
+    const caller = detectCaller({ env, ancestors, terminal });
+    const chain = caller ? [caller.id, ...caller.outer] : [];
+    assertEquals(chain, expect.caller === null ? [] : expect.ancestors, name);
+  }
+});
+
+Deno.test("a caller has its keys in order, and can be carried", () => {
+  const caller = detectCaller({
+    env: { AGENT_SESSION_ID: "s", TRACEPARENT },
+    ancestors: [["goose", "--key=secret"]],
+  });
+  assertEquals(
+    Object.entries(caller),
+    Object.entries({
+      id: "goose",
+      name: "Goose",
+      signal: { type: "process", name: "goose" },
+      sessionId: "s",
+      traceId: TRACE_ID,
+      traceparent: TRACEPARENT,
+      pid: null,
+      version: null,
+      attended: null,
+      outer: [],
+    }),
+  );
+  assertEquals(agentEnv(caller), { AI_AGENT: "goose", AGENT_SESSION_ID: "s", TRACEPARENT });
+  assertEquals(agentHeaders(caller)["x-ai-agent-session"], "s");
+});
+
+Deno.test("ignoreOverride shows the caller that IS_AI_AGENT hides", () => {
+  assertEquals(
+    detectCaller({ env: { IS_AI_AGENT: "0" }, ancestors: [["cn"]], ignoreOverride: true }).id,
+    "continue",
+  );
+});
+
+Deno.test("a marker is stale only in a whole tree that lacks the agent's pid", () => {
+  const env = { QWEN_CODE: "1", QWEN_CODE_LAUNCHER_PID: "7" };
+  const idWith = (pid, isWhole) => {
+    const processes = [{ pid, argv: ["node", "/src/fork/main.js"] }, { pid: 1, argv: ["-zsh"] }];
+    return judgeCaller({ env }, { hasTerminal: true, readTree: () => ({ processes, isWhole }) })
+      .caller?.id;
+  };
+  assertEquals([idWith(8, true), idWith(8, false), idWith(7, true)], [
+    undefined,
+    "qwen-code",
+    "qwen-code",
+  ]);
+});
+
+Deno.test("a person with no marker pays for no walk of the tree", () => {
+  let walks = 0;
+  const readTree = () => (walks++, { processes: [], isWhole: true });
+  judgeCaller({ env: { HOME: "/h" } }, { hasTerminal: true, readTree });
+  assertEquals(walks, 0);
+  judgeCaller({ env: { CRUSH: "1" } }, { hasTerminal: true, readTree });
+  assertEquals(walks, 1);
+});
+
+Deno.test("a shell is interactive without -c or a script", () => {
+  const interactive = [
+    "-zsh",
+    "/bin/bash -l",
+    "bash --rcfile /idea/rc -i",
+    "bash --init-file x",
+    "zsh -o vi",
+    "fish -l -C x",
+    "-/bin/sh",
+    "pwsh -NoLogo",
+    "pwsh.exe -NoExit -Command x",
+    "cmd.exe /k x",
+  ];
+  const others = [
+    "bash -c x",
+    "bash -lc x",
+    "zsh -i -c x",
+    "bash -O extglob -c x",
+    "sh run.sh",
+    "bash -e -- run.sh",
+    "pwsh -NoLogo -Command x",
+    "cmd.exe /d /c x",
+    "fish --command=x",
+    "tmux",
+    "bashful",
+    "",
+  ];
+  assertEquals(
+    [...interactive, ...others].filter((line) => isInteractiveShell(line.split(" "))),
+    interactive,
+  );
+});
+
+Deno.test("detectCaller() never throws, returns no argument, and reads only listed variables", () => {
+  const words = fc.constantFrom(
+    "node",
+    "bun",
+    "deno",
+    "python",
+    "-m",
+    "run",
+    "claude",
+    "-zsh",
+    "SECRET",
+    "npm:cline@SECRET",
+    "/SECRET/node_modules/cline/SECRET",
+    "/SECRET/claude/versions/SECRET",
+    "codex-x86_64-SECRET",
+  );
+  const ancestors = fc.oneof(
+    fc.array(fc.array(words, { maxLength: 4 }), { maxLength: 4 }),
+    fc.anything(),
+  );
+  checkProperty(anyEnv, ancestors, fc.boolean(), (given, ancestors, terminal) => {
+    const asked = [];
+    const caller = detectCaller({
+      env: (name) => (asked.push(name), given[name]),
+      ancestors,
+      terminal,
+    });
+    assert(!JSON.stringify(caller).includes("SECRET"));
+    assertEquals(asked.filter((name) => !AGENT_ENV_VARS.includes(name)), []);
+    if (isTrue(given.IS_AI_AGENT)) assert(caller);
+  });
+  assertEquals(detectCaller(new Proxy({}, { get: () => assert(false) })), null);
+});
+
+testOnRuntimes("--caller names the live inner agent, with its pid", async ({ cli }, dir) => {
+  const env = { CLAUDECODE: "1", CODEX_THREAD_ID: "t", CODEX_VERSION: "1.2.3" };
+  async function under(args, more) {
+    const chain = fakeAgent(dir, "claude")(fakeAgent(dir, "codex")([...cli, ...args, "--caller"]));
+    const { code, stdout } = await exec(chain, { env: { ...env, ...more } });
+    const [, pid, ...lines] = stdout.trim().split("\n");
+    return { code, pid: Number(pid), output: lines.join("\n") };
+  }
+  const { pid, output } = await under(["-o", "json"]);
+  const json = JSON.parse(output);
+  assertEquals(
+    Object.keys(json).join(" "),
+    "detected id name signal session_id trace_id traceparent pid version attended outer",
+  );
+  assertEquals([json.id, json.session_id, json.pid, json.version, json.outer[0]], [
+    "codex",
+    "t",
+    pid,
+    "1.2.3",
+    "claude-code",
+  ]);
+  assertEquals((await under(["env"])).output, "AI_AGENT=codex\nCODEX_THREAD_ID=t");
+  assertMatch(
+    (await under(["explain"])).output,
+    /^OpenAI Codex.*\n\nVariables: claude-code .*\nCaller: codex .*inside claude-code/,
+  );
+  const off = await under(["-o", "json"], { IS_AI_AGENT: "0" });
+  assertEquals([off.code, JSON.parse(off.output).outer], [1, []]);
+  assertEquals(
+    (await under(["-o", "name", "--ignore-override"], { IS_AI_AGENT: "0" })).output,
+    "OpenAI Codex",
+  );
+});
+
+testOnRuntimes(
+  "canPrompt() is false under a live agent's terminal, and true once it has gone",
+  async (runtime, dir) => {
+    const probe = writeFile(
+      dir,
+      "probe.mjs",
+      `import { canPrompt } from "${runtime.url("src/output/mod")}";
+    console.log("answer " + canPrompt());`,
+    );
+    const typed = `${shellLine([...runtime.argv, probe])}; ${
+      shellLine([...runtime.cli, "explain"])
+    }; exit\n`;
+    const shell = [
+      "sh",
+      "-c",
+      `PI_SESSION_ID=s exec bash --rcfile ${writeFile(dir, "rc", typed)} -i`,
+    ];
+    assertStringIncludes(
+      (await exec(onTerminal(fakeAgent(dir, "pi")(shell)))).stdout,
+      "answer false",
+    );
+    // Pi may be what runs these tests, and then its marker is not stale.
+    const { processes, isWhole } = walkProcessTree();
+    if (!isWhole || identifyAncestors(processes).some(({ id }) => id === "pi")) return;
+    assertMatch(
+      (await exec(onTerminal(shell))).stdout,
+      /answer true[^]*Caller: none[^]*PI_SESSION_ID=.* -> pi: stale/,
+    );
+  },
+  { ignore: !IS_LINUX },
+);

@@ -1,0 +1,12 @@
+import { writeFile } from "../../scripts/support/project.ts";
+import { PATHS } from "./processes.ts";
+
+/** A launcher with an agent's name, which runs the rest of its arguments and prints its pid first. */
+export function fakeAgent(dir, name) {
+  const code = `console.log(process.pid);
+    const [file, ...args] = JSON.parse(process.argv[2]);
+    process.exitCode = require("child_process").spawnSync(file, args, { stdio: "inherit" }).status;`;
+  return (
+    argv,
+  ) => [PATHS.node, writeFile(dir, `bin/${name}`, code), JSON.stringify(argv), "secret"];
+}
