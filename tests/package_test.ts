@@ -31,7 +31,8 @@ const PROMISED_EXPORTS = {
   "is-ai-agent/ancestors": "detectAncestors detectCaller",
   "is-ai-agent/hooks": "deliversContext detectHost formatHookOutput runHook",
   "is-ai-agent/output": "canPrompt createLogger describeError",
-  "is-ai-agent/background": "ServerError getServer listServers readLogs runServer stopServer",
+  "is-ai-agent/background":
+    "ServerError getServer listServers readLogs runServer stopServer stopServers",
   "is-ai-agent/cli": "",
 };
 

@@ -19,10 +19,12 @@ import { type Agent, drive, type Scenario, type Setting } from "./lab.ts";
 import { PERSON_COLUMNS, PERSON_SCENARIOS } from "./people.ts";
 import { recipeNamed } from "./recipes.ts";
 import { fixturesOf, saveFixtures } from "./record.ts";
+import { SERVER_COLUMNS, SERVER_SCENARIOS } from "./with_agent.ts";
 
 const REPORTS: Record<string, { columns: string[]; scenarios: Scenario[] }> = {
   detection: { columns: DETECTION_COLUMNS, scenarios: DETECTION_SCENARIOS },
   people: { columns: PERSON_COLUMNS, scenarios: PERSON_SCENARIOS },
+  server: { columns: SERVER_COLUMNS, scenarios: SERVER_SCENARIOS },
 };
 
 /** The version, the result and the checks. */

@@ -12,6 +12,7 @@ const FLATTENED = [
   "src/ancestors/mod.js",
   "src/hooks/mod.js",
   "src/output/mod.js",
+  "src/background/mod.js",
   "src/background/supervisor.js",
 ];
 

@@ -2,7 +2,7 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { bareEnv, fromRoot, IS_WINDOWS, run, withTempDir } from "../support/project.ts";
+import { bareEnv, fromRoot, run, withTempDir } from "../support/project.ts";
 import config from "../../deno.json" with { type: "json" };
 
 const isOffline = Deno.args.includes("--offline");
@@ -35,10 +35,8 @@ async function checkAll(home: string): Promise<void> {
   await step("JSR package", ["publish", "--dry-run", "--allow-dirty", "--quiet"]);
   await step("npm build", ["run", "-A", "scripts/build/tsc.ts"]);
   const env = { ...bareEnv(), HOME: home, USERPROFILE: home };
-  // The example of a detached server cannot run on Windows.
-  const skipped = IS_WINDOWS ? ["--ignore=src/background/run_server.ts"] : [];
   const documented = ["mod.ts", "src", "README.md", "docs"];
-  await step("examples", ["test", ...testFlags, "--doc", ...skipped, ...documented], env);
+  await step("examples", ["test", ...testFlags, "--doc", ...documented], env);
   await step("tests", ["test", ...testFlags, "--parallel", ...testArgs], env);
 }
 

@@ -64,44 +64,52 @@ if (process.platform !== "win32") {
       console.log(String(detectAncestors()[0]?.id));`,
     );
     const launcher = writeFile("launch.sh", `exec -a cline bash -c '"$@"; :' - "$@"`);
-    const { stdout } = cli(["run", "--foreground", "--", "bash", launcher, ...RUNTIME, probe]);
+    const { stdout } = cli([
+      "run",
+      "--foreground",
+      "--name",
+      "tree",
+      "--",
+      "bash",
+      launcher,
+      ...RUNTIME,
+      probe,
+    ]);
     equal(stdout, "cline\n");
   });
 }
 
-if (process.platform !== "win32") {
-  await check("a detached server", async () => {
-    const server = writeFile(
-      "server.mjs",
-      `import { createServer } from "node:http";
+await check("a detached server", async () => {
+  const server = writeFile(
+    "server.mjs",
+    `import { createServer } from "node:http";
     const server = createServer((_, response) => response.end()).listen(0, "127.0.0.1", () =>
       console.log("http://127.0.0.1:" + server.address().port + "/"));`,
+  );
+  const statusOf = (url) =>
+    new Promise((done) =>
+      get(url, { agent: false }, (response) => done(response.resume().statusCode)).on(
+        "error",
+        () => done("refused"),
+      )
     );
-    const statusOf = (url) =>
-      new Promise((done) =>
-        get(url, { agent: false }, (response) => done(response.resume().statusCode)).on(
-          "error",
-          () => done("refused"),
-        )
-      );
-    const started = cli(["run", "--background", "--", ...RUNTIME, server], { env });
-    try {
-      const [refusal] = /detaching a server needs \w+ [\d.]+ or later/.exec(started.stderr) ?? [];
-      if (refusal) return `refused, since ${refusal}`;
-      equal(started.stderr, "");
-      const { url } = JSON.parse(started.stdout);
-      equal(await statusOf(url), 200);
-      const library =
-        'import { getServer } from "is-ai-agent/background"; console.log(getServer().url);';
-      equal([script(library).stdout, cli(["logs"]).stdout, cli(["status"]).status], [
-        `${url}\n`,
-        `${url}\n`,
-        0,
-      ]);
-      equal(JSON.parse(cli(["stop"], { env }).stdout).end_reason, "stopped");
-      equal([await statusOf(url), cli(["status"]).status], ["refused", 1]);
-    } finally {
-      cli(["stop"]);
-    }
-  });
-}
+  const started = cli(["run", "--background", "--", ...RUNTIME, server], { env });
+  try {
+    const [refusal] = /detaching a server needs \w+ [\d.]+ or later/.exec(started.stderr) ?? [];
+    if (refusal) return `refused, since ${refusal}`;
+    equal(started.stderr, "");
+    const { url } = JSON.parse(started.stdout);
+    equal(await statusOf(url), 200);
+    const library =
+      'import { getServer } from "is-ai-agent/background"; console.log(getServer().url);';
+    equal([script(library).stdout, cli(["logs"]).stdout, cli(["status"]).status], [
+      `${url}\n`,
+      `${url}\n`,
+      0,
+    ]);
+    equal(JSON.parse(cli(["stop"], { env }).stdout).end_reason, "stopped");
+    equal([await statusOf(url), cli(["status"]).status], ["refused", 1]);
+  } finally {
+    cli(["stop"]);
+  }
+});

@@ -1,6 +1,6 @@
 // What only Windows can get wrong, after the checks that every runtime gets.
 
-import { deepStrictEqual as equal, match } from "node:assert";
+import { deepStrictEqual as equal, match, throws } from "node:assert";
 import { Buffer } from "node:buffer";
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
@@ -80,4 +80,16 @@ await check("a project is the same in any case", () => {
     cli(["run", "--", process.execPath, "-v"], { env, cwd: spelling });
   }
   equal(readdirSync("case state/servers").length, 1);
+});
+
+await check("only --background detaches, and stop blames no container", () => {
+  const env = { CLAUDECODE: "1" };
+  equal(cli(["run", "--", process.execPath, "-p", "'plain'"], { env }).stdout, "plain\n");
+  const forever = [process.execPath, "-e", "setInterval(() => {}, 1000)"];
+  const { pid, confirmed } = JSON.parse(
+    cli(["run", "--background", "--timeout", "1s", "--", ...forever], { env }).stdout,
+  );
+  const stopped = cli(["stop"], { env });
+  equal([confirmed, stopped.stderr, stopped.status], [false, "", 0]);
+  throws(() => process.kill(pid, 0), /ESRCH/);
 });

@@ -1,43 +1,98 @@
-// Claims a slot. A record is never replaced: a claim creates the next number, which
-// only one process can do, so taking over from a stale record is as atomic as a first start.
+// Finds a name for a new run: it claims a slot, or meets the run that already has it.
 
-import { builtin } from "../system/builtins.ts";
-import { createFile } from "../system/files.ts";
-import { attempt } from "../util/errors.ts";
-import { logFiles } from "./log_file.ts";
-import { type Claim, recordText, type ServerRecord } from "./record.ts";
-import { recordFile, type Run, runNumbers, stateFolderError } from "./store.ts";
+import { isPortOpen } from "../system/sockets.ts";
+import { DEFAULT_NAME } from "../util/server_name.ts";
+import { displayValue } from "../util/text.ts";
+import { sleep } from "../util/time.ts";
+import { clashVerdict, isLive } from "./decide.ts";
+import { ServerError } from "./errors.ts";
+import type { RunOptions } from "./options.ts";
+import type { Plan } from "./plan.ts";
+import type { ServerRecord } from "./record.ts";
+import { cannotTellError, currentRun, needsStopping, readRuns, type Run } from "./runs.ts";
+import { commandLine } from "./status.ts";
+import { stopRun } from "./stop_server.ts";
+import { type Claim, removeBeside, removeRun, slotFor, tryClaim } from "./store.ts";
 
-/** Whoever started a run that has just failed may not have read its output yet. */
+/** Whoever started a run that has just failed may not have read its record yet. */
 const KEEP_ENDED_MS = 10_000;
+/** With no hard links, a claim is an empty file for a moment. */
+const CLAIMING_MS = 1000;
 
-function removeEnded(runs: readonly Run[]): void {
-  const fs = builtin("fs");
-  for (const { file, state } of runs) {
-    const age = Date.now() - (attempt(() => fs.statSync(file).mtimeMs) ?? 0);
-    if (state !== "ended" || age < KEEP_ENDED_MS) continue;
-    for (const path of [...Object.values(logFiles(file)), file]) attempt(() => fs.unlinkSync(path));
+/** A slot that is now ours, or a live run of the same command. */
+export type Outcome = { claim: Claim } | { live: Run };
+
+function refusal({ name, command }: ServerRecord): ServerError {
+  // Not --force: `npm run dev -- --force` hands that to the server.
+  const message =
+    `the server "${name}" already runs another command here: ${displayValue(command.join(" "))}. ` +
+    `Stop it first with: ${commandLine("stop", name)}`;
+  return new ServerError("different-command", message);
+}
+
+/** Undefined means that the name is another server's. */
+async function claimSlot(
+  name: string,
+  plan: Plan,
+  options: RunOptions,
+): Promise<Outcome | undefined> {
+  const { folder } = slotFor(plan.record.project, name);
+  const { background, agent } = plan.record;
+  const mayRefuse = background || (agent !== null && !plan.isSupervised);
+  while (true) {
+    const runs = readRuns(folder);
+    const run = currentRun(runs);
+    const leftover = runs.find(needsStopping);
+    if (runs[0]?.problem === "empty" && Math.abs(runs[0].idleMs) < CLAIMING_MS) {
+      await sleep(20);
+    } else if (
+      run?.record && isLive(run.state) && run.state !== "stopping" &&
+      !(options.force && !plan.isInner)
+    ) {
+      const verdict = clashVerdict(run.record, plan.record, {
+        mayRefuse,
+        isSupervised: plan.isSupervised,
+        isNamed: name !== DEFAULT_NAME || !!options.name,
+      });
+      if (verdict === "refuse") throw refusal(run.record);
+      return verdict === "join" ? { live: run } : undefined;
+    } else if (leftover) {
+      await stopRun(leftover);
+    } else {
+      // A server that we cannot see blocks a start only while something answers on its port.
+      const port = run?.state === "unknown" && mayRefuse && !options.force && run.record?.port;
+      if (port && await isPortOpen(port)) throw cannotTellError(run);
+      const ended = runs.filter(({ state }) => state === "ended");
+      // First, since such a log may be what fills the disk.
+      for (const { file } of ended) removeBeside(file, "log");
+      const claim = tryClaim(folder, runs[0]?.file, { ...plan.record, name });
+      if (!claim) continue;
+      for (const { file, idleMs } of ended) if (idleMs >= KEEP_ENDED_MS) removeRun(file);
+      return { claim };
+    }
   }
 }
 
-/** Records a run after `earlier`, the slot's runs. Undefined means that another caller won. */
-export function tryClaim(
-  folder: string,
-  earlier: readonly Run[],
-  record: ServerRecord,
-): Claim | undefined {
-  const number = (earlier[0]?.number ?? 0) + 1;
-  const file = recordFile(folder, number);
-  try {
-    if (!createFile(file, recordText(record))) return undefined;
-  } catch (error) {
-    throw stateFolderError(error);
+/** Tries the given name, then the package script's, then that with a number. */
+export async function claimName(plan: Plan, options: RunOptions): Promise<Outcome> {
+  const { project, name, script } = plan.record;
+  const other = options.name ?? script ?? name;
+  const liveUnder = (name: string): ServerRecord | null | undefined =>
+    readRuns(slotFor(project, name).folder).find(({ state }) => isLive(state))?.record;
+  // A script that took its own name keeps it, also once the first name is free again.
+  const keepsOwnName = other !== name && liveUnder(other)?.script === script;
+  // --force replaces this script's server, not another script's.
+  const first = options.force && other !== name ? liveUnder(name) : undefined;
+  const isFirstOthers = !!first?.script && first.script !== script;
+  let outcome = other === name || keepsOwnName || isFirstOthers
+    ? undefined
+    : await claimSlot(name, plan, options);
+  for (let number = 1; !outcome; number++) {
+    outcome = await claimSlot(
+      number === 1 ? other : `${other.slice(0, 56)}-${number}`,
+      plan,
+      options,
+    );
   }
-  // We were held up for so long that this number was used, ended and removed.
-  if (runNumbers(folder)[0] !== number) {
-    attempt(() => builtin("fs").unlinkSync(file));
-    return undefined;
-  }
-  removeEnded(earlier);
-  return { file, record };
+  return outcome;
 }

@@ -1,15 +1,19 @@
 // Hands a claim to a supervisor, and waits for a server to become ready.
 
 import { builtin } from "../system/builtins.ts";
-import { fateOf, identify } from "../system/processes.ts";
-import { detachProblem, evalCommand, isCompiled } from "../system/self.ts";
+import { callCommand, detachProblem, spawnLogged } from "../system/detach.ts";
+import { hasEnded } from "../system/processes.ts";
+import { isCompiled } from "../system/self.ts";
+import { isPortOpen } from "../system/sockets.ts";
+import type { Child } from "../system/spawn.ts";
 import { waitUntil } from "../util/time.ts";
-import { startChild } from "./child.ts";
 import { ServerError } from "./errors.ts";
-import { logText } from "./log_file.ts";
-import { update } from "./record.ts";
-import { cannotTellError, readRun, type Run } from "./store.ts";
-import { type Job, SUPERVISOR_URL } from "./supervisor.ts";
+import { type Job, jobVariables } from "./job.ts";
+import { lastOutput, logFiles } from "./log.ts";
+import { TAG } from "./observe.ts";
+import { cannotTellError, needsStopping, readRun, type Run } from "./runs.ts";
+import { stopRun } from "./stop_server.ts";
+import { readStored } from "./store.ts";
 import { GRACE_MS } from "./terminate.ts";
 
 /** Defined only in our stand-alone executable, which is its own supervisor under this flag. */
@@ -18,76 +22,117 @@ declare const SUPERVISOR_FLAG: string | undefined;
 /** A supervisor needs time to start, and to end a server that has timed out. */
 const SUPERVISOR_SLACK_MS = GRACE_MS + 10_000;
 
-function supervisorCommand(): string[] {
-  const { execPath } = globalThis.process;
-  const problem = detachProblem();
+async function startSupervisor(job: Job): Promise<Child> {
+  const { execPath, env } = globalThis.process;
+  // On demand, since its import.meta is more than some tools can load, Jest among them.
+  const { SUPERVISOR_URL: url } = await import("./supervisor.ts");
+  const isLocal = String(url).startsWith("file:");
+  // In a bundle, "our" file is the caller's whole program, or one that was left on the build machine.
+  const isBundled = isCompiled() || !/\/background\/supervisor\.[jt]s$/.test(url) ||
+    (isLocal && !builtin("fs").existsSync(new URL(url)));
+  const isExecutable = typeof SUPERVISOR_FLAG === "string";
+  const problem = detachProblem() ??
+    (isBundled && !isExecutable &&
+      "cannot detach from a bundle: leave is-ai-agent/background external");
   if (problem) throw new ServerError("unsupported", problem);
-  if (typeof SUPERVISOR_FLAG === "string") return [execPath, SUPERVISOR_FLAG];
-  // In a bundle, loading "our" file would run the caller's whole program again.
-  if (!/\/background\/supervisor\.[jt]s$/.test(SUPERVISOR_URL) || isCompiled()) {
-    const message = "cannot detach from a bundle: leave is-ai-agent/background external";
-    throw new ServerError("unsupported", message);
-  }
-  const code = `import(${JSON.stringify(SUPERVISOR_URL)}).then((module) => module.supervise())`;
-  return evalCommand(code);
-}
-
-/** Starts the supervisor, makes it the record's owner, and only then gives it the job. */
-export async function detach(job: Job): Promise<void> {
-  const supervisor = await startChild(supervisorCommand(), {
-    cwd: builtin("path").dirname(job.file),
-    env: globalThis.process.env,
-    stdio: "input",
+  // Away from the project's own settings for the runtime, unless they say where our files are.
+  const cwd = isLocal || isExecutable ? builtin("path").dirname(job.file) : ".";
+  const command = isExecutable ? [execPath, SUPERVISOR_FLAG] : callCommand(url, "supervise");
+  return await spawnLogged(command, logFiles(job.file).newer, {
+    cwd,
+    env: { ...env, [TAG]: undefined, ...jobVariables(job) },
   });
-  let input = "";
-  try {
-    update(job, { owner: identify(supervisor.pid) });
-    input = JSON.stringify(job);
-  } finally {
-    await supervisor.leave(input);
-  }
 }
 
 function startFailure(run: Run): ServerError {
-  const { record } = run;
-  const output = logText(run.file);
-  if (record?.end?.reason === "cannot-start") {
-    return new ServerError("cannot-start", record.end.message ?? "cannot start", record.end.status);
+  const { end, wanted_port } = run.record ?? {};
+  const output = end?.output ?? lastOutput(run.file);
+  if (run.state === "unknown") return cannotTellError(run);
+  if (end?.reason === "cannot-start") {
+    const status = end.output === undefined ? end.status : 2;
+    return new ServerError(
+      end.code ?? "cannot-start",
+      end.message ?? "cannot start",
+      status,
+      output || null,
+    );
   }
-  if (record?.end?.reason === "timeout" || run.state === "starting") {
-    const sign = record?.port
-      ? `port ${record.port} accepted no connection`
-      : "it printed no local URL";
-    const fate = record?.end
+  if (end?.reason === "timeout" || run.state === "starting") {
+    const sign = wanted_port
+      ? `port ${wanted_port} is not one that it listens on`
+      : "it did not become ready";
+    const fate = end
       ? "so it was stopped. A longer --timeout allows more"
       : "and is still starting";
     return new ServerError("timeout", `the server timed out: ${sign}, ${fate}`, 2, output);
   }
-  if (record?.end) {
-    const { status, reason } = record.end;
-    const how = reason === "exited" ? "ended" : reason === "expired" ? reason : "was stopped";
-    const message = `the command ${how} with status ${status} before it was ready`;
-    return new ServerError("ended-early", message, status, output);
+  if (!end) {
+    return new ServerError(
+      "cannot-start",
+      "the supervisor ended before its server was ready",
+      2,
+      output,
+    );
   }
-  if (run.state === "unknown") return cannotTellError(run);
+  const how = end.reason === "exited"
+    ? "ended"
+    : end.reason === "expired"
+    ? "expired"
+    : "was stopped";
+  // A stop that came first is no success, whatever the command exited with.
+  const status = end.reason === "exited" ? end.status : end.status || 2;
   return new ServerError(
-    "cannot-start",
-    "the supervisor ended before its server was ready",
-    2,
+    "ended-early",
+    `the command ${how} with status ${end.status} before it was ready`,
+    status,
     output,
   );
 }
 
-function isSettled({ record, state }: Run): boolean {
-  if (!record || record.end || state === "running") return true;
-  if (state === "unknown" && record.ready) return true;
-  return ["gone", "reused"].includes(fateOf(record.owner));
+/** Waits for a run's record to say that it is ready, or for its owner to be gone. */
+async function readyRun(
+  file: string,
+  timeoutMs: number,
+  isAbandoned = (): boolean => false,
+): Promise<Run | undefined> {
+  let stored = readStored(file);
+  const isOver = (): boolean =>
+    !stored.record || !!stored.record.end || hasEnded(stored.record.owner);
+  await waitUntil(() => {
+    stored = readStored(file);
+    // The owner that we read may have handed over since.
+    if (isOver()) stored = readStored(file);
+    return isOver() || isAbandoned() || !!stored.record?.ready;
+  }, timeoutMs + SUPERVISOR_SLACK_MS);
+  // Its supervisor has just looked, and a second look reads every process of the machine.
+  return stored.record?.ready && !stored.record.stopping && !isOver()
+    ? { ...stored, state: "running" }
+    : undefined;
 }
 
-/** Waits until a run, ours or another caller's, is ready. Throws if it never is. */
-export async function awaitReady(file: string, timeoutMs: number): Promise<Run> {
-  await waitUntil(() => isSettled(readRun(file)), timeoutMs + SUPERVISOR_SLACK_MS);
-  const run = readRun(file);
-  if (run.state === "running" || (run.state === "unknown" && run.record?.ready)) return run;
-  throw startFailure(run);
+/** Waits until another caller's run is ready. Throws if it never is. */
+export async function awaitOthers(run: Run, timeoutMs: number): Promise<Run> {
+  const ready = (run.state === "running" ? run : await readyRun(run.file, timeoutMs)) ??
+    readRun(run.file);
+  if (ready.state === "running") return ready;
+  throw startFailure(ready);
+}
+
+/** Starts a claimed run in the background, and waits until it is ready. If it never is, nothing is left. */
+export async function detach(job: Job): Promise<Run> {
+  const port = job.record.wanted_port;
+  if (port && await isPortOpen(port)) {
+    throw new ServerError("port-in-use", `another program already listens on port ${port}`);
+  }
+  const supervisor = await startSupervisor(job);
+  let hasExited = false;
+  supervisor.exit.then(() => hasExited = true);
+  const ready = await readyRun(job.file, job.timeoutMs, () => hasExited);
+  if (ready) return ready;
+  // One that died before it took the record over has started nothing.
+  const isUnowned = hasExited && readStored(job.file).record?.owner.pid === job.record.owner.pid;
+  const run = readRun(job.file);
+  if (isUnowned) throw startFailure({ ...run, state: "ended" });
+  if (needsStopping(run)) await stopRun(run);
+  throw startFailure(run.state === "starting" ? { ...readRun(job.file), state: "ended" } : run);
 }

@@ -1,3 +1,6 @@
+import { errorCode, messageOf } from "../util/errors.ts";
+import { displayValue } from "../util/text.ts";
+
 /** Why something failed. Later releases add codes. */
 export type ServerErrorCode =
   | "bad-option"
@@ -30,7 +33,7 @@ export class ServerError extends Error {
   readonly code: ServerErrorCode;
   /** The status to exit with: the command's own, 126 or 127 if it could not start, else 2. */
   readonly exitStatus: number;
-  /** What the command wrote, for `ended-early` and `timeout`. */
+  /** The last 8 kB that were written before a start failed, without terminal codes. */
   readonly output: string | null;
 
   /** Not for callers: the arguments may change. */
@@ -45,4 +48,25 @@ export class ServerError extends Error {
     this.exitStatus = exitStatus;
     this.output = output;
   }
+}
+
+/** The error for a program that could not be started. */
+export function startError(program: string, error: unknown): ServerError {
+  const isMissing = errorCode(error) === "ENOENT" || (error as Error).name === "NotFound";
+  const cause = isMissing
+    ? "no such program"
+    : errorCode(error) === "EACCES"
+    ? "permission denied"
+    : messageOf(error);
+  const message = `cannot start "${displayValue(program)}": ${cause}`;
+  return new ServerError("cannot-start", message, isMissing ? 127 : 126);
+}
+
+/** The error for a state folder that cannot be used. */
+export function stateFolderError(cause: unknown): ServerError {
+  const advice = "Set IS_AI_AGENT_STATE_DIR to a folder that you can write";
+  return new ServerError(
+    "state-folder",
+    `cannot use the state folder: ${messageOf(cause)}. ${advice}`,
+  );
 }

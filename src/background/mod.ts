@@ -7,8 +7,8 @@
  */
 
 export { ServerError, type ServerErrorCode } from "./errors.ts";
+export type { ListOptions, LogOptions, RunOptions, ServerOptions } from "./options.ts";
 export { readLogs } from "./read_logs.ts";
-export type { RunOptions } from "./plan.ts";
 export { type RunResult, runServer } from "./run_server.ts";
-export { getServer, listServers, type Server, type ServerOptions } from "./status.ts";
-export { stopServer } from "./stop_server.ts";
+export { getServer, listServers, type Server } from "./status.ts";
+export { stopServer, stopServers } from "./stop_server.ts";

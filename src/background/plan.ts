@@ -1,86 +1,98 @@
-// Checks a run's options, and turns them into its first record.
+// Who is calling `run`, and so what kind of run it is.
 
-import { detect } from "../core/detect.ts";
+import { judgeCaller } from "../core/caller.ts";
 import { builtin } from "../system/builtins.ts";
 import { thisMachine } from "../system/machine.ts";
 import { hasProcessGroups } from "../system/platform.ts";
-import { identify } from "../system/processes.ts";
+import { identify, readProcessTable } from "../system/processes.ts";
+import { isTerminal } from "../system/stdio.ts";
+import { variableReader } from "../system/variables.ts";
+import { type TreeProcess, walkFrom } from "../system/walk.ts";
 import { attempt } from "../util/errors.ts";
-import { ServerError } from "./errors.ts";
-import { RECORD_VERSION, type ServerRecord } from "./record.ts";
-import type { ServerOptions } from "./status.ts";
-import type { Slot } from "./store.ts";
+import { isLive } from "./decide.ts";
+import { TAG } from "./observe.ts";
+import type { RunOptions } from "./options.ts";
+import { isSupervisor } from "./programs.ts";
+import { optionalKeys, RECORD_VERSION, type ServerRecord } from "./record.ts";
+import { keptRecords, readRun } from "./runs.ts";
 
-const HOUR_MS = 60 * 60 * 1000;
-const DETECTED_TTL_MS = 4 * HOUR_MS;
-const LONGEST_MS = 3650 * 24 * HOUR_MS;
+const AGENT_TTL_MS = 4 * 60 * 60 * 1000;
 
-/** What {@linkcode runServer} runs, and how. */
-export interface RunOptions extends ServerOptions {
-  /** The program and its arguments. They pass unchanged, with no shell. */
-  command: readonly string[];
-  /** Left out, it is true under an agent, except on Windows. */
-  background?: boolean | undefined;
-  /** The server is ready when this loopback port accepts a connection. */
-  port?: number | undefined;
-  /** Stop it after this long. 0 is never, which is the default unless detection detached it. */
-  ttlMs?: number | undefined;
-  /** How long it may take to become ready. The default is 30 s. */
-  timeoutMs?: number | undefined;
-  /** Replace a server that runs under this folder and name. */
-  force?: boolean | undefined;
-  /** The server's variables. The default is this process's. */
-  env?: Readonly<Record<string, string | undefined>> | undefined;
+/** A run that is about to start. */
+export interface Plan {
+  /** Its first record, owned by this process. */
+  record: ServerRecord;
+  /** Another program watches this command: a known supervisor, or another `run`. */
+  isSupervised: boolean;
+  /** Another `run` does, which has all of it in hand. */
+  isInner: boolean;
 }
 
-function optionProblem(options: RunOptions, project: string): string | undefined {
-  const { command, port = 1, ttlMs = 0, timeoutMs = 1 } = options;
-  if (!Array.isArray(command) || !command[0] || command.some((word) => typeof word !== "string")) {
-    return "the command must be a program and its arguments, as strings";
-  }
-  if (!Number.isInteger(port) || port < 1 || port > 65535) {
-    return `the port ${port} is not a whole number from 1 to 65535`;
-  }
-  if (typeof ttlMs !== "number" || !(ttlMs >= 0 && ttlMs <= LONGEST_MS)) {
-    return "the ttl must be from 0 to 10 years";
-  }
-  if (typeof timeoutMs !== "number" || !(timeoutMs > 0)) return "the timeout must be more than 0";
-  const isFolder = attempt(() => builtin("fs").statSync(project).isDirectory());
-  return isFolder ? undefined : `the project folder ${project} does not exist`;
+/** Whether this process is part of a run that is live. Turborepo strips the tag, so parents count too. */
+function isInsideRun(between: readonly TreeProcess[], isAgentSeen: boolean): boolean {
+  // An agent that a server started inherits its tag.
+  const tag = isAgentSeen ? undefined : variableReader()(TAG);
+  return (attempt(keptRecords) ?? []).some(({ file, record }) => {
+    if (!record || record.end) return false;
+    const isAbove = between.some(({ pid }) =>
+      pid === record.server?.pid || (record.background && pid === record.owner.pid)
+    );
+    const run = (isAbove || record.id === tag) && readRun(file);
+    return run && isLive(run.state) &&
+      (!run.findings?.members ||
+        run.findings.members.some(({ pid }) => pid === globalThis.process.pid));
+  });
 }
 
-/** Throws if the options cannot work. */
-export function checkOptions(options: RunOptions, { project }: Slot): void {
-  const problem = optionProblem(options, project);
-  if (problem) throw new ServerError("bad-option", problem);
-  if (options.background && !hasProcessGroups()) {
-    throw new ServerError("unsupported", "a server cannot be detached on Windows");
-  }
+/** The package script that is running, as a server's name. */
+function scriptName(): string | null {
+  const script = variableReader()("npm_lifecycle_event");
+  return (script !== "npx" &&
+    script?.replace(/[^\w.-]+/g, "-").replace(/^[_.-]+/, "").slice(0, 56)) || null;
 }
 
-/** The record of a run that starts now, owned by this process. */
-export function firstRecord(options: RunOptions, { project, name }: Slot): ServerRecord {
-  const agent = detect();
-  const isDetected = options.background === undefined && agent !== null && hasProcessGroups();
-  const ttlMs = options.ttlMs ?? (isDetected ? DETECTED_TTL_MS : 0);
+/** Decides how to run. Where the options leave it open, only an agent's own command is detached. */
+export function planRun(options: RunOptions, project: string, name: string): Plan {
+  const { pid } = globalThis.process;
+  const table = attempt(readProcessTable);
+  const tree = table ? walkFrom(pid, table) : { processes: [], isWhole: false };
+  const { caller } = judgeCaller(undefined, {
+    hasTerminal: isTerminal("stdin"),
+    readTree: () => tree,
+  });
+  const agentAt = tree.processes.findIndex((process) => process.pid === caller?.pid);
+  const between = agentAt < 0 ? tree.processes : tree.processes.slice(0, agentAt);
+  const isInner = isInsideRun(between, agentAt >= 0);
+  const isSupervised = isInner || between.some(isSupervisor);
+  const isDetected = options.background === undefined && !!caller && !isSupervised &&
+    hasProcessGroups();
+  const background = isDetected || !!options.background;
+  const ttlMs = options.ttlMs ??
+    (isDetected || (background && options.withAgent) ? AGENT_TTL_MS : 0);
   const now = Date.now();
-  return {
+  const record: ServerRecord = {
     version: RECORD_VERSION,
     project,
     name,
     command: [...options.command],
-    background: isDetected || !!options.background,
+    background,
     started_at: new Date(now).toISOString(),
     expires_at: ttlMs > 0 ? new Date(now + ttlMs).toISOString() : null,
-    agent: agent?.id ?? null,
-    session_id: agent?.sessionId ?? null,
+    agent: caller?.id ?? null,
+    session_id: caller?.sessionId ?? null,
     machine: thisMachine(),
-    owner: identify(globalThis.process.pid),
+    owner: identify(pid, table),
     server: null,
     ready: false,
     stopping: false,
     port: options.port ?? null,
     url: null,
     end: null,
+    ...optionalKeys(),
+    id: builtin("crypto").randomBytes(12).toString("hex"),
+    script: scriptName(),
+    wanted_port: options.port ?? null,
+    agent_process: options.withAgent && caller?.pid ? identify(caller.pid, table) : null,
   };
+  return { record, isSupervised, isInner };
 }

@@ -1,59 +1,29 @@
 import { builtin } from "../system/builtins.ts";
-import { ifExists } from "../system/files.ts";
-import { fateOf } from "../system/processes.ts";
+import { compareMachines, thisMachine } from "../system/machine.ts";
+import { hasEnded } from "../system/processes.ts";
+import { attempt } from "../util/errors.ts";
 import { sleep } from "../util/time.ts";
+import { isLive } from "./decide.ts";
 import { ServerError } from "./errors.ts";
-import { isLive } from "./liveness.ts";
-import { logFiles } from "./log_file.ts";
-import type { ServerOptions } from "./status.ts";
-import { currentRun, readRun, readRuns, slotFor } from "./store.ts";
+import { HALF_BYTES, logFiles, readBytes } from "./log.ts";
+import { nearestRuns, placeOf } from "./lookup.ts";
+import type { LogOptions } from "./options.ts";
+import { currentRun, readRun } from "./runs.ts";
+import { readStored } from "./store.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 const FOLLOW_POLL_MS = 100;
+/** Enough of what was last read to tell whether a file still holds it. */
+const MARK_BYTES = 256;
+const LINE_FEED = 10;
 
-interface Half {
-  descriptor: number;
-  inode: number;
-}
-
-function* readToEnd({ descriptor }: Half): Generator<Uint8Array> {
-  while (true) {
-    const chunk = new Uint8Array(CHUNK_BYTES);
-    const length = builtin("fs").readSync(descriptor, chunk);
-    if (length === 0) return;
-    yield chunk.subarray(0, length);
+function recordFileWithLog(options: LogOptions | undefined): string {
+  const { project, name } = placeOf(options);
+  const { tail = 0 } = options ?? {};
+  if (!Number.isSafeInteger(tail) || tail < 0) {
+    throw new ServerError("bad-option", `the tail ${tail} is not a whole number of lines`);
   }
-}
-
-/** The halves that came after `current`, oldest first. */
-function openLaterHalves(recordFile: string, current: Half | undefined): Half[] {
-  const fs = builtin("fs");
-  const { older, newer } = logFiles(recordFile);
-  const later: Half[] = [];
-  // Newest first: if the log turns over in between, a half is seen twice and not missed.
-  for (const file of [newer, older]) {
-    const descriptor = ifExists(() => fs.openSync(file, "r"));
-    if (descriptor === undefined) continue;
-    const inode = fs.fstatSync(descriptor).ino;
-    if (inode === current?.inode || inode === later[0]?.inode) {
-      fs.closeSync(descriptor);
-      break;
-    }
-    later.unshift({ descriptor, inode });
-  }
-  return later;
-}
-
-function mayGrow(recordFile: string): boolean {
-  const { record, state } = readRun(recordFile);
-  if (!record || record.end) return false;
-  // A supervisor writes the last lines after its server has gone.
-  return isLive(state) || (state === "ended" && fateOf(record.owner) === "alive");
-}
-
-function recordFileWithLog(options: ServerOptions | undefined): string {
-  const { project, name, folder } = slotFor(options?.cwd, options?.name);
-  const run = currentRun(readRuns(folder));
+  const run = currentRun(nearestRuns(options));
   if (!run) throw new ServerError("no-logs", `no server named "${name}" has run in ${project}`);
   if (run.record?.background === false) {
     throw new ServerError(
@@ -63,6 +33,33 @@ function recordFileWithLog(options: ServerOptions | undefined): string {
     );
   }
   return run.file;
+}
+
+function mayGrow(file: string): boolean {
+  const { record } = readStored(file);
+  if (!record || record.end) return false;
+  const isWatched = compareMachines(thisMachine(), record.machine) === "same" &&
+    !hasEnded(record.owner);
+  return isWatched || isLive(readRun(file).state);
+}
+
+/** Where the last `count` lines start: an index into the halves, and an offset in that one. */
+function startOfTail(halves: readonly Uint8Array[], count: number): [number, number] {
+  let isLastByte = true;
+  for (let index = halves.length - 1; index >= 0; index--) {
+    const half = halves[index] ?? [];
+    for (let offset = half.length; offset > 0; offset--, isLastByte = false) {
+      if (count === 0 || (half[offset - 1] === LINE_FEED && !isLastByte && --count === 0)) {
+        return [index, offset];
+      }
+    }
+  }
+  return [0, 0];
+}
+
+function holdsMark(path: string, end: number, mark: Uint8Array): boolean {
+  const found = readBytes(path, end - mark.length, mark.length);
+  return found.length === mark.length && found.every((byte, index) => byte === mark[index]);
 }
 
 /**
@@ -78,23 +75,35 @@ function recordFileWithLog(options: ServerOptions | undefined): string {
  * }
  * ```
  */
-export async function* readLogs(
-  options?: ServerOptions & { follow?: boolean | undefined },
-): AsyncGenerator<Uint8Array, void> {
+export async function* readLogs(options?: LogOptions): AsyncGenerator<Uint8Array, void> {
   const file = recordFileWithLog(options);
-  const open: Half[] = [];
-  try {
-    while (true) {
-      const isLastRound = !options?.follow || !mayGrow(file);
-      open.push(...openLaterHalves(file, open[0]));
-      for (const half of open) yield* readToEnd(half);
-      for (const { descriptor } of open.splice(0, open.length - 1)) {
-        builtin("fs").closeSync(descriptor);
-      }
-      if (isLastRound) return;
-      await sleep(FOLLOW_POLL_MS);
+  const { older, newer } = logFiles(file);
+  let isLastRound = !options?.follow || !mayGrow(file);
+  // From the end, since with no supervisor nothing caps the newer half.
+  const size = attempt(() => builtin("fs").statSync(newer).size) ?? 0;
+  const skipped = Math.max(0, size - 2 * HALF_BYTES);
+  const fresh = readBytes(newer, skipped, 2 * HALF_BYTES);
+  const halves = skipped > 0 ? [fresh] : [readBytes(older, 0, 2 * HALF_BYTES), fresh];
+  const [first, start] = options?.tail === undefined ? [0, 0] : startOfTail(halves, options.tail);
+  for (const [index, half] of halves.slice(first).entries()) {
+    for (let at = index === 0 ? start : 0; at < half.length; at += CHUNK_BYTES) {
+      yield half.subarray(at, at + CHUNK_BYTES);
     }
-  } finally {
-    for (const { descriptor } of open) builtin("fs").closeSync(descriptor);
+  }
+  let offset = skipped + fresh.length;
+  let mark = fresh.slice(-MARK_BYTES);
+  while (!isLastRound) {
+    await sleep(FOLLOW_POLL_MS);
+    isLastRound = !mayGrow(file);
+    if (!holdsMark(newer, offset, mark)) {
+      // It has been moved to the older half, which is written a moment after the newer is emptied.
+      await sleep(FOLLOW_POLL_MS);
+      yield readBytes(older, holdsMark(older, offset, mark) ? offset : 0, 2 * HALF_BYTES);
+      [offset, mark] = [0, new Uint8Array()];
+    }
+    const added = readBytes(newer, offset, 2 * HALF_BYTES);
+    if (added.length === 0) continue;
+    [offset, mark] = [offset + added.length, added.slice(-MARK_BYTES)];
+    yield added;
   }
 }

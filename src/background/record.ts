@@ -1,10 +1,11 @@
 // What is stored about a server. docs/background.md describes it, and it must stay readable.
 
-import { replaceFile } from "../system/files.ts";
 import type { Machine } from "../system/machine.ts";
 import type { Identity } from "../system/processes.ts";
+import { messageOf } from "../util/errors.ts";
+import { ServerError, type ServerErrorCode } from "./errors.ts";
 
-/** The format that this release writes. */
+/** The format that this release writes. Keys can be added within it, since readers skip unknown ones. */
 export const RECORD_VERSION = 1;
 
 /** How a server ended. */
@@ -13,11 +14,32 @@ export interface End {
   /** As a shell reports it: 128 and the signal's number for a signal. */
   status: number;
   /** Why it could not start. */
+  code?: ServerErrorCode;
   message?: string;
+  /** What it wrote, if it never became ready. The next start deletes the log. */
+  output?: string;
+}
+
+/** The keys that a record may lack. */
+interface OptionalKeys {
+  /** Unique to the run, and the tag in its processes' variables. */
+  id: string | null;
+  /** The package script that started it. */
+  script: string | null;
+  /** The port that was asked for. */
+  wanted_port: number | null;
+  /** The agent's process, if the server is to end with it. */
+  agent_process: Identity | null;
+  /** Its processes when they were last seen, since one may lose both its tag and its parent. */
+  members: Identity[];
+  urls: string[];
+  /** Those of `urls` that it printed, which its log may no longer hold. */
+  printed: string[];
+  confirmed: boolean;
 }
 
 /** One run of a server. Only its owner writes it. */
-export interface ServerRecord {
+export interface ServerRecord extends OptionalKeys {
   version: typeof RECORD_VERSION;
   project: string;
   name: string;
@@ -38,12 +60,6 @@ export interface ServerRecord {
   end: End | null;
 }
 
-/** A record and its file. */
-export interface Claim {
-  file: string;
-  record: ServerRecord;
-}
-
 function isIdentity(value: Identity | null): boolean {
   // A signal to 0, -1 or their groups would reach other processes.
   return !!value && Number.isInteger(value.pid) && value.pid > 0 && value.pid < 2 ** 31 &&
@@ -55,23 +71,47 @@ function isRecord(record: ServerRecord): boolean {
   const isText = (value: unknown): boolean => typeof value === "string";
   return record.version === RECORD_VERSION &&
     [record.project, record.name].every(isText) &&
-    [record.agent, record.session_id, record.url].every((value) =>
+    [record.agent, record.session_id, record.url, record.script].every((value) =>
       value === null || isText(value)
     ) &&
-    Array.isArray(command) && command.every(isText) &&
-    [record.background, record.ready, record.stopping].every((value) =>
+    [command, record.urls, record.printed].every((list) =>
+      Array.isArray(list) && list.every(isText)
+    ) &&
+    (record.id === null || /^[a-z\d]+$/.test(record.id)) &&
+    [record.background, record.ready, record.stopping, record.confirmed].every((value) =>
       typeof value === "boolean"
     ) &&
     [record.started_at, expires_at ?? record.started_at].every((time) => Date.parse(time) > 0) &&
-    isIdentity(record.owner) && (server === null || (isIdentity(server) && server.pid > 1)) &&
-    (port === null || (Number.isInteger(port) && port >= 0 && port < 65536)) &&
+    [record.owner, record.agent_process ?? record.owner].every(isIdentity) &&
+    [...record.members, server ?? []].flat().every((member) =>
+      isIdentity(member) && member.pid > 1
+    ) &&
+    [port, record.wanted_port].every((port) =>
+      port === null || (Number.isInteger(port) && port >= 0 && port < 65536)
+    ) &&
     (end === null || (isText(end?.reason) && Number.isInteger(end.status)));
+}
+
+/** The values of the keys that a record may lack. */
+export function optionalKeys(url: string | null = null): OptionalKeys {
+  const urls = url === null ? [] : [url];
+  return {
+    id: null,
+    script: null,
+    wanted_port: null,
+    agent_process: null,
+    members: [],
+    urls,
+    printed: urls,
+    confirmed: false,
+  };
 }
 
 /** The record in a file's text. `newer` is a format that a later release wrote. */
 export function parseRecord(text: string): ServerRecord | "newer" | "corrupt" {
   try {
-    const record: ServerRecord = JSON.parse(text);
+    const stored = JSON.parse(text);
+    const record: ServerRecord = { ...optionalKeys(stored.url), ...stored };
     return record.version > RECORD_VERSION ? "newer" : isRecord(record) ? record : "corrupt";
   } catch {
     return "corrupt";
@@ -83,7 +123,10 @@ export function recordText(record: ServerRecord): string {
   return `${JSON.stringify(record, null, 2)}\n`;
 }
 
-/** Changes a record, in memory and on disk. */
-export function update({ file, record }: Claim, changes: Partial<ServerRecord>): void {
-  replaceFile(file, recordText(Object.assign(record, changes)));
+/** The end of a run whose start threw this. */
+export function failedStart(error: unknown): End {
+  const { code, exitStatus } = error instanceof ServerError
+    ? error
+    : { code: "cannot-start", exitStatus: 2 } as const;
+  return { reason: "cannot-start", status: exitStatus, code, message: messageOf(error) };
 }

@@ -1,19 +1,13 @@
-import { isAtOrBelow } from "../system/processes.ts";
-import type { Exit } from "../system/spawn.ts";
-import { attempt, messageOf } from "../util/errors.ts";
-import { displayValue } from "../util/text.ts";
-import { tryClaim } from "./claim.ts";
-import { awaitReady, detach } from "./detach.ts";
-import { ServerError } from "./errors.ts";
-import { runInForeground, runTransparently } from "./foreground.ts";
-import { isLive } from "./liveness.ts";
-import { checkOptions, firstRecord, type RunOptions } from "./plan.ts";
-import { isPortOpen } from "./readiness.ts";
-import { type Claim, type ServerRecord, update } from "./record.ts";
+import { claimName } from "./claim.ts";
+import { awaitOthers, detach } from "./detach.ts";
+import type { Job } from "./job.ts";
+import { note, runInForeground } from "./keeper.ts";
+import { placeOf } from "./lookup.ts";
+import { checkRunOptions, type RunOptions } from "./options.ts";
+import { planRun } from "./plan.ts";
+import { failedStart } from "./record.ts";
 import { describeRun, type Server } from "./status.ts";
-import { stopRun } from "./stop_server.ts";
-import { cannotTellError, currentRun, readRuns, type Run, slotFor } from "./store.ts";
-import type { Job } from "./supervisor.ts";
+import { readStored } from "./store.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 
@@ -22,48 +16,19 @@ export type RunResult =
   | { outcome: "started" | "already-running"; server: Server }
   | { outcome: "ended"; exitStatus: number; signal: string | null };
 
-function ended({ status, signal }: Exit): RunResult {
-  return { outcome: "ended", exitStatus: status, signal };
-}
-
-async function readyServer(file: string, options: RunOptions): Promise<Server> {
-  // awaitReady() returns only a run that has a record.
-  return describeRun(await awaitReady(file, options.timeoutMs ?? DEFAULT_TIMEOUT_MS)) as Server;
-}
-
-function requireSameCommand({ name, command }: ServerRecord, options: RunOptions): void {
-  if (JSON.stringify(command) === JSON.stringify(options.command)) return;
-  throw new ServerError(
-    "different-command",
-    `the server "${name}" already runs another command here: ${displayValue(command.join(" "))}. ` +
-      "Use --force to replace it, or --name to run both",
-  );
-}
-
-/** A server that we cannot see blocks a start only while something answers on its port. */
-async function requireSilence(run: Run | undefined): Promise<void> {
-  const port = run?.state === "unknown" && run.record?.port;
-  if (port && await isPortOpen(port)) throw cannotTellError(run);
-}
-
-async function start(claim: Claim, options: RunOptions, env: Job["env"]): Promise<RunResult> {
-  const { background, port } = claim.record;
+async function start(job: Job): Promise<RunResult> {
   try {
-    if (!background) return ended(await runInForeground(claim, env));
-    // Otherwise the other program's answer would pass for this server being ready.
-    if (port !== null && await isPortOpen(port)) {
-      throw new ServerError("port-in-use", `another program already listens on port ${port}`);
+    if (job.record.background) {
+      return { outcome: "started", server: describeRun(await detach(job)) as Server };
     }
-    await detach({ ...claim, env, timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS });
+    const { status, signal } = await runInForeground(job, job.env);
+    return { outcome: "ended", exitStatus: status, signal };
   } catch (error) {
     // Or the slot would stay claimed for as long as this process lives.
-    const status = error instanceof ServerError ? error.exitStatus : 2;
-    attempt(() =>
-      update(claim, { end: { reason: "cannot-start", status, message: messageOf(error) } })
-    );
+    const { end, owner } = readStored(job.file).record ?? {};
+    if (!end && owner?.pid === job.record.owner.pid) note(job, { end: failedStart(error) });
     throw error;
   }
-  return { outcome: "started", server: await readyServer(claim.file, options) };
 }
 
 /**
@@ -82,24 +47,26 @@ async function start(claim: Claim, options: RunOptions, env: Job["env"]): Promis
  * ```
  */
 export async function runServer(options: RunOptions): Promise<RunResult> {
-  const slot = slotFor(options.cwd, options.name);
-  checkOptions(options, slot);
-  const env = { ...options.env ?? globalThis.process.env };
-  while (true) {
-    const runs = readRuns(slot.folder);
-    const run = currentRun(runs);
-    if (!run?.record || !isLive(run.state)) {
-      if (!options.force) await requireSilence(run);
-      const claim = tryClaim(slot.folder, runs, firstRecord(options, slot));
-      if (claim) return await start(claim, options, env);
-    } else if (run.record.server && isAtOrBelow(run.record.server.pid)) {
-      // `run -- npm run dev`, where that script is `run -- vite`: the outer one has it in hand.
-      return ended(await runTransparently(options.command, { cwd: slot.project, env }));
-    } else if (options.force || run.state === "stopping") {
-      await stopRun(run.file);
-    } else {
-      requireSameCommand(run.record, options);
-      return { outcome: "already-running", server: await readyServer(run.file, options) };
-    }
+  const { project, name } = placeOf(options);
+  checkRunOptions(options, project);
+  const plan = planRun(options, project, name);
+  const { record } = plan;
+  const rest = {
+    env: { ...options.env ?? globalThis.process.env },
+    timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
+  };
+  // With no file there is no record to write. With no id of its own, it keeps the outer run's tag.
+  if (plan.isInner && !record.background) {
+    return await start({ ...rest, file: "", record: { ...record, id: null } });
   }
+  const outcome = await claimName(plan, options).catch((error) => {
+    // In the foreground the record is a courtesy, and the command runs without one.
+    if (record.background || error?.code !== "state-folder") throw error;
+    return { claim: { file: "", record } };
+  });
+  if ("claim" in outcome) return await start({ ...rest, ...outcome.claim });
+  return {
+    outcome: "already-running",
+    server: describeRun(await awaitOthers(outcome.live, rest.timeoutMs)) as Server,
+  };
 }

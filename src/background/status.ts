@@ -1,16 +1,19 @@
 import { builtin } from "../system/builtins.ts";
-import { fateOf } from "../system/processes.ts";
-import { isLive } from "./liveness.ts";
-import { logFiles } from "./log_file.ts";
-import { cannotTellError, currentRun, readRuns, type Run, slotFolders, slotFor } from "./store.ts";
+import { variableReader } from "../system/variables.ts";
+import { DEFAULT_NAME } from "../util/server_name.ts";
+import { isLive } from "./decide.ts";
+import { logFiles } from "./log.ts";
+import { allRuns, nearestRuns } from "./lookup.ts";
+import type { ListOptions, ServerOptions } from "./options.ts";
+import { cannotTellError, currentRun, type Run } from "./runs.ts";
+import { isAskedToStop } from "./store.ts";
+import { confirmedBy, urlOfPort } from "./urls.ts";
 
-/** Which server. There is one for each project folder and name. */
-export interface ServerOptions {
-  /** The project folder. The default is the working directory. */
-  cwd?: string | undefined;
-  /** Tells apart the servers of one folder. The default is `default`. */
-  name?: string | undefined;
-}
+/** How each package manager runs a command that is installed in the project. */
+const RUNNERS = new Map([["pnpm", "pnpm exec "], ["yarn", "yarn run "], ["bun", "bunx "], [
+  "deno",
+  "deno run -A npm:",
+]]);
 
 /** A server, as the system shows it now. */
 export interface Server {
@@ -28,8 +31,12 @@ export interface Server {
   pid: number | null;
   /** The port that was given, or that of its URL. */
   port: number | null;
-  /** The local URL that it printed, or one made from the port. */
+  /** The first of `urls`. */
   url: string | null;
+  /** One for each port that it serves: as it printed it, or made from the port. */
+  urls: string[];
+  /** Whether one of its own processes was seen to listen at `url`. If not, its being ready is a guess. */
+  confirmed: boolean;
   /** Whether it is detached. */
   background: boolean;
   /** An ISO time. */
@@ -44,21 +51,40 @@ export interface Server {
   sessionId: string | null;
   /** The newer half of its log, if it is detached. */
   logFile: string | null;
+  /** Whether it will be stopped when the agent's process ends. */
+  withAgent: boolean;
+  /** What to run in its folder to stop it, while it runs. */
+  stopCommand: string | null;
+  /** What to run there to see the end of its log, if it has one. */
+  logsCommand: string | null;
   /** Its exit status, if its end was seen. */
   exitStatus: number | null;
   /** Why it ended, if its end was seen. */
   endReason: "exited" | "stopped" | "expired" | "timeout" | "cannot-start" | null;
 }
 
+/** The line that runs one of our commands on this server. */
+export function commandLine(command: string, name: string): string {
+  const read = variableReader();
+  // Under a package script, our command is on the script's PATH and not on the reader's.
+  const manager = read("npm_config_user_agent")?.split("/")[0] ?? "";
+  const runner = read("npm_lifecycle_event") || manager ? RUNNERS.get(manager) ?? "npx " : "";
+  return `${runner}is-ai-agent ${command}${name === DEFAULT_NAME ? "" : ` --name ${name}`}`;
+}
+
 /** Null for a run with no record that we can read. */
-export function describeRun({ file, record, state }: Run): Server | null {
-  if (!record) return null;
+export function describeRun({ file, record: stored, state, findings }: Run): Server | null {
+  if (!stored) return null;
   const running = isLive(state);
-  const willExpire = state === "unknown" || (running && fateOf(record.owner) === "alive");
+  // What listens now counts. Where sockets were read and none is there, the last URL is a guess.
+  const current = findings?.endpoints &&
+    (confirmedBy(findings.endpoints, stored.wanted_port) ?? { confirmed: false });
+  const record = { ...stored, ...running && current };
+  const isKept = state === "unknown" || (running && (findings?.owner ?? "alive") === "alive");
   const uptimeMs = Math.max(0, Date.now() - Date.parse(record.started_at));
   const { older, newer } = logFiles(file);
-  // For a moment while the log turns over, only the older half exists.
   const hasLog = record.background && [newer, older].some((path) => builtin("fs").existsSync(path));
+  const url = record.url ?? (record.port === null ? null : urlOfPort(record.port, []).url);
   return {
     state,
     running,
@@ -67,21 +93,29 @@ export function describeRun({ file, record, state }: Run): Server | null {
     command: record.command,
     pid: record.server?.pid ?? null,
     port: record.port,
-    url: record.url ?? (record.port === null ? null : `http://localhost:${record.port}/`),
+    url,
+    urls: url === null ? [] : [url, ...record.urls.slice(1)],
+    confirmed: running && record.confirmed,
     background: record.background,
     startedAt: record.started_at,
     uptimeSeconds: running ? Math.floor(uptimeMs / 1000) : null,
-    expiresAt: willExpire ? record.expires_at : null,
+    expiresAt: isKept ? record.expires_at : null,
     agent: record.agent,
     sessionId: record.session_id,
     logFile: hasLog ? newer : null,
+    withAgent: isKept && record.agent_process !== null,
+    stopCommand: running ? commandLine("stop", record.name) : null,
+    logsCommand: hasLog ? commandLine("logs --tail 100", record.name) : null,
     exitStatus: record.end?.status ?? null,
-    endReason: record.end?.reason ?? null,
+    // With no owner to record the end, the request is what remains of it.
+    endReason: record.end?.reason ??
+      (state === "ended" && isAskedToStop({ file, record }) ? "stopped" : null),
   };
 }
 
 /**
- * The server that runs or ran last under this folder and name, or null.
+ * The server that runs or ran last under this name, in this folder or the
+ * nearest above it within the project, or null.
  *
  * @example
  * ```ts
@@ -92,13 +126,13 @@ export function describeRun({ file, record, state }: Run): Server | null {
  * ```
  */
 export function getServer(options?: ServerOptions): Server | null {
-  const run = currentRun(readRuns(slotFor(options?.cwd, options?.name).folder));
+  const run = currentRun(nearestRuns(options));
   if (run?.state === "unknown" && !run.record) throw cannotTellError(run);
   return run ? describeRun(run) : null;
 }
 
 /**
- * The servers of every project that run, or may.
+ * The servers that run, or may: every project's, or one's.
  *
  * @example
  * ```ts
@@ -107,9 +141,9 @@ export function getServer(options?: ServerOptions): Server | null {
  * for (const { project, url } of listServers()) console.log(project, url);
  * ```
  */
-export function listServers(): Server[] {
-  return slotFolders().flatMap((folder) => {
-    const run = currentRun(readRuns(folder));
+export function listServers(options?: ListOptions): Server[] {
+  return allRuns(options).flatMap((runs) => {
+    const run = currentRun(runs);
     return (run && run.state !== "ended" && describeRun(run)) || [];
   });
 }

@@ -1,46 +1,67 @@
-import { fateOf } from "../system/processes.ts";
+import { hasProcessGroups } from "../system/platform.ts";
+import { fateOf, hasEnded, readProcessTable } from "../system/processes.ts";
+import { sendSignal } from "../system/signals.ts";
+import { attempt } from "../util/errors.ts";
 import { waitUntil } from "../util/time.ts";
 import { ServerError } from "./errors.ts";
-import { isLive } from "./liveness.ts";
-import { describeRun, type Server, type ServerOptions } from "./status.ts";
-import { cannotTellError, currentRun, readRun, readRuns, type Run, slotFor } from "./store.ts";
-import { GRACE_MS, signalProcess, terminateGroup, terminateTree } from "./terminate.ts";
+import { allRuns, nearestRuns } from "./lookup.ts";
+import { observer } from "./observe.ts";
+import type { ListOptions, ServerOptions } from "./options.ts";
+import type { ServerRecord } from "./record.ts";
+import { cannotTellError, currentRun, needsStopping, readRun, type Run } from "./runs.ts";
+import { describeRun, type Server } from "./status.ts";
+import { askToStop, readStored } from "./store.ts";
+import { GRACE_MS, terminate } from "./terminate.ts";
 
-const SLACK_MS = 2000;
+/** How long an owner has to take up a request, and to record an end. */
+const ANSWER_MS = 2000;
 
-/** Ends a live run, and returns it as it is afterwards. */
-export async function stopRun(file: string): Promise<Run> {
-  // Until it has a server, its owner may be a caller's own process, which is not ours to end.
-  await waitUntil(() => {
-    const { record, state } = readRun(file);
-    return !isLive(state) || !!record?.server;
-  }, GRACE_MS);
-  const { record, state } = readRun(file);
-  if (record?.server && isLive(state)) {
-    const { owner, server, background } = record;
-    const isRecorded = (): boolean => !!readRun(file).record?.end || fateOf(owner) !== "alive";
-    if (background) {
-      // Through the supervisor, so that the server gets one SIGTERM and not one from each of us.
-      signalProcess(owner, "SIGTERM");
-      await waitUntil(() => fateOf(owner) !== "alive", GRACE_MS + SLACK_MS);
-      if (fateOf(server) === "alive") await terminateGroup(server.pid);
-      signalProcess(owner, "SIGKILL");
-    } else {
-      await terminateTree(server);
+/** Ends a run: through its owner, so that each process gets one SIGTERM, or else by itself. */
+export async function stopRun({ file, record, findings }: Run): Promise<Run> {
+  if (!record) return readRun(file);
+  const now = (): ServerRecord => readStored(file).record ?? record;
+  const isOwnerDone = (): boolean => !!now().end || hasEnded(now().owner);
+  const isProven = findings?.owner === "alive" && !!findings.members && record.owner.start !== null;
+  // Before there is a server, the owner may be a caller's own process.
+  const supervisor = isProven && record.background && record.server ? record.owner : undefined;
+  askToStop({ file, record });
+  if (supervisor && hasProcessGroups()) sendSignal(supervisor.pid, "SIGTERM");
+  // Ctrl-Z stops a foreground owner along with its command.
+  if (isProven && record.server) sendSignal(record.owner.pid, "SIGCONT");
+  // A foreground owner with no id takes no requests.
+  if (record.id !== null || record.background) {
+    await waitUntil(() => isOwnerDone() || now().stopping, record.server ? ANSWER_MS : GRACE_MS);
+    if (now().stopping) await waitUntil(isOwnerDone, GRACE_MS + 2 * ANSWER_MS);
+  }
+  if (!now().end) {
+    await terminate(
+      observer({ ...now(), members: [...now().members, ...findings?.members ?? []] }),
+    );
+    await waitUntil(isOwnerDone, ANSWER_MS);
+  }
+  if (supervisor && !await waitUntil(() => hasEnded(supervisor), ANSWER_MS)) {
+    if (fateOf(supervisor, attempt(readProcessTable)) === "alive") {
+      sendSignal(supervisor.pid, "SIGKILL");
     }
-    await waitUntil(isRecorded, SLACK_MS);
   }
   const after = readRun(file);
   if (after.state === "unknown") throw cannotTellError(after);
-  if (isLive(after.state)) {
-    const pid = after.record?.server?.pid ?? after.record?.owner.pid;
+  if (needsStopping(after)) {
+    const pid = after.findings?.members?.[0]?.pid ?? record.owner.pid;
     throw new ServerError("timeout", `the server's process ${pid} could not be stopped`);
   }
   return after;
 }
 
+async function stopSlot(runs: readonly Run[]): Promise<Server | null> {
+  const current = currentRun(runs);
+  const [stopped] = await Promise.all(runs.filter(needsStopping).map(stopRun));
+  if (current?.state === "unknown" && !stopped) throw cannotTellError(current);
+  return stopped ? describeRun(stopped) : null;
+}
+
 /**
- * Ends a server and its whole process group: SIGTERM, 5 s, SIGKILL. Returns
+ * Ends a server and all that it started: SIGTERM, 5 s, SIGKILL. Returns
  * the server, or null when none ran.
  *
  * @example
@@ -52,7 +73,27 @@ export async function stopRun(file: string): Promise<Run> {
  * ```
  */
 export async function stopServer(options?: ServerOptions): Promise<Server | null> {
-  const run = currentRun(readRuns(slotFor(options?.cwd, options?.name).folder));
-  if (run?.state === "unknown") throw cannotTellError(run);
-  return run && isLive(run.state) ? describeRun(await stopRun(run.file)) : null;
+  return await stopSlot(nearestRuns(options));
+}
+
+/**
+ * Ends every server, or those of one project, also where a folder has been
+ * moved or deleted. One that cannot be stopped does not keep the others running.
+ *
+ * @example
+ * ```ts
+ * import { stopServers } from "@sdairs/is-ai-agent/background";
+ *
+ * const { stopped, errors } = await stopServers({ project: "." });
+ * console.log(stopped.length, errors.map((error) => error.message));
+ * ```
+ */
+export async function stopServers(
+  options?: ListOptions,
+): Promise<{ stopped: Server[]; errors: Error[] }> {
+  const results = await Promise.allSettled(allRuns(options).map(stopSlot));
+  return {
+    stopped: results.flatMap((result) => (result.status === "fulfilled" && result.value) || []),
+    errors: results.flatMap((result) => result.status === "rejected" ? [result.reason] : []),
+  };
 }

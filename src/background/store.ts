@@ -1,16 +1,13 @@
-// The state folder. Each project and name has a folder, and each run a numbered record in it.
+// Owns the state folder. Each project and name has a slot, and each run a numbered record in it.
+// A record is never replaced by another run's: a claim creates the next number, which only one can do.
 
 import { builtin } from "../system/builtins.ts";
-import { realPath, userStateFolder } from "../system/platform.ts";
-import { isPermitted, needsPermission } from "../system/runtime.ts";
+import { createFile, replaceFile } from "../system/files.ts";
+import { userStateFolder } from "../system/platform.ts";
 import { variableReader } from "../system/variables.ts";
-import { requirePlainName } from "../util/checks.ts";
-import { attempt, errorCode, messageOf } from "../util/errors.ts";
-import { DEFAULT_NAME } from "../util/server_name.ts";
-import { displayValue } from "../util/text.ts";
-import { ServerError } from "./errors.ts";
-import { isLive, type State, stateOf } from "./liveness.ts";
-import { parseRecord, type ServerRecord } from "./record.ts";
+import { attempt, errorCode } from "../util/errors.ts";
+import { stateFolderError } from "./errors.ts";
+import { parseRecord, recordText, type ServerRecord } from "./record.ts";
 
 const NOT_THERE = ["ENOENT", "ENOTDIR", "EISDIR"];
 
@@ -21,55 +18,33 @@ export interface Slot {
   folder: string;
 }
 
-/** One run. With no record it is corrupt (`ended`), or not for us to read (`unknown`). */
-export interface Run {
-  number: number;
+/** A record and its file. */
+export interface Claim {
   file: string;
-  record: ServerRecord | null;
-  state: State;
+  record: ServerRecord;
 }
 
-function requirePermissions(): void {
-  try {
-    builtin("fs");
-  } catch (error) {
-    throw new ServerError("unsupported", messageOf(error));
-  }
-  const needs = ["env", "read", "write", "run", "net", "sys"] as const;
-  if (needs.every((name) => isPermitted({ name }))) return;
-  throw new ServerError("unsupported", needsPermission("managing servers", "--allow-all"));
+/** A record's file as it was read. */
+export interface Stored {
+  file: string;
+  record: ServerRecord | null;
+  /** Why there is no record. `foreign` is another user's, or a later release's. */
+  problem?: "empty" | "corrupt" | "foreign";
+  /** Time since it was written, or touched by its owner as a sign of life. */
+  idleMs: number;
 }
 
 function serversFolder(): string {
   const { join, resolve } = builtin("path");
   const read = variableReader();
-  const chosen = read("IS_AI_AGENT_STATE_DIR");
-  if (chosen) return resolve(chosen, "servers");
-  return join(userStateFolder(read), "is-ai-agent", "servers");
-}
-
-/** The error for a state folder that cannot be used. */
-export function stateFolderError(cause: unknown): ServerError {
-  const advice = "Set IS_AI_AGENT_STATE_DIR to a folder that you can write";
-  return new ServerError(
-    "state-folder",
-    `cannot use the state folder: ${messageOf(cause)}. ${advice}`,
-  );
-}
-
-/** The slot of a project folder and name. Neither need exist. */
-export function slotFor(cwd = ".", name: string = DEFAULT_NAME): Slot {
-  requirePermissions();
   try {
-    requirePlainName("server", name);
+    const chosen = read("IS_AI_AGENT_STATE_DIR");
+    return chosen
+      ? resolve(chosen, "servers")
+      : join(userStateFolder(read), "is-ai-agent", "servers");
   } catch (error) {
-    throw new ServerError("bad-option", messageOf(error));
+    throw stateFolderError(error);
   }
-  const { join, resolve } = builtin("path");
-  // A project may be deleted while its server runs.
-  const project = attempt(() => realPath(cwd)) ?? resolve(cwd);
-  const hash = builtin("crypto").createHash("sha256").update(`${project}\0${name}`).digest("hex");
-  return { project, name, folder: join(serversFolder(), `${hash.slice(0, 16)}-${name}`) };
 }
 
 function namesIn(folder: string): string[] {
@@ -81,62 +56,126 @@ function namesIn(folder: string): string[] {
   }
 }
 
+/** The slot of a project's real path and a name. Neither need exist. */
+export function slotFor(project: string, name: string): Slot {
+  const hash = builtin("crypto").createHash("sha256").update(`${project}\0${name}`).digest("hex");
+  return {
+    project,
+    name,
+    folder: builtin("path").join(serversFolder(), `${hash.slice(0, 16)}-${name}`),
+  };
+}
+
 /** The folder of every slot. */
 export function slotFolders(): string[] {
-  requirePermissions();
   const parent = serversFolder();
   return namesIn(parent).sort().map((name) => builtin("path").join(parent, name));
 }
 
-/** The numbers of a slot's runs, newest first. */
-export function runNumbers(folder: string): number[] {
-  return namesIn(folder).filter((name) => /^[1-9]\d{0,11}\.json$/.test(name))
-    .map((name) => parseInt(name))
-    .sort((a, b) => b - a);
+/** A slot's record files, newest first. */
+export function recordFiles(folder: string): string[] {
+  return namesIn(folder).filter((name) => /^[1-9]\d{0,99}\.json$/.test(name))
+    .sort((a, b) => b.length - a.length || (b > a ? 1 : -1))
+    .map((name) => builtin("path").join(folder, name));
 }
 
-/** The path of a run's record. */
-export function recordFile(folder: string, number: number): string {
-  return builtin("path").join(folder, `${number}.json`);
+/** A file that belongs to a record, such as its `log`. */
+export function fileBeside(recordFile: string, ending: string): string {
+  return recordFile.replace(/json$/, ending);
 }
 
-/** A run as it is now. */
-export function readRun(file: string): Run {
+/** Reads a record, and never throws. */
+export function readStored(file: string): Stored {
   const fs = builtin("fs");
-  const blank = { number: parseInt(builtin("path").basename(file)), file, record: null };
+  const none = { file, record: null, idleMs: Infinity };
   try {
+    const { uid, mtimeMs } = fs.statSync(file);
     // Another user's record could name any process of ours.
-    const { uid } = fs.statSync(file);
-    if (uid !== (globalThis.process.getuid?.() ?? uid)) return { ...blank, state: "unknown" };
+    if (uid !== (globalThis.process.getuid?.() ?? uid)) return { ...none, problem: "foreign" };
     const text = fs.readFileSync(file, "utf8");
-    const record = parseRecord(text);
-    if (typeof record === "string") {
-      return { ...blank, state: record === "newer" ? "unknown" : "ended" };
-    }
-    const state = stateOf(record);
-    // An owner may have handed over and left between our read and our look at the processes.
-    const isOutdated = !isLive(state) && fs.readFileSync(file, "utf8") !== text;
-    return isOutdated ? readRun(file) : { ...blank, record, state };
+    const [record, idleMs] = [parseRecord(text), Date.now() - mtimeMs];
+    if (typeof record !== "string") return { file, record, idleMs };
+    return {
+      ...none,
+      idleMs,
+      problem: record === "newer" ? "foreign" : text ? "corrupt" : "empty",
+    };
   } catch (error) {
-    return { ...blank, state: NOT_THERE.includes(errorCode(error) ?? "") ? "ended" : "unknown" };
+    return { ...none, problem: NOT_THERE.includes(errorCode(error) ?? "") ? "corrupt" : "foreign" };
   }
 }
 
-/** A slot's runs, newest first. */
-export function readRuns(folder: string): Run[] {
-  return runNumbers(folder).map((number) => readRun(recordFile(folder, number)));
+/** Records a run after `newest`, the last file of its slot. Undefined means that another caller won. */
+export function tryClaim(
+  folder: string,
+  newest: string | undefined,
+  record: ServerRecord,
+): Claim | undefined {
+  const { basename, join } = builtin("path");
+  const file = join(folder, `${BigInt(basename(newest ?? "0", ".json")) + 1n}.json`);
+  try {
+    if (!createFile(file, recordText(record))) return undefined;
+  } catch (error) {
+    throw stateFolderError(error);
+  }
+  if (recordFiles(folder)[0] === file) {
+    // Someone may have deleted an earlier record of this number and left its log.
+    removeBeside(file);
+    return { file, record };
+  }
+  // We were held up for so long that this number was used, ended and removed.
+  attempt(() => builtin("fs").unlinkSync(file));
+  return undefined;
 }
 
-/** The run that counts: a live one, else the newest. */
-export function currentRun(runs: readonly Run[]): Run | undefined {
-  return runs.find(({ state }) => isLive(state)) ?? runs[0];
+/** False once the state folder was deleted, when another run may have the same file. */
+export function isStillOurs({ file, record }: Claim): boolean {
+  return readStored(file).record?.id === record.id;
 }
 
-/** Why a run's state is unknown, and the way out. */
-export function cannotTellError({ file, record }: Run): ServerError {
-  const reason = record
-    ? `cannot tell whether the server "${displayValue(record.name)}" still runs: ` +
-      "its processes are in another container or sandbox, or cannot be verified"
-    : "cannot read a server's record: it is another user's, or from a later release";
-  return new ServerError("cannot-tell", `${reason}. If it has ended, delete ${file}`);
+/** Changes a record in memory, and on disk while the file is its own. Throws if that write fails. */
+export function update(claim: Claim, changes: Partial<ServerRecord>): void {
+  Object.assign(claim.record, changes);
+  const { record } = readStored(claim.file);
+  const text = recordText({ ...record, ...claim.record });
+  if (record?.id === claim.record.id && recordText(record) !== text) replaceFile(claim.file, text);
+}
+
+/** The owner's sign of life, for readers that cannot see processes. */
+export function touch(claim: Claim): void {
+  if (isStillOurs(claim)) {
+    attempt(() => builtin("fs").utimesSync(claim.file, new Date(), new Date()));
+  }
+}
+
+function stopFile({ file, record }: Claim): string {
+  return fileBeside(file, `${record.id}.stop`);
+}
+
+/** Asks a run's owner to stop it, which takes neither a signal nor a process table. */
+export function askToStop(claim: Claim): void {
+  attempt(() => builtin("fs").writeFileSync(stopFile(claim), "", { mode: 0o600 }));
+}
+
+/** Whether anyone has asked. */
+export function isAskedToStop(claim: Claim): boolean {
+  return builtin("fs").existsSync(stopFile(claim));
+}
+
+/** Deletes a run's files whose ending starts like this, but never its record. */
+export function removeBeside(file: string, ending = ""): void {
+  const { dirname, join } = builtin("path");
+  for (const name of namesIn(dirname(file))) {
+    const path = join(dirname(file), name);
+    if (path.startsWith(fileBeside(file, ending)) && !path.startsWith(file)) {
+      attempt(() => builtin("fs").unlinkSync(path));
+    }
+  }
+}
+
+/** Deletes all of a run, and its slot if that was the last. */
+export function removeRun(file: string): void {
+  removeBeside(file);
+  attempt(() => builtin("fs").unlinkSync(file));
+  attempt(() => builtin("fs").rmdirSync(builtin("path").dirname(file)));
 }

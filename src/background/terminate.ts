@@ -1,51 +1,53 @@
-// Ends processes: SIGTERM, five seconds, SIGKILL.
+// Ends a run's processes: SIGTERM, five seconds, SIGKILL.
 
-import { fateOf, type Identity, isGroupAlive, listProcesses } from "../system/processes.ts";
-import { attempt } from "../util/errors.ts";
+import { isPidTaken } from "../system/process_table.ts";
+import { hasEnded, type Identity } from "../system/processes.ts";
+import { sendSignal, signalBlindly } from "../system/signals.ts";
 import { waitUntil } from "../util/time.ts";
+import type { Observer } from "./observe.ts";
 
 /** How long a process has between SIGTERM and SIGKILL. */
 export const GRACE_MS = 5000;
 const KILL_WAIT_MS = 2000;
 
-type Signal = "SIGTERM" | "SIGKILL";
-
-async function escalate(send: (signal: Signal) => void, isOver: () => boolean): Promise<void> {
-  if (isOver()) return;
-  send("SIGTERM");
-  if (await waitUntil(isOver, GRACE_MS)) return;
-  send("SIGKILL");
-  await waitUntil(isOver, KILL_WAIT_MS);
+/** The command's process, for its parent, who can end it even where no table lists it. */
+export interface OwnChild {
+  pid: number;
+  leadsGroup: boolean;
+  hasExited(): boolean;
 }
 
-/** Signals a process, unless it is gone or its pid may be another's by now. */
-export function signalProcess(identity: Identity, signal: Signal): void {
-  if (fateOf(identity) === "alive") attempt(() => globalThis.process.kill(identity.pid, signal));
+async function signalAndWait(
+  members: readonly Identity[],
+  signals: string[],
+  timeoutMs: number,
+): Promise<void> {
+  for (const signal of signals) members.forEach(({ pid }) => sendSignal(pid, signal));
+  await waitUntil(() => members.every(hasEnded), timeoutMs);
 }
 
-/** Ends a group that is known to be ours. Its id is not reused while it has a member. */
-export function terminateGroup(group: number): Promise<void> {
-  return escalate(
-    (signal) => attempt(() => globalThis.process.kill(-group, signal)),
-    () => !isGroupAlive(group),
-  );
-}
-
-/** Ends a process and those below it, for when its group is shared with a person's shell. */
-export function terminateTree(root: Identity): Promise<void> {
-  const members = new Map([[root.pid, root]]);
-  function send(signal: Signal): void {
-    const all = attempt(listProcesses) ?? [];
-    // A Map's iterator also visits what is added on the way.
-    for (const member of members.values()) {
-      if (!all.some(({ pid, start }) => pid === member.pid && start === member.start)) continue;
-      for (const row of all) {
-        // Windows keeps a dead parent's pid, so an older process is not this one's child.
-        const isOlder = Number(row.start) < Number(member.start);
-        if (row.parent === member.pid && !isOlder) members.set(row.pid, row);
-      }
-    }
-    for (const member of members.values()) signalProcess(member, signal);
+async function terminateBlindly({ pid, leadsGroup, hasExited }: OwnChild): Promise<void> {
+  // A group's id is not reused while it has a member.
+  const isOver = (): boolean => hasExited() && !(leadsGroup && isPidTaken(-pid));
+  for (const [signal, timeoutMs] of [["SIGTERM", GRACE_MS], ["SIGKILL", KILL_WAIT_MS]] as const) {
+    if (isOver()) return;
+    for (const each of [signal, "SIGCONT"]) signalBlindly(pid, leadsGroup, each);
+    await waitUntil(isOver, timeoutMs);
   }
-  return escalate(send, () => [...members.values()].every((member) => fateOf(member) !== "alive"));
+}
+
+/** Ends whatever `look` finds, and then whatever those started meanwhile. */
+export async function terminate(look: Observer, child?: OwnChild): Promise<void> {
+  const start = performance.now();
+  for (let age = 0; age < GRACE_MS + KILL_WAIT_MS; age = performance.now() - start) {
+    // A server can run `stop` itself.
+    const members = look()?.members.filter(({ pid }) => pid !== globalThis.process.pid);
+    if (!members) return child && await terminateBlindly(child);
+    if (members.length === 0) break;
+    // One that Ctrl-Z has stopped runs its handler only once it is continued.
+    if (age < GRACE_MS) await signalAndWait(members, ["SIGTERM", "SIGCONT"], GRACE_MS - age);
+    else await signalAndWait(members, ["SIGKILL"], KILL_WAIT_MS);
+  }
+  // Its start time may have been unreadable, and a table without variables then misses it.
+  if (child && !await waitUntil(child.hasExited, KILL_WAIT_MS)) await terminateBlindly(child);
 }

@@ -8,7 +8,7 @@ const SHORT_FLAGS: Record<string, string> = {
   h: "help",
   V: "version",
 };
-const FLAGS_WITH_VALUE = ["output", "name", "port", "ttl", "timeout"];
+const FLAGS_WITH_VALUE = ["output", "name", "port", "ttl", "timeout", "tail"];
 const DETECTION_FLAGS = ["processes", "caller", "ignore-override"];
 
 const COMMAND_FLAGS = {
@@ -16,10 +16,10 @@ const COMMAND_FLAGS = {
   explain: DETECTION_FLAGS,
   list: [],
   env: [...DETECTION_FLAGS, "names"],
-  run: ["background", "foreground", "name", "port", "ttl", "timeout", "force"],
-  status: ["name", "all"],
-  logs: ["name", "follow"],
-  stop: ["name", "all"],
+  run: ["background", "foreground", "name", "port", "ttl", "timeout", "force", "with-agent"],
+  status: ["name", "all", "project"],
+  logs: ["name", "follow", "tail"],
+  stop: ["name", "all", "project"],
 } satisfies Record<string, string[]>;
 
 type Command = keyof typeof COMMAND_FLAGS;

@@ -8,9 +8,9 @@ Usage:
   is-ai-agent list                    the known agents, their markers and evidence
   is-ai-agent env [FLAGS] [--names]   variables that carry the agent into a container
   is-ai-agent run [FLAGS] -- COMMAND  run a server; under an agent, detach it
-  is-ai-agent status [--name N | --all]
-  is-ai-agent logs [--name N] [--follow]
-  is-ai-agent stop [--name N | --all]
+  is-ai-agent status [--name N | --project | --all]
+  is-ai-agent logs [--name N] [--tail N] [--follow]
+  is-ai-agent stop [--name N | --project | --all]
 
 Flags:
   -o, --output [FORMAT]  id (a bare -o), name, text or json; commands take text or json
@@ -24,10 +24,11 @@ Flags:
 Flags of run:
   --background, --foreground  choose, instead of detecting
   --name N                    tell apart the servers of one folder (default: default)
-  --port P                    it is ready when this loopback port accepts a connection
+  --port P                    it is ready when it listens on this port
   --ttl 4h                    stop it after this long; 0 is never (4h if detached by detection)
   --timeout 30s               how long it may take to become ready
   --force                     replace a server that runs under the same name
+  --with-agent                stop it when the agent exits
 
 Examples:
   if is-ai-agent; then echo "an agent"; fi

@@ -38,8 +38,12 @@ export function replaceFile(path: string, text: string): void {
 export function createFile(path: string, text: string): boolean {
   let isCreated = true;
   viaTemporaryFile(path, text, (temporary) => {
+    const fs = builtin("fs");
     try {
-      builtin("fs").linkSync(temporary, path);
+      // With no hard links, as on Android, the file is empty for a moment.
+      if (!attempt(() => (fs.linkSync(temporary, path), true))) {
+        fs.writeFileSync(path, text, { flag: "wx", mode: 0o600 });
+      }
     } catch (error) {
       if (errorCode(error) !== "EEXIST") throw error;
       isCreated = false;

@@ -1,21 +1,10 @@
-// Command lines where there is no /proc: one call to ps or PowerShell.
+// The process table where there is no /proc: one call to ps or PowerShell.
 
 import { attempt } from "../util/errors.ts";
 import { builtin } from "./builtins.ts";
-import { linkTarget, platform } from "./platform.ts";
-import { ps, type WindowsProcess, windowsProcesses } from "./tools.ts";
-
-/** One process, as a platform describes it. */
-export interface ProcessEntry {
-  parent: number;
-  argv: string[];
-  followLink?: (path: string) => string | undefined;
-  /** When it started, where a parent's pid can outlive the parent and be reused. */
-  startedAt?: number;
-}
-
-/** Finds a process. Undefined means that it is gone. */
-export type Lookup = (pid: number) => ProcessEntry | undefined;
+import { linkTarget } from "./platform.ts";
+import type { LiveProcess, ProcessTable } from "./process_table.ts";
+import type { WindowsProcess } from "./tools.ts";
 
 const MAX_SPACES_IN_PATH = 4;
 const WORDS_TO_REJOIN = 16;
@@ -39,32 +28,60 @@ function splitPsLine(line: string): string[] {
   return words;
 }
 
-/** Reads the output of `ps -o pid=,ppid=,args=`. */
-export function psLookup(output: string): Lookup {
-  const rows = [...output.matchAll(/^ *(\d+) +(\d+) +(.*)$/gm)];
-  return (pid) => {
-    const [, , parent, line = ""] = rows.find((row) => Number(row[1]) === pid) ?? [];
-    // ps does not say which folder a relative path starts from.
-    const followLink = (path: string): string | undefined =>
-      path.startsWith("/") ? linkTarget(path) : undefined;
-    return parent ? { parent: Number(parent), argv: splitPsLine(line), followLink } : undefined;
+/** The columns that {@linkcode psTable} reads. */
+export const PS_COLUMNS: readonly string[] = ["pid", "ppid", "pgid", "stat", "lstart", "args"];
+
+type Row = LiveProcess & { line: string };
+
+function tableOf(rows: readonly Row[], split: (line: string) => string[]): ProcessTable {
+  const byPid = new Map(rows.map((row) => [row.pid, row]));
+  return {
+    pids: () => [...byPid.keys()],
+    find: (pid) => byPid.get(pid),
+    argumentsOf: (pid) => split(byPid.get(pid)?.line ?? ""),
+    variableOf: () => undefined,
+    // A listing does not say which folder a relative path starts from.
+    followLink: (_, path) => path.startsWith("/") ? linkTarget(path) : undefined,
   };
 }
 
-/** Reads Windows' process table. */
-export function windowsLookup(processes: readonly WindowsProcess[]): Lookup {
-  return (pid) => {
-    const found = processes.find((process) => process.pid === pid);
-    if (!found) return undefined;
-    const words = found.line?.match(/(?:"[^"]*"|[^\s"])+/g) ?? [];
-    const argv = words.map((word) => word.replaceAll('"', ""));
-    return { parent: found.parent, argv, startedAt: Number(found.start) };
+/** Reads the output of ps. `withVariables` lists `pid args` with each process's variables after them. */
+export function psTable(output: string, withVariables: () => string): ProcessTable {
+  const rows = [
+    ...output.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* +(\w+ \w+ +\d+ [\d:]+ \d+) *(.*)$/gm),
+  ]
+    .map(([, pid, parent, group, start = "", line = ""]) => (
+      {
+        pid: Number(pid),
+        parent: Number(parent),
+        group: Number(group),
+        session: Number(group),
+        start,
+        line,
+      }
+    ));
+  let long: Map<number, string> | undefined;
+  return {
+    ...tableOf(rows, splitPsLine),
+    variableOf(pid, name): string | undefined {
+      long ??= new Map(
+        [...(attempt(withVariables) ?? "").matchAll(/^ *(\d+) +(.*)$/gm)].map((
+          row,
+        ) => [Number(row[1]), row[2] ?? ""]),
+      );
+      // An argument that looks like the variable is not the variable.
+      const variables = long.get(pid)?.slice(rows.find((row) => row.pid === pid)?.line.length);
+      return variables?.split(" ").find((pair) => pair.startsWith(`${name}=`))?.slice(
+        name.length + 1,
+      );
+    },
   };
 }
 
-/** Asks the system once, and answers from that. */
-export function listingLookup(): Lookup {
-  return platform() === "windows"
-    ? windowsLookup(windowsProcesses())
-    : psLookup(ps(["pid", "ppid", "args"]));
+/** Reads Windows' process table, which has no groups and shows no variables. */
+export function windowsTable(processes: readonly WindowsProcess[]): ProcessTable {
+  return tableOf(
+    processes.map((row) => ({ ...row, line: row.line ?? "", group: 0, session: 0 })),
+    (line) => line.match(/(?:"[^"]*"|[^\s"])+/g)?.map((word) => word.replaceAll('"', "")) ?? [],
+  );
 }

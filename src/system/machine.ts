@@ -19,3 +19,17 @@ export function thisMachine(): Machine | null {
     pid_namespace: attempt(() => builtin("fs").readlinkSync("/proc/self/ns/pid")) ?? "",
   };
 }
+
+/** Whether a record's pids mean the same here, meant something before a restart, or are foreign. */
+export function compareMachines(
+  here: Machine | null,
+  there: Machine | null,
+): "same" | "restarted" | "other" {
+  if (!here || !there) return here === there ? "same" : "other";
+  // Where /proc cannot be read, the name is all that there is.
+  if (!here.boot_id || !there.boot_id) return here.host === there.host ? "same" : "other";
+  if (here.boot_id === there.boot_id) {
+    return here.pid_namespace === there.pid_namespace ? "same" : "other";
+  }
+  return here.host === there.host ? "restarted" : "other";
+}

@@ -1,18 +1,10 @@
 // Linux's /proc.
 
+import { attempt } from "../util/errors.ts";
 import { builtin } from "./builtins.ts";
+import { linkTarget } from "./platform.ts";
+import { isPidTaken, type LiveProcess, type ProcessTable } from "./process_table.ts";
 import { globals } from "./runtime.ts";
-
-/** The fields of `/proc/<pid>/stat` that we use. */
-export interface ProcStat {
-  state: string;
-  parent: number;
-  group: number;
-  /** The process group in the foreground of its terminal, or -1. */
-  terminalGroup: number;
-  /** Clock ticks from boot to its start. */
-  start: string;
-}
 
 /** The text of `/proc/<path>`. Throws when it cannot be read. */
 export function readProc(path: string): string {
@@ -20,24 +12,50 @@ export function readProc(path: string): string {
   return globals.Deno?.readTextFileSync(file) ?? builtin("fs").readFileSync(file, "utf8");
 }
 
-/** Throws when the process is gone or hidden. */
-export function readProcStat(pid: number | "self"): ProcStat {
+function readStat(pid: number): LiveProcess | undefined {
   const text = readProc(`${pid}/stat`);
   // The name before the fields is in brackets, and may itself hold spaces and brackets.
-  const fields = text.slice(text.lastIndexOf(")") + 2).split(" ");
+  const fields = text.slice(text.lastIndexOf(")") + 2).split(" ", 20);
+  // A process whose first thread has ended shows as a zombie while the others run.
+  if (fields[0] === "X" || (fields[0] === "Z" && Number(fields[17]) <= 1)) return undefined;
   return {
-    state: fields[0] ?? "",
+    pid,
+    start: fields[19] ?? "",
     parent: Number(fields[1]),
     group: Number(fields[2]),
-    terminalGroup: Number(fields[5]),
-    start: fields[19] ?? "",
+    session: Number(fields[3]),
   };
 }
 
-/** A process's arguments. Throws when it is gone or hidden. */
-export function readProcArguments(pid: number): string[] {
-  const argv = readProc(`${pid}/cmdline`).split("\0");
-  // Each ends in a NUL, and a process that has set its title leaves more.
-  while (argv.at(-1) === "") argv.pop();
-  return argv;
+/** Reads each process when it is asked for. */
+export function procTable(): ProcessTable {
+  // A sandbox may leave /proc empty, or keep one whose pids are another namespace's.
+  const isOurs = parseInt(readProc("self/stat")) === (globals.Deno ?? globalThis.process).pid;
+  if (!isOurs) {
+    throw Object.assign(new Error("/proc is another namespace's"), {
+      code: "another namespace's /proc",
+    });
+  }
+  return {
+    pids: () => builtin("fs").readdirSync("/proc").map(Number).filter(Boolean),
+    find(pid): LiveProcess | undefined {
+      try {
+        return readStat(pid);
+      } catch (error) {
+        if (isPidTaken(pid)) throw error;
+        return undefined;
+      }
+    },
+    argumentsOf(pid): string[] {
+      const argv = attempt(() => readProc(`${pid}/cmdline`))?.split("\0") ?? [];
+      // Each ends in a NUL, and a process that has set its title leaves more.
+      while (argv.at(-1) === "") argv.pop();
+      return argv;
+    },
+    variableOf: (pid, name) =>
+      attempt(() => readProc(`${pid}/environ`))?.split("\0").find((pair) =>
+        pair.startsWith(`${name}=`)
+      )?.slice(name.length + 1),
+    followLink: (pid, path) => linkTarget(path.startsWith("/") ? path : `/proc/${pid}/cwd/${path}`),
+  };
 }

@@ -1,9 +1,11 @@
 // Finds processes, and tells one from a later one with the same pid.
 
-import { attempt, errorCode } from "../util/errors.ts";
-import { builtin } from "./builtins.ts";
+import { attempt } from "../util/errors.ts";
+import { PS_COLUMNS, psTable, windowsTable } from "./listing.ts";
 import { platform } from "./platform.ts";
-import { readProcStat } from "./proc.ts";
+import { procTable } from "./proc.ts";
+import { isPidTaken, type ProcessTable } from "./process_table.ts";
+import { isWindows } from "./runtime.ts";
 import { ps, windowsProcesses } from "./tools.ts";
 
 /** A pid, with the start time that makes it unique. Null means that the system did not say. */
@@ -12,88 +14,34 @@ export interface Identity {
   start: string | null;
 }
 
-/** A live process. Zombies are never listed. */
-export interface LiveProcess {
-  pid: number;
-  start: string;
-  parent: number;
-  group: number;
+/** What became of a process. A pid that another one has by now is `gone`. */
+export type Fate = "alive" | "gone" | "unknown";
+
+/** This platform's table. Off Linux it takes a call to ps or PowerShell. Throws if there is none. */
+export function readProcessTable(): ProcessTable {
+  if (platform() === "linux") return procTable();
+  if (isWindows()) return windowsTable(windowsProcesses());
+  return psTable(ps(PS_COLUMNS), () => ps(["pid", "args"], "-E"));
 }
 
-/** Reads the output of `ps -o pid=,ppid=,pgid=,stat=,lstart=`. */
-export function parsePs(output: string): LiveProcess[] {
-  return [...output.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* +(.*\S) *$/gm)].map((row) => ({
-    pid: Number(row[1]),
-    parent: Number(row[2]),
-    group: Number(row[3]),
-    start: row[4] ?? "",
-  }));
+/** The identity of a process that is known to be the one meant. */
+export function identify(pid: number, table: ProcessTable | undefined): Identity {
+  return { pid, start: attempt(() => table?.find(pid)?.start) ?? null };
 }
 
-/** Whether a pid, or the group of a negative one, is taken. */
-function isPidTaken(pid: number): boolean {
+/** What the table says of a process. Without a table, only a free pid says anything. */
+export function fateOf({ pid, start }: Identity, table: ProcessTable | undefined): Fate {
   try {
-    globalThis.process.kill(pid, 0);
-    return true;
-  } catch (error) {
-    return errorCode(error) !== "ESRCH";
-  }
-}
-
-function fromProc(pid: number): LiveProcess | undefined {
-  const { state, parent, group, start } = readProcStat(pid);
-  return state === "Z" || state === "X" ? undefined : { pid, start, parent, group };
-}
-
-/** Every live process. Throws if the system does not say. */
-export function listProcesses(): LiveProcess[] {
-  if (platform() === "windows") return windowsProcesses().map((row) => ({ ...row, group: 0 }));
-  if (platform() !== "linux") return parsePs(ps(["pid", "ppid", "pgid", "stat", "lstart"]));
-  return builtin("fs").readdirSync("/proc")
-    .flatMap((name) => (/^\d+$/.test(name) && attempt(() => fromProc(Number(name)))) || []);
-}
-
-/** The process with this pid, if there is one. Throws if the system does not say. */
-export function findProcess(pid: number): LiveProcess | undefined {
-  if (!isPidTaken(pid)) return undefined;
-  try {
-    return platform() === "linux" ? fromProc(pid) : listProcesses().find((row) => row.pid === pid);
-  } catch (error) {
-    if (isPidTaken(pid)) throw error;
-    return undefined;
-  }
-}
-
-/** The identity of a process that is known to be ours. */
-export function identify(pid: number): Identity {
-  return { pid, start: attempt(() => findProcess(pid)?.start) ?? null };
-}
-
-/** What became of a process. `reused` means that another one has its pid. */
-export function fateOf({ pid, start }: Identity): "alive" | "gone" | "reused" | "unknown" {
-  try {
-    const found = findProcess(pid);
-    if (!found) return "gone";
-    return start === null ? "unknown" : found.start === start ? "alive" : "reused";
+    if (!table) return isPidTaken(pid) ? "unknown" : "gone";
+    const found = table.find(pid);
+    if (found && start === null) return "unknown";
+    return found?.start === start ? "alive" : "gone";
   } catch {
     return "unknown";
   }
 }
 
-/** Whether a process group has a member. Zombies do not count: a container may never reap them. */
-export function isGroupAlive(group: number): boolean {
-  return isPidTaken(-group) &&
-    (attempt(() => listProcesses().some((row) => row.group === group)) ?? true);
-}
-
-/** Whether this process has that pid, or is below the one that has. */
-export function isAtOrBelow(pid: number): boolean {
-  const seen = new Set([globalThis.process.pid]);
-  let parent: number | undefined = globalThis.process.ppid;
-  while (parent && !seen.has(parent)) {
-    seen.add(parent);
-    const child: number = parent;
-    parent = attempt(() => findProcess(child)?.parent);
-  }
-  return seen.has(pid);
+/** Whether a process has surely ended. It starts no program, so it can be asked in a loop. */
+export function hasEnded(identity: Identity): boolean {
+  return fateOf(identity, platform() === "linux" ? attempt(procTable) : undefined) === "gone";
 }

@@ -1,31 +1,32 @@
+// Signals, to and through this process.
+
 import { attempt } from "../util/errors.ts";
-import { platform } from "./platform.ts";
-import { readProcStat } from "./proc.ts";
-import { isTerminal } from "./stdio.ts";
+import { isWindows } from "./runtime.ts";
+import { toolOutput, windowsTool } from "./tools.ts";
 
-const KEYBOARD_SIGNALS = ["SIGINT", "SIGQUIT", "SIGBREAK"];
-const POSIX_SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2"] as const;
-const WINDOWS_SIGNALS = ["SIGINT", "SIGBREAK"] as const;
-
-/** Then Ctrl-C reaches the command by itself, and a second one would cut its shutdown short. */
-function hasKeyboard(): boolean {
-  if (platform() === "windows") return true;
-  const stat = platform() === "linux" ? attempt(() => readProcStat("self")) : undefined;
-  return stat ? stat.group === stat.terminalGroup : isTerminal("stdin");
+/** Signals a process that the caller knows to be its own. One that has gone is no error. */
+export function sendSignal(pid: number, signal: string): void {
+  // On Windows any other signal ends the process outright.
+  if (!isWindows() || signal !== "SIGCONT") attempt(() => globalThis.process.kill(pid, signal));
 }
 
-/** Passes the signals that we get on to a child. Returns a function that stops doing so. */
-export function forwardSignals(childPid: () => number | undefined): () => void {
-  const listeners = (platform() === "windows" ? WINDOWS_SIGNALS : POSIX_SIGNALS).map((signal) => {
-    function forward(): void {
-      const pid = childPid();
-      if (!pid || (KEYBOARD_SIGNALS.includes(signal) && hasKeyboard())) return;
-      attempt(() => globalThis.process.kill(pid, signal));
-    }
-    globalThis.process.on(signal, forward);
-    return { signal, forward };
+/** Signals a child and those below it, for when no table lists them. */
+export function signalBlindly(pid: number, leadsGroup: boolean, signal: string): void {
+  if (isWindows() && signal !== "SIGCONT") {
+    attempt(() => toolOutput(windowsTool("taskkill.exe"), ["/T", "/F", "/PID", `${pid}`]));
+  }
+  sendSignal(leadsGroup && !isWindows() ? -pid : pid, signal);
+}
+
+/** Calls `listener` in place of these signals' own effect. Returns a function that undoes that. */
+export function onSignals(
+  signals: readonly string[],
+  listener: (signal: string) => void,
+): () => void {
+  const undo = signals.map((signal) => {
+    const call = (): void => listener(signal);
+    globalThis.process.on(signal, call);
+    return () => globalThis.process.off(signal, call);
   });
-  return () => {
-    for (const { signal, forward } of listeners) globalThis.process.off(signal, forward);
-  };
+  return () => undo.forEach((each) => each());
 }

@@ -1,7 +1,7 @@
 // One way to start a process on the three runtimes.
 
 import { builtin } from "./builtins.ts";
-import { platform } from "./platform.ts";
+import { isWindows } from "./runtime.ts";
 import { windowsCommand } from "./windows_command.ts";
 
 /** How a process ended. */
@@ -11,102 +11,124 @@ export interface Exit {
   signal: string | null;
 }
 
+type Stdio = "inherit" | "pipe" | "ignore";
+
 /** Where and how to start a process. */
 export interface SpawnOptions {
   cwd: string;
   env: Record<string, string | undefined>;
-  /** `inherit` shares our stdio. The others detach it, with pipes for its output or its input. */
-  stdio: "inherit" | "output" | "input";
-  /** On Windows: the arguments are already quoted. */
-  isVerbatim?: boolean;
+  /** Its stdin, stdout and stderr. The default is ours. A descriptor is for Windows alone. */
+  stdio?: [Stdio, Stdio | number, Stdio | number];
+  /** In a session of its own, so that it outlives us and our terminal. */
+  detached?: boolean;
+  /** On Windows: with a console that is not shown. */
+  windowsHide?: boolean;
 }
 
 /** A process that did start. */
 export interface Child {
   pid: number;
   exit: Promise<Exit>;
-  /** Its stdout and stderr, under `output`. */
-  outputs: AsyncIterable<Uint8Array>[];
-  /** Under `input`: gives it all of its stdin, and stops waiting for it. */
-  leave(input: string): Promise<void>;
+  /** With pipes: sends a line, and says whether anything came back. */
+  answers(): Promise<boolean>;
+  closeStdin(): void;
+  /** Lets this process end before it. */
+  unref(): void;
 }
 
 interface DenoChild {
   pid: number;
   status: Promise<{ code: number; signal: string | null }>;
   stdin: WritableStream<Uint8Array>;
-  stdout: AsyncIterable<Uint8Array>;
-  stderr: AsyncIterable<Uint8Array>;
+  stdout: ReadableStream<Uint8Array>;
   unref(): void;
 }
 
 type DenoCommand = new (file: string, options: object) => { spawn(): DenoChild };
+type Launch = ReturnType<typeof windowsCommand>;
+
+const INHERIT: Required<SpawnOptions>["stdio"] = ["inherit", "inherit", "inherit"];
 
 // Deno's node:child_process takes a `deno` command for a `node` one and rewrites it, with
 // all permissions granted, even inside `sh -c`.
-function spawnOnDeno(Command: DenoCommand, argv: readonly string[], options: SpawnOptions): Child {
-  const { cwd, env, stdio, isVerbatim = false } = options;
-  const pipeIf = (kind: string): string =>
-    stdio === kind ? "piped" : stdio === "inherit" ? stdio : "null";
+function spawnOnDeno(
+  Command: DenoCommand,
+  { argv, isVerbatim }: Launch,
+  options: SpawnOptions,
+): Child {
+  const { cwd, env, stdio = INHERIT, detached = false } = options;
+  const [stdin, stdout, stderr] = stdio.map((kind) =>
+    kind === "pipe" ? "piped" : kind === "ignore" ? "null" : kind
+  );
   const child = new Command(argv[0] ?? "", {
     args: argv.slice(1),
     cwd,
     clearEnv: true,
     env: Object.fromEntries(Object.entries(env).filter(([, value]) => value !== undefined)),
-    detached: stdio !== "inherit",
-    stdin: pipeIf("input"),
-    stdout: pipeIf("output"),
-    stderr: pipeIf("output"),
+    detached,
+    stdin,
+    stdout,
+    stderr,
     windowsRawArguments: isVerbatim,
   }).spawn();
+  const writer = stdin === "piped" ? child.stdin.getWriter() : undefined;
+  const reader = stdout === "piped" ? child.stdout.getReader() : undefined;
   return {
     pid: child.pid,
     exit: child.status.then(({ code, signal }) => ({ status: code, signal })),
-    outputs: stdio === "output" ? [child.stdout, child.stderr] : [],
-    async leave(input: string): Promise<void> {
-      child.unref();
-      await new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
+    async answers(): Promise<boolean> {
+      await writer?.write(Uint8Array.of(10)).catch(() => {});
+      return (await reader?.read().catch(() => {}))?.done === false;
     },
+    closeStdin(): void {
+      Promise.allSettled([writer?.close(), reader?.cancel()]);
+    },
+    unref: () => child.unref(),
   };
 }
 
-async function spawnOnNode(argv: readonly string[], options: SpawnOptions): Promise<Child> {
-  const { cwd, env, stdio, isVerbatim = false } = options;
-  const pipeIf = (kind: string): "pipe" | "ignore" => stdio === kind ? "pipe" : "ignore";
+async function spawnOnNode({ argv, isVerbatim }: Launch, options: SpawnOptions): Promise<Child> {
   const child = builtin("child_process").spawn(argv[0] ?? "", argv.slice(1), {
-    cwd,
-    env,
-    detached: stdio !== "inherit",
-    stdio: stdio === "inherit" ? stdio : [pipeIf("input"), pipeIf("output"), pipeIf("output")],
+    stdio: INHERIT,
+    ...options,
     windowsVerbatimArguments: isVerbatim,
   });
   const failure = new Promise((resolve) => child.on("error", resolve));
   if (child.pid === undefined) throw await failure;
+  child.stdin?.on("error", () => {});
+  const exit = new Promise<Exit>((resolve) =>
+    child.on("exit", (code, signal) => {
+      const status = signal ? 128 + builtin("os").constants.signals[signal] : code ?? 1;
+      resolve({ status, signal });
+    })
+  );
   return {
     pid: child.pid,
-    exit: new Promise((resolve) =>
-      child.on("exit", (code, signal) => {
-        const status = signal ? 128 + builtin("os").constants.signals[signal] : code ?? 1;
-        resolve({ status, signal });
-      })
-    ),
-    outputs: [child.stdout, child.stderr].filter((stream) => stream !== null),
-    async leave(input: string): Promise<void> {
-      child.unref();
-      await new Promise<void>((resolve) =>
-        child.stdin?.on("error", () => resolve()).end(input, resolve)
-      );
-      child.stdin?.destroy();
-    },
+    exit,
+    answers: () =>
+      new Promise((resolve) => {
+        child.stdout?.once("data", () => resolve(true)).on("error", () => {});
+        exit.then(() => resolve(false));
+        child.stdin?.write("\n");
+      }),
+    closeStdin: () => child.stdin?.end(),
+    unref: () => child.unref(),
   };
 }
 
-/** Starts a program with exactly these arguments and variables. */
-export async function spawn(command: readonly string[], given: SpawnOptions): Promise<Child> {
-  const { argv, isVerbatim } = platform() === "windows"
-    ? windowsCommand(command, given)
+/** Starts a program with exactly these arguments and variables, and no shell. */
+export async function spawn(command: readonly string[], options: SpawnOptions): Promise<Child> {
+  const launch = isWindows()
+    ? windowsCommand(command, options)
     : { argv: command, isVerbatim: false };
-  const options = { ...given, isVerbatim };
   const { Deno } = globalThis as unknown as { Deno?: { Command: DenoCommand } };
-  return Deno ? spawnOnDeno(Deno.Command, argv, options) : await spawnOnNode(argv, options);
+  const takesDescriptor = options.stdio?.some((kind) => typeof kind === "number");
+  return Deno && !takesDescriptor
+    ? spawnOnDeno(Deno.Command, launch, options)
+    : await spawnOnNode(launch, options);
+}
+
+/** The words that run a script of ours. Android has its shell elsewhere. */
+export function shellCommand(script: string, ...args: readonly string[]): string[] {
+  return [builtin("fs").existsSync("/bin/sh") ? "/bin/sh" : "sh", "-c", script, "sh", ...args];
 }

@@ -1,12 +1,13 @@
-// The process table where there is no /proc. The programs are named by full path, so that
-// no file in a project can stand in for them. Both functions throw if the program fails.
+// The system's own programs, for where there is no /proc. They are named by full path, so that
+// no file in a project can stand in for them. Each function throws if its program fails.
 
 import { builtin } from "./builtins.ts";
 import { platform } from "./platform.ts";
 
 const TIMEOUT_MS = 5000;
 
-function output(file: string, args: string[], env?: Record<string, string>): string {
+/** What a program prints. */
+export function toolOutput(file: string, args: string[], env?: Record<string, string>): string {
   return builtin("child_process").execFileSync(file, args, {
     env,
     encoding: "utf8",
@@ -19,11 +20,16 @@ function output(file: string, args: string[], env?: Record<string, string>): str
 }
 
 /** These columns of every process, with times that read the same for every caller. */
-export function ps(columns: string[]): string {
-  const args = ["-A", "-ww", ...columns.flatMap((column) => ["-o", `${column}=`])];
+export function ps(columns: readonly string[], ...flags: string[]): string {
+  const args = ["-A", "-ww", ...flags, ...columns.flatMap((column) => ["-o", `${column}=`])];
   // Under the C locale, ps escapes the accents in a path.
   const LC_CTYPE = platform() === "darwin" ? "en_US.UTF-8" : "C.UTF-8";
-  return output("/bin/ps", args, { LANG: "C", LC_CTYPE, TZ: "UTC" });
+  return toolOutput("/bin/ps", args, { LANG: "C", LC_CTYPE, TZ: "UTC" });
+}
+
+/** The path of one of Windows' own programs. */
+export function windowsTool(name: string): string {
+  return `${globalThis.process.env.SystemRoot ?? "C:\\Windows"}\\System32\\${name}`;
 }
 
 /** A row of Windows' process table. */
@@ -47,7 +53,8 @@ export const LISTING_SCRIPT: string =
 
 /** Every process on Windows. */
 export function windowsProcesses(): WindowsProcess[] {
-  const root = globalThis.process.env.SystemRoot ?? "C:\\Windows";
-  const file = `${root}\\System32\\WindowsPowerShell\\v1.0\\powershell.exe`;
-  return JSON.parse(output(file, ["-NoProfile", "-NonInteractive", "-Command", LISTING_SCRIPT]));
+  const file = windowsTool("WindowsPowerShell\\v1.0\\powershell.exe");
+  return JSON.parse(
+    toolOutput(file, ["-NoProfile", "-NonInteractive", "-Command", LISTING_SCRIPT]),
+  );
 }

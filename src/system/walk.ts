@@ -1,9 +1,9 @@
 // Walks from this process up to the first one.
 
 import { errorCode } from "../util/errors.ts";
-import { listingLookup, type Lookup, type ProcessEntry } from "./listing.ts";
-import { linkTarget, platform } from "./platform.ts";
-import { readProcArguments, readProcStat } from "./proc.ts";
+import { platform } from "./platform.ts";
+import { isOlder, type ProcessTable } from "./process_table.ts";
+import { readProcessTable } from "./processes.ts";
 import { globals, isPermitted } from "./runtime.ts";
 
 /** A process above this one. */
@@ -32,16 +32,18 @@ function problemOf(error: unknown): string {
 }
 
 /** Follows parents from `pid`, which is left out, until one is missing, denied or seen twice. */
-export function walkFrom(pid: number, lookup: Lookup): Tree {
+export function walkFrom(pid: number, table: ProcessTable): Tree {
   const processes: TreeProcess[] = [];
   const seen = new Set([0, pid]);
   try {
-    let child = lookup(pid);
+    let child = table.find(pid);
     while (child && !seen.has(child.parent)) {
-      const parent = lookup(child.parent);
-      if (!parent || (parent.startedAt ?? 0) > (child.startedAt ?? Infinity)) break;
-      seen.add(child.parent);
-      processes.push({ pid: child.parent, argv: parent.argv, followLink: parent.followLink });
+      const parent = table.find(child.parent);
+      // Windows keeps a dead parent's pid, which a later process may have.
+      if (!parent || isOlder(child, parent)) break;
+      seen.add(parent.pid);
+      const followLink = (path: string): string | undefined => table.followLink(parent.pid, path);
+      processes.push({ pid: parent.pid, argv: table.argumentsOf(parent.pid), followLink });
       child = parent;
     }
     // A parent of 0 is also what a process shows whose parent is outside its container.
@@ -49,14 +51,6 @@ export function walkFrom(pid: number, lookup: Lookup): Tree {
   } catch (error) {
     return { processes, isWhole: false, problem: problemOf(error) };
   }
-}
-
-function procLookup(pid: number): ProcessEntry {
-  return {
-    parent: readProcStat(pid).parent,
-    argv: readProcArguments(pid),
-    followLink: (path) => linkTarget(path.startsWith("/") ? path : `/proc/${pid}/cwd/${path}`),
-  };
 }
 
 /** The processes above this one. Never throws and never prompts. */
@@ -70,7 +64,7 @@ export function walkProcessTree(): Tree {
     if (!needs.every((name) => isPermitted({ name }))) {
       return { processes: [], isWhole: false, problem: "needs --allow-all" };
     }
-    return walkFrom(pid, isLinux ? procLookup : listingLookup());
+    return walkFrom(pid, readProcessTable());
   } catch (error) {
     return { processes: [], isWhole: false, problem: problemOf(error) };
   }

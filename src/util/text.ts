@@ -3,12 +3,17 @@
 const MAX_VALUE_LENGTH = 200;
 const SHORT_ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 
+/** One UTF-16 unit as JSON and JavaScript escape it. */
+export function unicodeEscape(char: string): string {
+  return `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
 /** Shows controls, line separators and marks that reorder text as escapes. */
 export function escapeControls(text: string): string {
   return text.replace(
     // deno-lint-ignore no-control-regex
     /[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
-    (char) => SHORT_ESCAPES[char] ?? `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    (char) => SHORT_ESCAPES[char] ?? unicodeEscape(char),
   );
 }
 

@@ -1,5 +1,4 @@
 const POLL_MS = 20;
-const LONGEST_TIMER_MS = 10_000;
 
 /** Resolves after this long. */
 export function sleep(milliseconds: number): Promise<void> {
@@ -16,20 +15,27 @@ export async function waitUntil(test: () => boolean, timeoutMs: number): Promise
   return true;
 }
 
-/** Calls `action` at an ISO time, if there is one. Returns a function that cancels it. */
-export function atTime(time: string | null, action: () => void): () => void {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  // One long timer would pause while a laptop sleeps, and overflow after 24 days.
-  function check(due: number): void {
-    const left = due - Date.now();
-    if (left <= 0) action();
-    else timer = setTimeout(check, Math.min(left, LONGEST_TIMER_MS), due);
-  }
-  if (time !== null) check(Date.parse(time));
-  return () => clearTimeout(timer);
-}
-
 /** Blocks the thread, for retries inside synchronous functions. */
 export function sleepSync(milliseconds: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
+
+/** A sleep that can be cut short. A `wake` between two sleeps cuts the next one. */
+export function alarmClock(): { sleep(milliseconds: number): Promise<void>; wake(): void } {
+  let ring: (() => void) | undefined;
+  let isWoken = false;
+  return {
+    async sleep(milliseconds: number): Promise<void> {
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      if (!isWoken) {
+        await new Promise<void>((resolve) => timer = setTimeout(ring = resolve, milliseconds));
+      }
+      clearTimeout(timer);
+      isWoken = false;
+    },
+    wake(): void {
+      isWoken = true;
+      ring?.();
+    },
+  };
 }

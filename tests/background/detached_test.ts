@@ -1,26 +1,18 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
-import { readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import {
-  eventually,
-  exec,
-  fromRoot,
-  NODE,
-  PATHS,
-  shellLine,
-  writeFile,
-} from "../support/processes.ts";
+import { under } from "../support/fake_agent.ts";
+import { eventually, exec, fromRoot, PATHS, shellLine, writeFile } from "../support/processes.ts";
 import {
   AGENT,
   ask,
   freePort,
   isAlive,
+  ONCE,
   openProject,
   SERVER,
   testServers,
 } from "../support/servers.ts";
-
-const ONCE = { runtimes: [NODE] };
 
 testServers("for an agent, run detaches, reports the truth and can be stopped", async (project) => {
   const args = ["a b", "$HOME", "", "*", "--", "--name"];
@@ -33,10 +25,11 @@ testServers("for an agent, run detaches, reports the truth and can be stopped", 
   assertEquals(server.stop_command, "is-ai-agent stop");
 
   const direct = await exec(
-    [PATHS.node, "-p", "JSON.stringify(process.env)"],
+    under("codex", [PATHS.node, "-p", "JSON.stringify(process.env)"]),
     project.options(AGENT),
   );
-  assertEquals(seen.env, JSON.parse(direct.stdout));
+  assertEquals(seen.env, { ...JSON.parse(direct.stdout), IS_AI_AGENT_SERVER: project.record().id });
+  assertEquals([server.urls, server.confirmed], [[server.url], true]);
   const modes = [dirname(server.log_file), server.log_file, project.recordFile()]
     .map((path) => statSync(path).mode & 0o777);
   assertEquals(modes, [0o700, 0o600, 0o600]);
@@ -101,11 +94,6 @@ testServers("with --port, a printed URL is not enough", async (project) => {
   const clash = await project.asAgent("run", "--name", "b", "--port", `${port}`, "--", ...SERVER);
   assertEquals([clash.error.code, project.starts().length], ["port-in-use", 1]);
 });
-
-testServers("a silent command is ready once it has lived for 3 s", async (project) => {
-  const server = await project.started("--", ...SERVER, "--quiet");
-  assertEquals([server.url, server.uptime_s >= 3, isAlive(server.pid)], [null, true, true]);
-}, ONCE);
 
 testServers("an explicit --background beats a person, and has no expiry", async (project) => {
   const { code, stdout } = await project.asPerson(["run", "--background", "--", ...SERVER]);
@@ -180,44 +168,13 @@ testServers("a failed start names its cause and leaves no process", async (proje
   }
   const { pid } = project.record().owner;
   await eventually(() => !isAlive(pid));
-  const env = { ...AGENT, IS_AI_AGENT_STATE_DIR: join(dir, "plain.txt") };
-  const unwritable = await project.asPerson(["run", "--", ...SERVER], { env });
-  assertEquals([unwritable.code, JSON.parse(unwritable.stderr).error.code], [2, "state-folder"]);
+  const unwritable = await project.agentRuns(["run", "--", ...SERVER], {
+    IS_AI_AGENT_STATE_DIR: join(dir, "plain.txt"),
+  });
+  assertEquals([unwritable.code, unwritable.error.code], [2, "state-folder"]);
+  assertEquals((await project.asAgent("status")).running, false);
   assert(project.starts().length <= 1);
   assertEquals(project.starts().filter(isAlive), []);
-});
-
-testServers("logs outlive a crash, and --follow ends with the server", async (project) => {
-  const server = await project.started("--", ...SERVER);
-  const { seen, done } = project.startAsPerson(["logs", "--follow"]);
-  await ask(`${server.url}say`);
-  await eventually(() => seen.stdout.includes("said"));
-  await fetch(`${server.url}crash`).catch(() => {});
-  assertMatch((await done).stdout, /^Local: .*\nsaid\nlast words\n$/);
-  assertStringIncludes((await project.asAgent("logs")).output, "last words");
-  const { code, exit_status } = await project.asAgent("status");
-  assertEquals([code, exit_status], [1, 7]);
-});
-
-testServers("a log is capped at 10 MB, with the newest lines kept in order", async (project) => {
-  const last = 4_000_000;
-  const line = `echo http://localhost:1/; sleep 1; seq -f %.0f ${last}; sleep 60`;
-  const { log_file } = await project.started("--", "sh", "-c", line);
-  const logs = await eventually(async () => {
-    const { stdout } = await project.asPerson(["logs"]);
-    return stdout.endsWith(`\n${last}\n`) && (await project.asPerson(["logs"])).stdout;
-  });
-  const lines = logs.trim().split("\n").slice(1);
-  assert(
-    lines.length > 500_000 &&
-      lines.every((text, index) => Number(text) === last - lines.length + index + 1),
-  );
-  const folder = dirname(log_file);
-  const size = readdirSync(folder).reduce(
-    (sum, name) => sum + statSync(join(folder, name)).size,
-    0,
-  );
-  assert(size < 10_010_000, `${size} bytes`);
 });
 
 testServers("real Vite serves from a dev script, until it is stopped", async (project, { cli }) => {
@@ -226,7 +183,7 @@ testServers("real Vite serves from a dev script, until it is stopped", async (pr
   writeFile(project.cwd, "package.json", JSON.stringify({ scripts }));
   writeFile(project.cwd, "index.html", "<h1>Hello</h1>");
   const dev = await exec(
-    ["npm", "--no-update-notifier", "--silent", "run", "dev"],
+    under("codex", ["npm", "--no-update-notifier", "--silent", "run", "dev"]),
     project.options(AGENT),
   );
   const server = JSON.parse(dev.stdout);

@@ -1,19 +1,15 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { existsSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
-import { eventually, IS_LINUX, NODE, PATHS, shellLine } from "../support/processes.ts";
-import { ask, isAlive, openProject, SERVER, testServers } from "../support/servers.ts";
+import { dirname, join } from "node:path";
+import { fromRoot, IS_WINDOWS, writeFile } from "../../scripts/support/project.ts";
+import { DENO, eventually, exec, IS_LINUX, NODE, PATHS, shellLine } from "../support/processes.ts";
+import { ask, isAlive, kill, ONCE, openProject, SERVER, testServers } from "../support/servers.ts";
 import recordV1 from "../fixtures/server_record_v1.json" with { type: "json" };
 
-const ONCE = { runtimes: [NODE] };
-
-async function kill(...pids) {
-  for (const pid of pids) Deno.kill(pid, "SIGKILL");
-  await eventually(() => !pids.some(isAlive));
-}
-
 /** Old enough for a start to tidy it away, if it may. */
-function age(file) {
-  utimesSync(file, new Date(2020, 0), new Date(2020, 0));
+function age(file, days = 40) {
+  const then = new Date(Date.now() - days * 86_400_000);
+  utimesSync(file, then, then);
   return file;
 }
 
@@ -25,21 +21,9 @@ testServers(
     await eventually(() => project.record().end);
     const { code, exit_status } = await project.asAgent("status");
     assertEquals([code, exit_status, project.starts().filter(isAlive)], [1, 137, []]);
-    const old = age(project.recordFile());
+    const old = age(project.recordFile(), 1);
     await project.started("--", ...SERVER);
     assertEquals([existsSync(old), existsSync(server.log_file)], [false, false]);
-  },
-);
-
-testServers(
-  "after its supervisor is killed, a server is still seen and stopped",
-  async (project) => {
-    const server = await project.started("--", ...SERVER);
-    await kill(project.record().owner.pid);
-    const { code, pid, expires_at } = await project.asAgent("status");
-    assertEquals([code, pid, expires_at], [0, server.pid, null]);
-    assertEquals((await project.started("--", ...SERVER)).already_running, true);
-    assertEquals([(await project.asAgent("stop")).stopped, isAlive(pid)], [true, false]);
   },
 );
 
@@ -53,7 +37,13 @@ testServers("a reused pid is never signalled", async (project) => {
   const record = JSON.parse(readFileSync(file, "utf8"));
   writeFileSync(
     file,
-    JSON.stringify({ ...record, end: null, owner: reused(owner), server: reused(server) }),
+    JSON.stringify({
+      ...record,
+      end: null,
+      owner: reused(owner),
+      server: reused(server),
+      members: [reused(server)],
+    }),
   );
   assertEquals((await project.asAgent("status", "--name", "bystander")).code, 1);
   assertEquals((await project.asAgent("stop", "--name", "bystander")).stopped, false);
@@ -130,6 +120,10 @@ testServers("a stored record of version 1 opens whole", async (project) => {
     exit_status: 143,
     end_reason: "expired",
     stop_command: null,
+    urls: ["http://localhost:5173/"],
+    confirmed: false,
+    logs_command: null,
+    with_agent: false,
   });
 }, { ...ONCE, ignore: false });
 
@@ -143,3 +137,76 @@ testServers("another user's record is not believed", async (project, _, dir) => 
   }
   assertEquals((await ask(server.url)).pid, server.pid);
 }, ONCE);
+
+testServers("a record's number can be any number", async (project) => {
+  await project.asPerson(["run", "--", "true"]);
+  age(writeFile(dirname(project.recordFile()), "999999999999.json", ""));
+  const { pid } = await project.started("--", ...SERVER);
+  assertEquals((await project.asAgent("status")).pid, pid);
+}, ONCE);
+
+testServers(
+  "runs are pruned 30 days after their end or expiry, and none that lives",
+  async (project) => {
+    const files = {};
+    const longAgo = "2020-01-01T00:00:00.000Z";
+    const elsewhere = { end: null, machine: { host: "sandbox", boot_id: "b", pid_namespace: "n" } };
+    const edits = {
+      ended: {},
+      recent: {},
+      sandbox: { ...elsewhere, expires_at: longAgo },
+      unknown: elsewhere,
+    };
+    const live = await project.started("--", ...SERVER);
+    for (const name of Object.keys(edits)) {
+      await project.asAgent("run", "--name", name, "--ttl", "0", "--", "false");
+      files[name] = (await project.asAgent("status", "--name", name)).log_file.replace(
+        /log$/,
+        "json",
+      );
+    }
+    for (const [name, file] of Object.entries(files)) {
+      writeFileSync(
+        file,
+        JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), ...edits[name] }),
+      );
+      if (name !== "recent") age(file);
+    }
+    age(live.log_file.replace(/log$/, "json"));
+    const listed = JSON.parse((await project.asPerson(["status", "--all", "-ojson"])).stdout);
+    assertEquals(listed.map(({ name }) => name).sort(), ["default", "unknown"]);
+    assertEquals(Object.keys(files).filter((name) => existsSync(dirname(files[name]))), [
+      "recent",
+      "unknown",
+    ]);
+  },
+  ONCE,
+);
+
+const RELEASE = "7fc328b";
+const hasHistory =
+  (await exec(["git", "cat-file", "-e", RELEASE], { cwd: fromRoot() }).catch(() => {}))?.code === 0;
+
+testServers(
+  `a server that ${RELEASE} started has its status and logs, and can be stopped`,
+  async (project, _, dir) => {
+    await exec(["sh", "-c", `git archive ${RELEASE} cli.ts src | tar -x -C ${shellLine([dir])}`], {
+      cwd: fromRoot(),
+    });
+    const released = openProject([...DENO.argv, join(dir, "cli.ts")], dir);
+    for (const isSupervisorKilled of [false, true]) {
+      const old = await released.started("--", "sh", "-c", `${shellLine(SERVER)}; :`);
+      const supervisor = project.record().owner.pid;
+      if (isSupervisorKilled) await kill(supervisor);
+      const now = await project.asAgent("status");
+      assertEquals([now.code, now.pid, now.url, now.confirmed], [0, old.pid, old.url, true]);
+      assertStringIncludes((await project.asAgent("logs", "--tail", "1")).output, old.url);
+      assertEquals((await project.asAgent("stop")).end_reason, "stopped");
+      assertEquals([supervisor, ...project.starts()].filter(isAlive), []);
+    }
+    // A project may still have that release installed.
+    const { pid } = await project.started("--", ...SERVER);
+    assertEquals([(await released.asAgent("stop")).pid, isAlive(pid)], [pid, false]);
+  },
+  { ignore: IS_WINDOWS || !hasHistory },
+);

@@ -1,4 +1,4 @@
-import { writeFile } from "../../scripts/support/project.ts";
+import { IS_WINDOWS, writeFile } from "../../scripts/support/project.ts";
 import { PATHS } from "./processes.ts";
 
 /** A launcher with an agent's name, which runs the rest of its arguments and prints its pid first. */
@@ -9,4 +9,11 @@ export function fakeAgent(dir, name) {
   return (
     argv,
   ) => [PATHS.node, writeFile(dir, `bin/${name}`, code), JSON.stringify(argv), "secret"];
+}
+
+/** The command that runs `argv` under a process with this name. */
+export function under(name, argv) {
+  return IS_WINDOWS
+    ? argv
+    : ["bash", "-c", `exec -a ${name} sh -c '"$@"; exit' - "$@"`, "-", ...argv];
 }

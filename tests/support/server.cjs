@@ -7,12 +7,21 @@ const valueOf = (flag) => args.find((arg) => arg.startsWith(`${flag}=`))?.slice(
 require("node:fs").appendFileSync("starts.txt", `${process.pid}\n`);
 if (args.includes("--stubborn")) process.on("SIGTERM", () => console.log("ignored SIGTERM"));
 
+if (args.includes("--polite")) {
+  process.on("SIGTERM", () => {
+    require("node:fs").writeFileSync("goodbye.txt", "");
+    process.exit();
+  });
+}
+if (args.includes("--needs-stdin")) process.stdin.on("end", () => process.exit(3)).resume();
+
 const server = require("node:http").createServer((request, response) => {
   if (request.url === "/crash") {
     console.error("last words");
     process.exit(7);
   }
   if (request.url === "/say") console.log("said");
+  if (request.url === "/quit") setTimeout(() => process.exit(0), 50);
   response.setHeader("connection", "close");
   response.end(JSON.stringify({ pid: process.pid, args, env: process.env }));
 });

@@ -3,8 +3,10 @@
 import { assertEquals } from "@std/assert";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { findProcess } from "../../src/system/processes.ts";
+import { readProcessTable } from "../../src/system/processes.ts";
+import { under } from "./fake_agent.ts";
 import {
+  eventually,
   exec,
   fromRoot,
   IS_WINDOWS,
@@ -17,8 +19,15 @@ import {
 
 export const SERVER = [PATHS.node, fromRoot("tests/support/server.cjs")];
 export const AGENT = { CODEX_THREAD_ID: "thread-1" };
-export const isAlive = (pid) => findProcess(pid) !== undefined;
+export const FORK = [PATHS.node, fromRoot("tests/support/fork.cjs")];
+export const ONCE = { runtimes: [NODE] };
+export const isAlive = (pid) => readProcessTable().find(pid) !== undefined;
 export const ask = async (url) => await (await fetch(url)).json();
+
+export async function kill(...pids) {
+  for (const pid of pids) Deno.kill(pid, "SIGKILL");
+  await eventually(() => !pids.some(isAlive));
+}
 
 export function freePort() {
   const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
@@ -30,16 +39,25 @@ export function openProject(cli, dir, folder = "project") {
   const [cwd, stateDir] = [join(dir, folder), join(dir, "state")];
   mkdirSync(cwd, { recursive: true });
   const options = (env) => ({ cwd, env: { IS_AI_AGENT_STATE_DIR: stateDir, ...env } });
+  // An agent may be running these tests. The switch hides it, and a nearer one outranks it.
+  const asPerson = (env) => options({ IS_AI_AGENT: "0", ...env });
+  async function agentRuns(args, env, agent = "codex") {
+    const { code, stdout, stderr } = await exec(
+      under(agent, [...cli, ...args]),
+      options({ ...AGENT, ...env }),
+    );
+    return { code, ...JSON.parse(stdout || stderr) };
+  }
   const project = {
     cwd,
-    asPerson: (args, { env, input } = {}) => exec([...cli, ...args], { ...options(env), input }),
-    startAsPerson: (args) => start([...cli, ...args], options()),
+    stateDir,
+    asPerson: (args, { env, input } = {}) => exec([...cli, ...args], { ...asPerson(env), input }),
+    startAsPerson: (args, env) => start([...cli, ...args], asPerson(env)),
     options,
+    personOptions: asPerson,
     /** The exit status, with the JSON of stdout or, for an error, of stderr. */
-    async asAgent(...args) {
-      const { code, stdout, stderr } = await exec([...cli, ...args], options(AGENT));
-      return { code, ...JSON.parse(stdout || stderr) };
-    },
+    asAgent: (...args) => agentRuns(args),
+    agentRuns,
     async started(...args) {
       const server = await project.asAgent("run", ...args);
       assertEquals([server.code, server.error], [0, undefined]);
@@ -73,7 +91,7 @@ export function testServers(name, test, { runtimes = RUNTIMES, ignore = IS_WINDO
         await test(project, runtime, dir);
       } finally {
         await openProject(NODE.cli, dir).asPerson(["stop", "--all"]);
-        for (const pid of project.starts().filter(isAlive)) Deno.kill(pid, "SIGKILL");
+        await kill(...project.starts().filter(isAlive));
       }
     }, { ignore });
   }

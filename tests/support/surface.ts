@@ -1,5 +1,6 @@
 // What a program can rely on, read from a build. tests/fixtures/released holds a release's.
 
+import { under } from "./fake_agent.ts";
 import { exec, PATHS } from "./processes.ts";
 
 /** Every key of a JSON value as a path, in order, with the type of its value. */
@@ -18,7 +19,7 @@ export async function outcomeOf(cli, { args, env }, dir) {
     "console.log('http://127.0.0.1:' + this.address().port) })";
   const words = args.split(" ").filter(Boolean)
     .flatMap((word) => word === "SERVER" ? [PATHS.node, "-e", server] : word);
-  const { code, stdout, stderr } = await exec([...cli, ...words], {
+  const { code, stdout, stderr } = await exec(under("codex", [...cli, ...words]), {
     cwd: dir,
     env: { IS_AI_AGENT_STATE_DIR: `${dir}/state`, ...env },
   });

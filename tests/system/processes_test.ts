@@ -1,17 +1,40 @@
-import { assert, assertEquals } from "@std/assert";
+import { assertEquals } from "@std/assert";
 import { IS_WINDOWS } from "../../scripts/support/project.ts";
-import { parsePs } from "../../src/system/processes.ts";
+import { PS_COLUMNS, psTable } from "../../src/system/listing.ts";
+import { parseLsof, parseNetstat, parseProcNet } from "../../src/system/sockets.ts";
 import { ps } from "../../src/system/tools.ts";
 
-Deno.test("ps gives a start time for each live process", { ignore: IS_WINDOWS }, () => {
+Deno.test("ps gives each live process's start time and variables, and no argument passes for one", () => {
   const rows =
-    " 12  1  12 Ss   Fri Dec 25 08:00:00 2026  \n 13 12  12 Z+ Fri Dec 25 08:00:01 2026\n";
-  assertEquals(parsePs(rows), [{
-    pid: 12,
-    parent: 1,
-    group: 12,
-    start: "Fri Dec 25 08:00:00 2026",
-  }]);
-  const real = parsePs(ps(["pid", "ppid", "pgid", "stat", "lstart"]));
-  assert(Date.parse(real.find(({ pid }) => pid === Deno.pid).start) > 0);
+    " 12  1  12 Ss   Fri Dec  5 08:00:00 2026  grep A=1\n 13 12  12 Z+ Fri Dec 25 08:00:01 2026 (sh)\n";
+  const table = psTable(rows, () => " 12 grep A=1 B=2\n");
+  assertEquals([table.pids(), table.find(12).start], [[12], "Fri Dec  5 08:00:00 2026"]);
+  assertEquals([table.variableOf(12, "A"), table.variableOf(12, "B")], [undefined, "2"]);
+});
+
+Deno.test("the real ps lists this process", { ignore: IS_WINDOWS }, () => {
+  const { start, parent } = psTable(ps(PS_COLUMNS), () => "").find(Deno.pid);
+  assertEquals([Date.parse(start) > 0, parent], [true, Deno.ppid]);
+});
+
+Deno.test("each platform's list of sockets gives those that listen", () => {
+  const proc =
+    `  sl  local_address rem_address   st tx_queue rx_queue tr tm->when retrnsmt   uid  timeout inode
+   0: 0100007F:1435 00000000:0000 0A 00000000:00000000 00:00000000 00000000  1000        0 71 1
+   1: 0100007F:1435 0100007F:C350 01 00000000:00000000 00:00000000 00000000  1000        0 72 1
+   2: 0201A8C0:0050 00000000:0000 0A 00000000:00000000 00:00000000 00000000  1000        0 73 1
+   0: 00000000000000000000000001000000:1F90 00000000000000000000000000000000:0000 0A 00000000:00000000 00:00000000 00000000 1000 0 74 1`;
+  assertEquals(parseProcNet(proc).map(Object.values), [["71", "localhost", 5173], [
+    "73",
+    "192.168.1.2",
+    80,
+  ], ["74", "localhost", 8080]]);
+  const expected = [[7, "localhost", 5173], [8, "[fd00::1]", 80]];
+  assertEquals(parseLsof("p7\nf20\nn*:5173\np8\nf3\nn[fd00::1]:80\n").map(Object.values), expected);
+  const netstat = [
+    "  TCP    0.0.0.0:5173   0.0.0.0:0   ABHÖREN   7",
+    "  TCP    127.0.0.1:5173   127.0.0.1:50000   HERGESTELLT   7",
+    "  TCP    [fd00::1]:80   [::]:0   LISTENING   8",
+  ];
+  assertEquals(parseNetstat(netstat.join("\r\n")).map(Object.values), expected);
 });

@@ -1,21 +1,36 @@
 import { getServer, readLogs } from "../../background/mod.ts";
 import { write } from "../../system/stdio.ts";
-import { jsonLine } from "../../util/text.ts";
+import { jsonLine, stripAnsi } from "../../util/text.ts";
 import type { Args } from "../args.ts";
+import { wholeNumber } from "./options.ts";
+
+/** A terminal code that the next piece may finish. */
+// deno-lint-ignore no-control-regex
+const UNFINISHED_CODE = /\x1b(\[[ -?]{0,64}|\][^\x07\x1b\n]{0,2048}\x1b?)?$/;
 
 /** `is-ai-agent logs`. As JSON it is one document or, with `--follow`, one for each piece. */
-export async function logsCommand({ flags }: Args, isJson: boolean): Promise<number> {
-  const options = { name: flags.get("name"), follow: flags.has("follow") };
-  const logFile = getServer(options)?.logFile ?? null;
-  const print = (output: string): boolean =>
-    write("stdout", jsonLine({ log_file: logFile, output }));
+export async function logsCommand(args: Args, isJson: boolean): Promise<number> {
+  const options = {
+    name: args.flags.get("name"),
+    follow: args.flags.has("follow"),
+    tail: wholeNumber(args, "tail"),
+  };
+  const logFile = isJson ? getServer(options)?.logFile ?? null : null;
+  const print = (text: string): boolean =>
+    write("stdout", jsonLine({ log_file: logFile, output: stripAnsi(text) }));
   const decoder = new TextDecoder();
-  let collected = "";
+  let unprinted = "";
   for await (const chunk of readLogs(options)) {
-    const text = isJson ? decoder.decode(chunk, { stream: true }) : "";
-    if (isJson && !options.follow) collected += text;
-    else if (!(isJson ? print(text) : write("stdout", chunk))) break;
+    if (!isJson) {
+      if (!write("stdout", chunk)) break;
+      continue;
+    }
+    unprinted += decoder.decode(chunk, { stream: true });
+    if (!options.follow) continue;
+    const whole = unprinted.replace(UNFINISHED_CODE, "");
+    unprinted = unprinted.slice(whole.length);
+    if (whole && !print(whole)) break;
   }
-  if (isJson && !options.follow) print(collected);
+  if (isJson && (!options.follow || unprinted)) print(unprinted);
   return 0;
 }

@@ -1,5 +1,6 @@
 // What run, status, logs and stop share: the choice of format, and errors in it.
 
+import { detectCaller } from "../../ancestors/mod.ts";
 import { ServerError } from "../../background/mod.ts";
 import { isAiAgent } from "../../core/detect.ts";
 import { warn, write } from "../../system/stdio.ts";
@@ -31,7 +32,7 @@ function reportError(error: unknown, isJson: boolean): number {
 /** Runs one of the server commands and returns its exit status. */
 export async function serverCommand(command: keyof typeof COMMANDS, args: Args): Promise<number> {
   const format = args.flags.get("output");
-  const isJson = format === "json" || (format !== "text" && isAiAgent());
+  const isJson = format === "json" || (format !== "text" && (isAiAgent() || !!detectCaller()));
   try {
     checkFlags(args);
     return await COMMANDS[command](args, isJson);

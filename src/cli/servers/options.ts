@@ -1,6 +1,6 @@
 // From flags to the options of ./background.
 
-import { type RunOptions, ServerError } from "../../background/mod.ts";
+import { type ListOptions, type RunOptions, ServerError } from "../../background/mod.ts";
 import { displayValue } from "../../util/text.ts";
 import type { Args } from "../args.ts";
 
@@ -20,17 +20,28 @@ function duration({ flags }: Args, flag: string): number | undefined {
   );
 }
 
-function port({ flags }: Args): number | undefined {
-  const text = flags.get("port");
+/** The value of a flag that takes a whole number. */
+export function wholeNumber({ flags }: Args, flag: string): number | undefined {
+  const text = flags.get(flag);
   if (text === undefined) return undefined;
   if (/^\d+$/.test(text)) return Number(text);
-  throw new ServerError("bad-option", `--port "${displayValue(text)}" is not a number`);
+  throw new ServerError("bad-option", `--${flag} "${displayValue(text)}" is not a whole number`);
+}
+
+/** Which servers `--all` or `--project` means. Undefined without either. */
+export function listOptions({ flags }: Args): ListOptions | undefined {
+  return flags.has("project") ? { project: "." } : flags.has("all") ? {} : undefined;
 }
 
 /** Throws on a mistake that the flags of all server commands can have. */
 export function checkFlags({ flags, problem }: Args): void {
   if (problem) throw new ServerError("bad-option", problem);
-  for (const [one, other] of [["background", "foreground"], ["name", "all"]] as const) {
+  for (
+    const [one, other] of [["background", "foreground"], ["name", "all"], ["name", "project"], [
+      "all",
+      "project",
+    ]] as const
+  ) {
     if (flags.has(one) && flags.has(other)) {
       throw new ServerError("bad-option", `--${one} and --${other} cannot be used together`);
     }
@@ -47,9 +58,10 @@ export function runOptions(args: Args): RunOptions {
     command: rest,
     name: flags.get("name"),
     background: flags.has("background") || (flags.has("foreground") ? false : undefined),
-    port: port(args),
+    port: wholeNumber(args, "port"),
     ttlMs: duration(args, "ttl"),
     timeoutMs: duration(args, "timeout"),
     force: flags.has("force"),
+    withAgent: flags.has("with-agent"),
   };
 }

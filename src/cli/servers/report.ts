@@ -1,16 +1,8 @@
 // A server, as JSON and as text.
 
 import type { Server } from "../../background/mod.ts";
-import { variableReader } from "../../system/variables.ts";
-import { DEFAULT_NAME } from "../../util/server_name.ts";
 import { displayValue, escapeControls } from "../../util/text.ts";
 import { formatTable } from "../table.ts";
-
-function stopCommand({ name }: Server): string {
-  // Under `npm run`, the command is on the script's PATH and not on the reader's.
-  const launcher = variableReader()("npm_lifecycle_event") ? "npx " : "";
-  return `${launcher}is-ai-agent stop${name === DEFAULT_NAME ? "" : ` --name ${name}`}`;
-}
 
 /** The keys that `-o json` promises. */
 export function serverJson(server: Server): Record<string, unknown> {
@@ -32,7 +24,11 @@ export function serverJson(server: Server): Record<string, unknown> {
     log_file: server.logFile,
     exit_status: server.exitStatus,
     end_reason: server.endReason,
-    stop_command: server.running ? stopCommand(server) : null,
+    stop_command: server.stopCommand,
+    urls: server.urls,
+    confirmed: server.confirmed,
+    logs_command: server.logsCommand,
+    with_agent: server.withAgent,
   };
 }
 
@@ -51,15 +47,18 @@ function stateText({ state, background, endReason, exitStatus }: Server): string
 export function serverText(server: Server, headline: string = stateText(server)): string {
   const { running, pid, agent, sessionId } = server;
   const facts = {
-    url: running && server.url,
+    url: running &&
+      (server.urls.join(" ") || "none") + (server.confirmed ? "" : " (not confirmed)"),
     pid: server.state !== "ended" && pid && String(pid),
     command: displayValue(server.command.join(" ")),
     project: server.project,
     started: server.startedAt + (running ? ` (${server.uptimeSeconds} s ago)` : ""),
     agent: agent && (sessionId ? `${agent}, session ${displayValue(sessionId)}` : agent),
-    expires: running && (server.expiresAt ?? "never"),
+    expires: running &&
+      ([server.withAgent && "with the agent", server.expiresAt].filter(Boolean).join(", or ") ||
+        "never"),
     log: server.logFile,
-    stop: running && stopCommand(server),
+    stop: server.stopCommand,
   };
   const rows = Object.entries(facts)
     .flatMap(([name, value]) => value ? [["", name, escapeControls(value)]] : []);

@@ -1,5 +1,5 @@
 import { runServer } from "../../background/mod.ts";
-import { write } from "../../system/stdio.ts";
+import { warn, write } from "../../system/stdio.ts";
 import { attempt } from "../../util/errors.ts";
 import { jsonLine } from "../../util/text.ts";
 import { sleep } from "../../util/time.ts";
@@ -33,6 +33,16 @@ export async function runCommand(args: Args, isJson: boolean): Promise<number> {
     return result.exitStatus;
   }
   const { server } = result;
+  if (args.flags.has("with-agent") && !server.withAgent) {
+    const cause = result.outcome === "started"
+      ? "no agent's process is in sight"
+      : "it was started without one";
+    warn(
+      `is-ai-agent: the server will not stop with the agent, since ${cause}. It expires: ${
+        server.expiresAt ?? "never"
+      }`,
+    );
+  }
   const already = result.outcome === "already-running";
   write(
     "stdout",

@@ -1,21 +1,23 @@
-import { getServer, listServers } from "../../background/mod.ts";
+import { getServer, type ListOptions, listServers } from "../../background/mod.ts";
 import { write } from "../../system/stdio.ts";
 import { DEFAULT_NAME } from "../../util/server_name.ts";
 import { jsonLine } from "../../util/text.ts";
 import type { Args } from "../args.ts";
+import { listOptions } from "./options.ts";
 import { noServerText, serverJson, serverText } from "./report.ts";
 
-function statusOfAll(isJson: boolean): number {
-  const servers = listServers();
+function statusOfMany(which: ListOptions, isJson: boolean): number {
+  const servers = listServers(which);
   const text = servers.map((server) => serverText(server)).join("\n") || "No server is running\n";
   write("stdout", isJson ? jsonLine(servers.map(serverJson)) : text);
   return servers.some(({ running }) => running) ? 0 : 1;
 }
 
 /** `is-ai-agent status`. */
-export function statusCommand({ flags }: Args, isJson: boolean): number {
-  if (flags.has("all")) return statusOfAll(isJson);
-  const name = flags.get("name") ?? DEFAULT_NAME;
+export function statusCommand(args: Args, isJson: boolean): number {
+  const many = listOptions(args);
+  if (many) return statusOfMany(many, isJson);
+  const name = args.flags.get("name") ?? DEFAULT_NAME;
   const server = getServer({ name });
   if (!server) {
     const text = noServerText(name);

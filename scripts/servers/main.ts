@@ -1,0 +1,82 @@
+// Runs `run` beside real dev servers, then under random faults. Exits 1 on a wrong result.
+//
+//   deno task servers [--rounds 500] [--seed 1] [soak|name…]
+
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { requireChoice } from "../../src/util/checks.ts";
+import { inCache, once, recentNodeFolder } from "../support/cache.ts";
+import { buildAndInstall, npmInstall } from "../support/install.ts";
+import { requireIsolation, runIsolated, SYSTEM_PATH } from "../support/isolation.ts";
+import { markdownTable } from "../support/markdown.ts";
+import { fromRoot, run } from "../support/project.ts";
+import { runTask } from "../support/task.ts";
+import { PROGRAMS, VERSIONS } from "./programs.ts";
+
+const TIMEOUT_SECONDS = 3000;
+
+async function installPrograms(): Promise<string> {
+  const specs = Object.entries(VERSIONS).map(([name, version]) => `${name}@${version}`);
+  const folder = inCache(
+    `servers-${createHash("sha256").update(specs.join()).digest("hex").slice(0, 8)}`,
+  );
+  await once(folder, () => npmInstall(folder, specs));
+  return folder;
+}
+
+await runTask(async (dir) => {
+  const { values: { rounds, seed }, positionals } = parseArgs({
+    args: Deno.args,
+    allowPositionals: true,
+    options: { rounds: { type: "string", default: "500" }, seed: { type: "string", default: "1" } },
+  });
+  if (![rounds, seed].every((text) => /^\d+$/.test(text))) {
+    throw new Error("--rounds and --seed take whole numbers");
+  }
+  const programs = PROGRAMS.map(({ name }) => name);
+  for (const name of positionals) requireChoice("name", name, [...programs, "soak"]);
+  const isChosen = (name: string): boolean =>
+    positionals.length === 0 || positionals.includes(name);
+  await requireIsolation();
+  await buildAndInstall(dir);
+  const env = {
+    PATH: [join(dir, "node_modules/.bin"), await recentNodeFolder(), SYSTEM_PATH].join(":"),
+    HOME: join(dir, "home"),
+    CLAUDECODE: "1",
+    DENO_NO_UPDATE_CHECK: "1",
+    npm_config_update_notifier: "false",
+  };
+  // Under a shell, which as the first process reaps orphans.
+  const inside = (script: string, ...args: string[]): Promise<string> =>
+    runIsolated(
+      [
+        "sh",
+        "-c",
+        '"$@"; exit',
+        "sh",
+        Deno.execPath(),
+        "run",
+        "-A",
+        fromRoot("scripts/servers", script),
+        ...args,
+      ],
+      dir,
+      env,
+      TIMEOUT_SECONDS,
+    );
+  let report = "";
+  if (programs.some(isChosen)) {
+    // Not a link: Next refuses packages outside its project.
+    await run(["cp", "-a", await installPrograms(), join(dir, "projects")]);
+    const rows: string[][] = [];
+    for (const name of programs.filter(isChosen)) {
+      console.error(`${name}…`);
+      rows.push(JSON.parse(await inside("try_program.ts", name)));
+    }
+    report += `${markdownTable(["Program", "Result", "URLs", "Left after `stop`"], rows)}\n\n`;
+  }
+  if (isChosen("soak")) report += await inside("soak.ts", rounds, seed);
+  console.log(report.trimEnd());
+  return report.includes("WRONG") ? 1 : 0;
+});

@@ -1,0 +1,142 @@
+// Runs inside the namespaces: starts a server, kills or stops things at random moments, and then
+// compares what `status` says and what `stop` leaves with what is there.
+
+import { basename, dirname, resolve } from "node:path";
+import { attempt } from "../../src/util/errors.ts";
+import { sleep, waitUntil } from "../../src/util/time.ts";
+import { runtimePaths, writeFile } from "../support/project.ts";
+import { liveProcesses, outcomeOf } from "./witness.ts";
+
+const [rounds = 0, seed = 1] = Deno.args.map(Number);
+const cwd = dirname(writeFile(".", "soak/package.json", {}));
+const CLI = resolve("node_modules/is-ai-agent/esm/cli.js");
+const RUNTIMES = [["node"], [runtimePaths().bun], [Deno.execPath(), "run", "-A"]];
+
+const SERVE = resolve(writeFile(
+  cwd,
+  "soak_server.cjs",
+  `const [, , shape, delay] = process.argv;
+  if (shape === "plain") {
+    setTimeout(() => require("http").createServer().listen(0, "127.0.0.1", function () {
+      console.log("http://127.0.0.1:" + this.address().port);
+      setInterval(() => console.log("tick"), 20);
+    }), Number(delay));
+  } else {
+    const options = { stdio: "inherit", detached: shape !== "child" };
+    const child = require("child_process").spawn(process.execPath, [__filename, "plain", delay], options);
+    if (shape === "daemon") child.unref();
+  }`,
+));
+const SHAPES = ["plain", "child", "session", "daemon"];
+const FAULTS = [
+  "kill launcher",
+  "kill supervisor",
+  "kill command",
+  "kill listener",
+  "stop",
+  "run again",
+];
+
+let state = seed;
+function random(below: number): number {
+  state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+  return Math.floor(state / 2 ** 32 * below);
+}
+const pick = <T>(choices: T[]): T => choices[random(choices.length)] as T;
+const pidsOf = (test: (line: string) => boolean): number[] =>
+  [...liveProcesses()].filter(([, line]) => test(line)).map(([pid]) => pid);
+const isServer = (line: string): boolean => line.includes(SERVE) && !line.includes(CLI);
+const isSupervisor = (line: string): boolean => line.includes("supervise()");
+const cli = (...args: string[]): ReturnType<typeof outcomeOf> =>
+  outcomeOf(["node", CLI, ...args], cwd);
+
+/** Strangers that note any signal: in the project's folder, with another run's tag, and listening. */
+function startStranger(index: number): Deno.ChildProcess {
+  const code =
+    `for (const signal of ["SIGTERM", "SIGINT", "SIGHUP", "SIGCONT"]) process.on(signal, () => process.exit());
+    require("http").createServer().listen(0, "127.0.0.1");`;
+  const env = index % 2 ? { IS_AI_AGENT_SERVER: "another" } : {};
+  return new Deno.Command("node", {
+    args: ["-e", code],
+    cwd,
+    env,
+    stdin: "null",
+    stdout: "null",
+    stderr: "null",
+    detached: index > 1,
+  }).spawn();
+}
+
+/** Whether `status` comes to agree with the processes, which take a moment to settle. */
+async function isRecordTrue(): Promise<boolean> {
+  for (let tries = 0; tries < 40; tries++, await sleep(100)) {
+    const { json } = await cli("status");
+    if (json.state !== "unknown" && json.running === pidsOf(isServer).length > 0) return true;
+  }
+  return false;
+}
+
+/** Plays one round, and gives what was done. */
+async function playRound(): Promise<string> {
+  const [runtime = [], shape] = [pick(RUNTIMES), pick(SHAPES)];
+  const argv = [...runtime, CLI, "run", "--", "node", SERVE, shape, `${random(150)}`];
+  const launcher = new Deno.Command(argv[0] ?? "", {
+    args: argv.slice(1),
+    cwd,
+    stdin: "null",
+    stdout: "null",
+    stderr: "null",
+  }).spawn();
+  const pending: Promise<unknown>[] = [launcher.status];
+  const faults = Array.from({ length: 1 + random(3) }, () => pick(FAULTS));
+  for (const fault of faults) {
+    await sleep(random(pick([30, 150, 400])));
+    const targets = {
+      "kill supervisor": pidsOf(isSupervisor),
+      "kill command": pidsOf((line) => isServer(line) && line.includes(shape)),
+      "kill listener": pidsOf((line) => isServer(line) && line.includes("plain")),
+    }[fault];
+    for (const pid of targets ?? []) attempt(() => Deno.kill(pid, "SIGKILL"));
+    if (fault === "kill launcher") attempt(() => launcher.kill("SIGKILL"));
+    if (fault === "stop") pending.push(cli("stop"));
+    if (fault === "run again") pending.push(outcomeOf(argv, cwd));
+  }
+  await Promise.all(pending);
+  return `${basename(runtime[0] ?? "")}, ${shape}: ${faults.join(", ")}`;
+}
+
+const strangers = [0, 1, 2, 3].map(startStranger);
+const problems = {
+  orphans: [] as string[],
+  "false records": [] as string[],
+  "strangers signalled": [] as string[],
+};
+for (let round = 1; round <= rounds; round++) {
+  // A new one is younger than the run, as its own processes are.
+  const young = sleep(random(200)).then(() => strangers.push(startStranger(round % 4)));
+  const story = `round ${round} (${await playRound()})`;
+  await young;
+  // Half of the time at once, while a supervisor may still be starting.
+  const wasTrue = random(2) === 0 || await isRecordTrue();
+  await cli("stop");
+  const left = pidsOf(isServer);
+  const isClear = await waitUntil(() => pidsOf(isSupervisor).length === 0, 3000);
+  if (!isClear || left.length + pidsOf(isServer).length > 0) problems.orphans.push(story);
+  if (!wasTrue || (await cli("status")).code !== 1) problems["false records"].push(story);
+  if (!strangers.every(({ pid }) => liveProcesses().has(pid))) {
+    problems["strangers signalled"].push(story);
+  }
+  for (const pid of pidsOf((line) => isServer(line) || isSupervisor(line))) {
+    attempt(() => Deno.kill(pid, "SIGKILL"));
+  }
+  attempt(() => strangers.pop()?.kill("SIGKILL"));
+}
+for (const stranger of strangers) attempt(() => stranger.kill("SIGKILL"));
+console.log(
+  `Soak of ${rounds} rounds, seed ${seed}: ${
+    Object.entries(problems).map(([kind, { length }]) => `${length} ${kind}`).join(", ")
+  }`,
+);
+for (const [kind, stories] of Object.entries(problems)) {
+  stories.forEach((story) => console.log(`WRONG: ${kind}: ${story}`));
+}

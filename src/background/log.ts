@@ -1,0 +1,110 @@
+// A log in two halves. The server writes the newer itself, so that no write fails when its
+// supervisor is killed. To cap it, the supervisor moves what it holds to the older.
+
+import { builtin } from "../system/builtins.ts";
+import { ifExists } from "../system/files.ts";
+import { attempt } from "../util/errors.ts";
+import { stripAnsi } from "../util/text.ts";
+import { type Claim, fileBeside, isStillOurs } from "./store.ts";
+
+/** The most that a half keeps. */
+export const HALF_BYTES = 5_000_000;
+/** Room for what is written between the newer half's filling and its move. */
+const SLACK_BYTES = 250_000;
+const ENDS_BYTES = 32_000;
+const ERROR_BYTES = 8000;
+/** A log that grows by less than this between two checks can wait for the next. */
+const CALM_BYTES = 50_000;
+const CALM_MS = 20;
+
+/** The log that belongs to a record. */
+export function logFiles(recordFile: string): { older: string; newer: string } {
+  return { older: fileBeside(recordFile, "log.1"), newer: fileBeside(recordFile, "log") };
+}
+
+/** Up to `length` bytes of a file, from an offset that counts from the end if it is negative. */
+export function readBytes(path: string, offset: number, length: number): Uint8Array {
+  const fs = builtin("fs");
+  const descriptor = ifExists(() => fs.openSync(path, "r"));
+  if (descriptor === undefined) return new Uint8Array();
+  try {
+    const { size } = fs.fstatSync(descriptor);
+    const start = offset < 0 ? Math.max(0, size + offset) : offset;
+    const bytes = new Uint8Array(Math.max(0, Math.min(length, size - start)));
+    return bytes.subarray(
+      0,
+      bytes.length && fs.readSync(descriptor, bytes, 0, bytes.length, start),
+    );
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+function textOf(path: string, offset: number, length: number): string {
+  return attempt(() => new TextDecoder().decode(readBytes(path, offset, length))) ?? "";
+}
+
+/** The start and the end of a log, which is where a server prints its URL. */
+export function logEnds(recordFile: string): string {
+  const { older, newer } = logFiles(recordFile);
+  const parts = [
+    textOf(older, 0, ENDS_BYTES),
+    textOf(newer, 0, ENDS_BYTES),
+    textOf(newer, -ENDS_BYTES, ENDS_BYTES),
+  ];
+  return [...new Set(parts)].join("\n");
+}
+
+/** The end of a log, for an error. */
+export function lastOutput(recordFile: string): string {
+  const text = Object.values(logFiles(recordFile)).map((path) =>
+    textOf(path, -ERROR_BYTES, ERROR_BYTES)
+  ).join("");
+  const bytes = new TextEncoder().encode(stripAnsi(text)).slice(-ERROR_BYTES);
+  // The cut may fall inside a character.
+  return new TextDecoder().decode(bytes).replace(/^\ufffd+/, "");
+}
+
+/** Keeps a run's log capped from now on. Returns a function that checks it at once. */
+export function capLog(claim: Claim): () => void {
+  const fs = builtin("fs");
+  const { older, newer } = logFiles(claim.file);
+  // By descriptor, since after the state folder is deleted the path may be another run's.
+  const descriptor = fs.openSync(newer, "r+");
+  let buffer: Uint8Array | undefined;
+  function moveToOlder(size: number): void {
+    const kept = buffer ??= new Uint8Array(HALF_BYTES + SLACK_BYTES);
+    const start = size > kept.length ? size - HALF_BYTES : 0;
+    let length = 0;
+    // Up to the moment before the cut: only what is written in between is lost.
+    for (let count = 1; count > 0 && length < kept.length; length += count) {
+      count = fs.readSync(descriptor, kept, length, kept.length - length, start + length);
+    }
+    fs.ftruncateSync(descriptor, 0);
+    if (isStillOurs(claim)) fs.writeFileSync(older, kept.subarray(0, length), { mode: 0o600 });
+  }
+  let lastSize = 0;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let watcher: { close(): void } | undefined;
+  // A full disk costs log lines, not the server.
+  function check(): void {
+    clearTimeout(timer);
+    const { size } = fs.fstatSync(descriptor);
+    const growth = size - lastSize;
+    lastSize = size;
+    if (size >= HALF_BYTES) {
+      attempt(() => moveToOlder(size));
+      lastSize = 0;
+    }
+    // A watcher wakes us from rest. While the log grows, its event for each write would pile up.
+    if (growth === 0) {
+      watcher ??= attempt(() => fs.watch(newer, () => watcher && check()).on("error", () => {}));
+      return;
+    }
+    watcher?.close();
+    watcher = undefined;
+    timer = setTimeout(check, growth < CALM_BYTES ? CALM_MS : 0);
+  }
+  check();
+  return check;
+}

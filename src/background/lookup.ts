@@ -1,0 +1,105 @@
+// Finds the server that a folder and a name mean.
+
+import { builtin } from "../system/builtins.ts";
+import { homeFolder, realPath } from "../system/platform.ts";
+import { isPermitted, needsPermission } from "../system/runtime.ts";
+import { variableReader } from "../system/variables.ts";
+import { requirePlainName } from "../util/checks.ts";
+import { attempt, errorCode, messageOf } from "../util/errors.ts";
+import { DEFAULT_NAME } from "../util/server_name.ts";
+import { ServerError } from "./errors.ts";
+import type { ListOptions, ServerOptions } from "./options.ts";
+import { currentRun, keptRecords, readRuns, type Run } from "./runs.ts";
+import { slotFor } from "./store.ts";
+
+const MANIFESTS = ["package.json", "deno.json", "deno.jsonc"];
+
+/** Throws unless this runtime can manage servers. */
+export function requireAccess(): void {
+  try {
+    builtin("fs");
+  } catch (error) {
+    throw new ServerError("unsupported", messageOf(error));
+  }
+  const needs = ["env", "read", "write", "run", "net", "sys"] as const;
+  if (needs.every((name) => isPermitted({ name }))) return;
+  throw new ServerError("unsupported", needsPermission("managing servers", "--allow-all"));
+}
+
+/** The real folder and the name that these options mean. Throws if they cannot be used. */
+export function placeOf(
+  { cwd = ".", name = DEFAULT_NAME }: ServerOptions = {},
+): { project: string; name: string } {
+  requireAccess();
+  try {
+    requirePlainName("server", name);
+    // A project may be deleted while its server runs. A shell that is still in it remembers its path.
+    const { resolve } = builtin("path");
+    const path = attempt(() => resolve(cwd)) ?? resolve(variableReader()("PWD") ?? "", cwd);
+    return { project: attempt(() => realPath(path)) ?? path, name };
+  } catch (error) {
+    const cause = errorCode(error) === "ENOENT"
+      ? "the working directory no longer exists"
+      : messageOf(error);
+    throw new ServerError("bad-option", cause);
+  }
+}
+
+/** A folder and those above it, short of the home folder and the root, and the one that is its project's top. */
+function ancestry(folder: string): { folders: string[]; top: string | undefined } {
+  const { dirname, join } = builtin("path");
+  const holds = (path: string, name: string): boolean => builtin("fs").existsSync(join(path, name));
+  const home = attempt(() => realPath(homeFolder(variableReader())));
+  const folders = [folder];
+  for (let path = folder; !holds(path, ".git"); folders.push(path)) {
+    const above = dirname(path);
+    if (path === home || above === home || above === dirname(above)) {
+      return {
+        folders,
+        top: folders.filter((each) => MANIFESTS.some((name) => holds(each, name))).at(-1),
+      };
+    }
+    path = above;
+  }
+  return { folders, top: folders.at(-1) };
+}
+
+/** The runs of the nearest server of this name, in this folder or above it within its project. */
+export function nearestRuns(options: ServerOptions | undefined): Run[] {
+  const { project, name } = placeOf(options);
+  const { folders, top } = ancestry(project);
+  // Records have been kept under the path as it was typed, where Windows has another case for it.
+  const asTyped = attempt(() => builtin("fs").realpathSync(options?.cwd ?? ".")) ?? project;
+  const within = new Set([
+    project,
+    asTyped,
+    ...top ? folders.slice(0, folders.indexOf(top) + 1) : folders,
+  ]);
+  let nearest: Run[] | undefined;
+  for (const folder of within) {
+    const runs = readRuns(slotFor(folder, name).folder);
+    const run = currentRun(runs);
+    if (!run) continue;
+    if (run.state === "ended") nearest ??= runs;
+    // A server that has ended gives way only to a later one, so that a second `stop` stops nothing more.
+    else {return !nearest ||
+          Date.now() - Date.parse(run.record?.started_at ?? "") < (nearest[0]?.idleMs ?? 0)
+        ? runs
+        : nearest;}
+  }
+  return nearest ?? [];
+}
+
+/** The runs of every server, or of one project's, a list for each. */
+export function allRuns(options: ListOptions | undefined): Run[][] {
+  requireAccess();
+  const { dirname, sep } = builtin("path");
+  const folder = options?.project === undefined
+    ? undefined
+    : placeOf({ cwd: options.project }).project;
+  const top = folder && (ancestry(folder).top ?? folder);
+  const wanted = keptRecords().filter(({ record }) =>
+    record && (!top || `${record.project}${sep}`.startsWith(`${top}${sep}`))
+  );
+  return [...new Set(wanted.map(({ file }) => dirname(file)))].map(readRuns);
+}

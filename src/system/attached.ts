@@ -1,0 +1,71 @@
+// Runs a command as if we were not there: the same stdio, and each signal once.
+
+import { attempt } from "../util/errors.ts";
+import { sleep } from "../util/time.ts";
+import { readProc } from "./proc.ts";
+import { isWindows } from "./runtime.ts";
+import { onSignals, sendSignal } from "./signals.ts";
+import { type Child, shellCommand, spawn, type SpawnOptions } from "./spawn.ts";
+
+const POSIX_SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2"];
+/** The console sends these to the command too. */
+const WINDOWS_SIGNALS = ["SIGINT", "SIGBREAK"];
+/** Lets a sender that signals a tree, one process at a time, finish. */
+const SENDER_MS = 20;
+
+// No runtime says whether a signal went to us or to our whole group, which holds the command too.
+// So a shell waits in the group: if it still answers, the signal was ours alone.
+const WITNESS = "trap exit QUIT; while read -r _; do echo; done";
+
+function startWitness(): Promise<Child | undefined> {
+  const options: SpawnOptions = { cwd: "/", env: {}, stdio: ["pipe", "pipe", "ignore"] };
+  return spawn(shellCommand(WITNESS), options).catch(() => undefined);
+}
+
+function isUnderNohup(): boolean {
+  const ignored = attempt(() => /^SigIgn:\s*\w*(\w)$/m.exec(readProc("self/status"))?.[1]) ?? "0";
+  // Node forgets ignored signals as it starts. bash and zsh leave the program that they ran in $_.
+  return parseInt(ignored, 16) % 2 === 1 || /(^|\/)nohup$/.test(globalThis.process.env._ ?? "");
+}
+
+/** Starts a command in the foreground. Until it exits, a signal that reaches only us is passed on. */
+export async function spawnAttached(
+  command: readonly string[],
+  options: SpawnOptions,
+): Promise<Child> {
+  const keepsNohup = !isWindows() && isUnderNohup();
+  let witness = isWindows() ? undefined : startWitness();
+  let isOver = false;
+  async function passOn(signal: string): Promise<Child | undefined> {
+    const [last, { pid }] = await Promise.all([witness, started, sleep(SENDER_MS)]);
+    const wasOursAlone = !last || await last.answers();
+    if (wasOursAlone && !isOver) sendSignal(pid, signal);
+    if (wasOursAlone) return last;
+    last.closeStdin();
+    return isOver ? undefined : startWitness();
+  }
+  const stopListening = onSignals(isWindows() ? WINDOWS_SIGNALS : POSIX_SIGNALS, (signal) => {
+    if (witness && !(keepsNohup && signal === "SIGHUP")) {
+      witness = passOn(signal).catch(() => undefined);
+    }
+  });
+  // A child starts with every signal at its default.
+  const started = spawn(
+    keepsNohup ? shellCommand('trap "" HUP; exec "$@"', ...command) : command,
+    options,
+  );
+  async function finish(): Promise<void> {
+    isOver = true;
+    stopListening();
+    const last = await witness;
+    last?.closeStdin();
+    await last?.exit;
+  }
+  try {
+    const child = await started;
+    return { ...child, exit: child.exit.finally(finish) };
+  } catch (error) {
+    await finish();
+    throw error;
+  }
+}

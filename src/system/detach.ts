@@ -1,0 +1,72 @@
+// Processes that outlive the one that starts them.
+
+import { attempt } from "../util/errors.ts";
+import { builtin } from "./builtins.ts";
+import { globals, isWindows } from "./runtime.ts";
+import { type Child, shellCommand, spawn, type SpawnOptions } from "./spawn.ts";
+
+type Place = Pick<SpawnOptions, "cwd" | "env">;
+
+// A FIFO that is open for writing too never ends, whoever is killed. Deno can hand a child no file.
+const WITH_LOG_AND_OPEN_STDIN = `log=$1; shift; exec >> "$log" 2>&1
+  if command -p mkfifo "$log.in" 2> /dev/null; then exec <> "$log.in"; command -p rm -f "$log.in"; fi
+  exec "$@"`;
+
+/** These make a runtime load a project's code, or wait for a debugger. */
+const RUNTIME_SETTING = /^(NODE_|BUN_|DENO_V8_FLAGS$|DENO_COVERAGE_DIR$)/i;
+
+/** Why this runtime cannot start a process that outlives it, if it cannot. Old ones ignore `detached`. */
+export function detachProblem(): string | undefined {
+  const [name, version, least] = globals.Deno
+    ? ["Deno", globals.Deno.version.deno, "2.4.5"]
+    : ["Bun", globalThis.process.versions.bun, "1.1.1"];
+  const rank = (text: string): number =>
+    text.split(".", 3).reduce((sum, part) => sum * 1000 + parseInt(part), 0);
+  if (!version || rank(version) >= rank(least)) return undefined;
+  return `detaching a server needs ${name} ${least} or later, and this is ${version}`;
+}
+
+/** The command that imports a module in a new process of this runtime, and calls one of its exports. */
+export function callCommand(url: string, name: string): string[] {
+  const { execPath, versions } = globalThis.process;
+  const code = `import(${JSON.stringify(url)}).then((module) => module.${name}())`;
+  // A remote module may be only in the project's vendor folder, which its configuration names.
+  if (globals.Deno) {
+    return [execPath, "eval", ...url.startsWith("file:") ? ["--no-config"] : [], "--no-lock", code];
+  }
+  return versions.bun ? [execPath, "--no-env-file", "-e", code] : [execPath, "-e", code];
+}
+
+/** Starts a process of ours in a session of its own, with its output added to a file. */
+export async function spawnLogged(
+  command: readonly string[],
+  log: string,
+  { cwd, env }: Place,
+): Promise<Child> {
+  const plainEnv = Object.fromEntries(
+    Object.entries(env).filter(([name]) => !RUNTIME_SETTING.test(name)),
+  );
+  const options = { cwd, env: plainEnv, detached: true };
+  const fs = builtin("fs");
+  const descriptor = fs.openSync(log, "a", 0o600);
+  try {
+    const child = await (isWindows()
+      ? spawn(command, { ...options, stdio: ["ignore", descriptor, descriptor], windowsHide: true })
+      : spawn(shellCommand(WITH_LOG_AND_OPEN_STDIN, log, ...command), {
+        ...options,
+        stdio: ["ignore", "ignore", "ignore"],
+      }));
+    child.unref();
+    return child;
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** From such a process: starts a command that shares its log, and whose stdin stays open. */
+export function spawnSharingLog(command: readonly string[], place: Place): Promise<Child> {
+  const hasFifo = !isWindows() && attempt(() => builtin("fs").fstatSync(0).isFIFO());
+  const stdio: SpawnOptions["stdio"] = [hasFifo ? "inherit" : "pipe", "inherit", "inherit"];
+  // On Windows a detached command has no console, so each program that it starts would open one.
+  return spawn(command, { ...place, stdio, detached: !isWindows(), windowsHide: true });
+}

@@ -1,0 +1,41 @@
+// What every platform's table of processes answers.
+
+import { errorCode } from "../util/errors.ts";
+
+/** A live process. Zombies are never listed. */
+export interface LiveProcess {
+  pid: number;
+  /** When it started, in the platform's own form. With the pid, it is unique. */
+  start: string;
+  parent: number;
+  group: number;
+  /** Its session, or where the system does not say, its group. */
+  session: number;
+}
+
+/** The processes at one moment. `pids` and `find` throw when the system does not say. */
+export interface ProcessTable {
+  pids(): number[];
+  find(pid: number): LiveProcess | undefined;
+  /** Empty when they cannot be read. */
+  argumentsOf(pid: number): string[];
+  /** A variable that the process was started with, where that can be read. */
+  variableOf(pid: number, name: string): string | undefined;
+  /** Where a path in the process's arguments leads, if that can be told. */
+  followLink(pid: number, path: string): string | undefined;
+}
+
+/** Whether one process started before another. False where start times are no numbers. */
+export function isOlder(one: { start: string | null }, other: { start: string | null }): boolean {
+  return Number(one.start || NaN) < Number(other.start || NaN);
+}
+
+/** Whether a pid, or the group of a negative one, is taken. A zombie takes its pid too. */
+export function isPidTaken(pid: number): boolean {
+  try {
+    globalThis.process.kill(pid, 0);
+    return true;
+  } catch (error) {
+    return errorCode(error) !== "ESRCH";
+  }
+}
