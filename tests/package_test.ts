@@ -68,10 +68,10 @@ Deno.test("deno.json, package.json and --version agree", async () => {
   ]);
   const expected = Object.entries(config.exports).map(([name, source]) => {
     const stem = `./esm/${source.slice(2, -3)}`;
-    const plain = `${stem}.js`;
+    const [plain, node] = [`${stem}.js`, `${stem}.compat.js`];
     const conditions = name === "./cli"
       ? {}
-      : { deno: plain, "module-sync": plain, node: `${stem}.compat.js` };
+      : { deno: plain, module: { node }, "module-sync": plain, node };
     return [name, { types: `${stem}.d.ts`, ...conditions, default: plain }];
   });
   // As text, since the first condition that holds wins.

@@ -47,13 +47,14 @@ async function flatten(esm: string, file: string): Promise<void> {
 
 /**
  * An entry point for runtimes that may lack process.getBuiltinModule. The manifest's conditions
- * keep it from the others, since importing node:module costs Node 0.5 ms and Deno 25.
+ * keep it from the others, since importing node:module costs Node 0.5 ms and Deno 25. Bundlers
+ * get it through `module`, since a bundle may run anywhere.
  */
 async function writeCompat(
   esm: string,
-  { node, default: plain }: Record<string, string>,
+  { node, default: plain }: { node?: string; default: string },
 ): Promise<void> {
-  if (!node || !plain) return;
+  if (!node) return;
   const entry = join(esm, "..", node);
   const builtins = JSON.stringify(join(esm, "src/system/builtins.js"));
   // A copy, or webpack takes createRequire() for something that it should resolve.
@@ -77,7 +78,9 @@ function filesUnder(folder: string, ending: string): string[] {
 function removeUnreached(esm: string, ending: ".js" | ".d.ts"): void {
   const reached = new Set(
     Object.values(manifest.exports).flatMap(Object.values)
-      .filter((path) => path.endsWith(ending)).map((path) => join(esm, "..", path)),
+      .filter((path) => typeof path === "string" && path.endsWith(ending)).map((path) =>
+        join(esm, "..", path)
+      ),
   );
   for (const file of reached) {
     const code = readFileSync(file, "utf8");

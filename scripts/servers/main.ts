@@ -42,7 +42,6 @@ await runTask(async (dir) => {
   await buildAndInstall(dir);
   const env = {
     PATH: [join(dir, "node_modules/.bin"), await recentNodeFolder(), SYSTEM_PATH].join(":"),
-    HOME: join(dir, "home"),
     CLAUDECODE: "1",
     DENO_NO_UPDATE_CHECK: "1",
     npm_config_update_notifier: "false",
@@ -62,7 +61,7 @@ await runTask(async (dir) => {
         ...args,
       ],
       dir,
-      env,
+      { ...env, HOME: join(dir, "homes", args[0] ?? "") },
       TIMEOUT_SECONDS,
     );
   let report = "";

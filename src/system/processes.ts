@@ -20,7 +20,11 @@ export type Fate = "alive" | "gone" | "unknown";
 /** This platform's table. Off Linux it takes a call to ps or PowerShell. Throws if there is none. */
 export function readProcessTable(): ProcessTable {
   if (platform() === "linux") return procTable();
-  if (isWindows()) return windowsTable(windowsProcesses());
+  if (isWindows()) {
+    // As one expression, webpack 5.114's minifier turns this into invalid code.
+    const rows = windowsProcesses();
+    return windowsTable(rows);
+  }
   return psTable(ps(PS_COLUMNS), () => ps(["pid", "args"], "-E"));
 }
 

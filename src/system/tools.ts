@@ -54,7 +54,11 @@ export const LISTING_SCRIPT: string =
 /** Every process on Windows. */
 export function windowsProcesses(): WindowsProcess[] {
   const file = windowsTool("WindowsPowerShell\\v1.0\\powershell.exe");
-  return JSON.parse(
-    toolOutput(file, ["-NoProfile", "-NonInteractive", "-Command", LISTING_SCRIPT]),
-  );
+  const listing = toolOutput(file, ["-NoProfile", "-NonInteractive", "-Command", LISTING_SCRIPT]);
+  try {
+    return JSON.parse(listing);
+  } catch {
+    // The parser's own message would quote other processes' arguments.
+    throw new Error("PowerShell gave no list of processes");
+  }
 }
