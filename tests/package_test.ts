@@ -29,7 +29,7 @@ const PROMISED_EXPORTS = {
     "AGENTS AGENT_ENV_VARS agentEnv agentHeaders classify detect detectAll detectWith " +
     "isAiAgent withoutAgentEnv",
   "is-ai-agent/ancestors": "detectAncestors detectCaller",
-  "is-ai-agent/hooks": "deliversContext detectHost formatHookOutput runHook",
+  "is-ai-agent/hooks": "deliversContext detectHost formatHookOutput hookManifest openState runHook",
   "is-ai-agent/output": "canPrompt createLogger describeError",
   "is-ai-agent/background":
     "ServerError getServer listServers readLogs runServer stopServer stopServers",
@@ -142,7 +142,12 @@ testInFolder("the npm package works once installed", async (dir, test) => {
       noEmit: true,
     };
     copyFileSync(fromRoot("tests/fixtures/released/consumer.ts"), join(dir, "consumer.ts"));
-    writeFile(dir, "tsconfig.json", JSON.stringify({ compilerOptions, files: ["consumer.ts"] }));
+    copyFileSync(fromRoot("tests/fixtures/typed.ts"), join(dir, "typed.ts"));
+    writeFile(
+      dir,
+      "tsconfig.json",
+      JSON.stringify({ compilerOptions, files: ["consumer.ts", "typed.ts"] }),
+    );
     const { code, stdout } = await run(tool("typescript/bin/tsc"));
     assertEquals([code, stdout], [0, ""]);
   });

@@ -1,7 +1,9 @@
 // Runs inside the namespaces: starts the model, then the agent, and notes what the model got.
 
 import { appendFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { HOSTS } from "../../src/hooks/hosts.ts";
+import { hookManifest, type HostId, type ManifestOptions } from "../../src/hooks/mod.ts";
 import { run, shellLine, writeFile } from "../support/project.ts";
 import { type Call, serveModel } from "./model.ts";
 import type { Lab } from "./recipe.ts";
@@ -15,6 +17,8 @@ export interface Script {
   instead?: string;
   /** Shell lines to run once it has exited. */
   after?: string;
+  /** Its hook, in place of the probe. */
+  hook?: { script: string; events: ManifestOptions["events"] };
 }
 
 /** What to run. It arrives as JSON in the one argument. */
@@ -32,11 +36,12 @@ const plan: Plan = JSON.parse(Deno.args[0] ?? "");
 const { probe, home, project, results } = plan;
 const given: Record<string, string> = Deno.env.toObject();
 
-function hooksFor(id: string, promptEvent = "UserPromptSubmit"): object {
-  const entry = [{
-    hooks: [{ type: "command", command: shellLine(["node", probe, "hook", results, id]) }],
-  }];
-  return { SessionStart: entry, [promptEvent]: entry };
+function hooksFor(id: string): object {
+  const { script = "probe.mjs", events = ["sessionStart", "prompt"] } = plan.hook ?? {};
+  const command = shellLine(["node", join(dirname(probe), script), "hook", results, id]);
+  return id in HOSTS
+    ? hookManifest({ host: id as HostId, command, events, timeoutMs: 30_000 })
+    : {};
 }
 
 /** Sets an agent up to take these steps, and returns the command that starts it. */
@@ -48,7 +53,7 @@ function prepare(steps: Script["steps"], { name, folder }: Plan["agents"][number
     ),
     (body) => appendFileSync(join(results, `${recipe.id}.requests`), `${body}\n`),
   );
-  const lab: Lab = { url, home, project, folder, hooks: (event) => hooksFor(recipe.id, event) };
+  const lab: Lab = { url, home, project, folder, hooks: hooksFor(recipe.id) };
   const { env = {}, files = {}, setup = [], argv } = recipe.launch(lab);
   for (const [path, content] of Object.entries(files)) writeFile(home, path, content);
   Object.assign(given, env);

@@ -1,6 +1,7 @@
 // The agents whose hooks are run too.
 
 import type { HookEvent } from "../../src/hooks/mod.ts";
+import type { Call } from "./model.ts";
 import { KEY, type Lab, PROMPT, type Recipe, switchedOn } from "./recipe.ts";
 
 const BOTH_EVENTS: HookEvent[] = ["session-start", "prompt"];
@@ -8,9 +9,49 @@ const BOTH_EVENTS: HookEvent[] = ["session-start", "prompt"];
 function pluginFiles(lab: Lab, folder: string, manifest: string): Record<string, object> {
   return {
     [`${folder}/${manifest}/plugin.json`]: { name: "probe", version: "1.0.0" },
-    [`${folder}/hooks/hooks.json`]: { hooks: lab.hooks() },
+    [`${folder}/hooks/hooks.json`]: { hooks: lab.hooks },
   };
 }
+
+type FileTool = readonly [name: string, keys: string];
+
+/** Creates, reads and edits a file. Each tool's keys are for the path, then the content or the old and new text. */
+function fileCalls(
+  create: FileTool,
+  read: FileTool,
+  edit: FileTool,
+): Required<Recipe>["fileCalls"] {
+  const call = ([name, keys]: FileTool, ...values: string[]): Call => ({
+    name,
+    input: Object.fromEntries(
+      keys.split(" ").map((key, index) => [key, values[index] ?? "a test"]),
+    ),
+  });
+  return (folder) => ({
+    calls: [
+      call(create, `${folder}/a.txt`, "one\n"),
+      call(read, `${folder}/a.txt`),
+      call(edit, `${folder}/a.txt`, "one", "two"),
+    ],
+    seen: ["edit a.txt", "read a.txt", "edit a.txt"],
+  });
+}
+
+const CLAUDE_FILE_CALLS = fileCalls(["Write", "file_path content"], ["Read", "file_path"], [
+  "Edit",
+  "file_path old_string new_string",
+]);
+
+/** Its second file must stop all of it. */
+const patchCalls: Recipe["fileCalls"] = () => ({
+  calls: [["a.txt", "b.txt"], ["c.txt", "forbidden"]].map((names) => ({
+    name: "apply_patch",
+    input: `*** Begin Patch\n${
+      names.map((name) => `*** Add File: ${name}\n+one\n`).join("")
+    }*** End Patch`,
+  })),
+  seen: ["edit a.txt", "edit b.txt", "edit c.txt", "edit forbidden"],
+});
 
 function geminiSettings(selectedType: string, hooks: object): object {
   return {
@@ -22,9 +63,9 @@ function geminiSettings(selectedType: string, hooks: object): object {
   };
 }
 
-/** Points Codex at the scripted model. */
+/** Points Codex at the scripted model. It offers apply_patch only to a model whose name it knows. */
 export function codexConfig(lab: Lab): string {
-  return `model = "lab-model"
+  return `model = "gpt-5.5"
         model_provider = "lab"
         check_for_update_on_startup = false
         analytics.enabled = false
@@ -37,6 +78,30 @@ export function codexConfig(lab: Lab): string {
         env_key = "LAB_KEY"`;
 }
 
+function copilotEnv(lab: Lab): Record<string, string> {
+  return {
+    COPILOT_OFFLINE: "true",
+    COPILOT_PROVIDER_BASE_URL: `${lab.url}/v1`,
+    COPILOT_PROVIDER_API_KEY: KEY,
+    COPILOT_MODEL: "lab-model",
+    COPILOT_AUTO_UPDATE: "false",
+  };
+}
+
+/** Under its own names for the events, Copilot sends other payloads. */
+function inCopilotsFormat(hooks: object): object {
+  const names: Record<string, string> = {
+    UserPromptSubmit: "userPromptSubmitted",
+    Stop: "agentStop",
+  };
+  return Object.fromEntries(
+    Object.entries(hooks).map(([name, [{ hooks: [{ command }] }]]) => [
+      names[name] ?? name.replace(/^./, (first) => first.toLowerCase()),
+      [{ type: "command", bash: command }],
+    ]),
+  );
+}
+
 export const HOST_RECIPES: readonly Recipe[] = [{
   id: "claude-code",
   package: "@anthropic-ai/claude-code",
@@ -46,6 +111,7 @@ export const HOST_RECIPES: readonly Recipe[] = [{
   input: (command) => ({ command }),
   hasSession: true,
   hookEvents: BOTH_EVENTS,
+  fileCalls: CLAUDE_FILE_CALLS,
   launch: (lab) => ({
     env: {
       ANTHROPIC_BASE_URL: lab.url,
@@ -55,7 +121,7 @@ export const HOST_RECIPES: readonly Recipe[] = [{
     },
     files: pluginFiles(lab, "claude-plugin", ".claude-plugin"),
     // deno-fmt-ignore
-    argv: ["claude", "-p", PROMPT, "--permission-mode", "default", "--allowedTools", "Bash",
+    argv: ["claude", "-p", PROMPT, "--permission-mode", "default", "--allowedTools", "Bash,Write,Edit",
       "--plugin-dir", `${lab.home}/claude-plugin`],
   }),
 }, {
@@ -67,10 +133,11 @@ export const HOST_RECIPES: readonly Recipe[] = [{
   hasUnmarkedHooks: true,
   hasSession: true,
   hookEvents: BOTH_EVENTS,
+  fileCalls: patchCalls,
   launch: (lab) => ({
     env: { LAB_KEY: KEY },
     files: {
-      ".codex/hooks.json": { hooks: lab.hooks() },
+      ".codex/hooks.json": { hooks: lab.hooks },
       ".codex/config.toml": codexConfig(lab),
     },
     // Under `exec` it skips hooks that nobody has reviewed. The only one here is ours.
@@ -83,10 +150,14 @@ export const HOST_RECIPES: readonly Recipe[] = [{
   tool: "run_shell_command",
   input: (command) => ({ command }),
   hookEvents: BOTH_EVENTS,
+  fileCalls: fileCalls(["write_file", "file_path content"], ["read_file", "file_path"], [
+    "replace",
+    "file_path old_string new_string instruction",
+  ]),
   launch: (lab) => ({
     env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: lab.url },
     files: {
-      ".gemini/settings.json": geminiSettings("gemini-api-key", lab.hooks("BeforeAgent")),
+      ".gemini/settings.json": geminiSettings("gemini-api-key", lab.hooks),
       ".gemini/trustedFolders.json": { [lab.project]: "TRUST_FOLDER" },
     },
     argv: ["gemini", "-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", PROMPT],
@@ -99,9 +170,13 @@ export const HOST_RECIPES: readonly Recipe[] = [{
   input: (command) => ({ command, is_background: false }),
   hasSession: true,
   hookEvents: BOTH_EVENTS,
+  fileCalls: fileCalls(["write_file", "file_path content"], ["read_file", "file_path"], [
+    "edit",
+    "file_path old_string new_string",
+  ]),
   launch: (lab) => ({
     env: { OPENAI_API_KEY: KEY, OPENAI_BASE_URL: `${lab.url}/v1`, OPENAI_MODEL: "lab-model" },
-    files: { ".qwen/settings.json": geminiSettings("openai", lab.hooks()) },
+    files: { ".qwen/settings.json": geminiSettings("openai", lab.hooks) },
     argv: ["qwen", "--approval-mode", "yolo", "-p", PROMPT],
   }),
 }, {
@@ -112,18 +187,32 @@ export const HOST_RECIPES: readonly Recipe[] = [{
   input: (command) => ({ command, description: "probe", initial_wait: 60 }),
   hasSession: true,
   hookEvents: BOTH_EVENTS,
+  fileCalls: fileCalls(["create", "path file_text"], ["view", "path"], [
+    "edit",
+    "path old_str new_str",
+  ]),
   launch: (lab) => ({
-    env: {
-      COPILOT_OFFLINE: "true",
-      COPILOT_PROVIDER_BASE_URL: `${lab.url}/v1`,
-      COPILOT_PROVIDER_API_KEY: KEY,
-      COPILOT_MODEL: "lab-model",
-      COPILOT_AUTO_UPDATE: "false",
-    },
+    env: copilotEnv(lab),
     files: pluginFiles(lab, "copilot-plugin", ".claude-plugin"),
     // deno-fmt-ignore
     argv: ["copilot", "-p", PROMPT, "--allow-all-tools", "--allow-all-paths",
       "--plugin-dir", `${lab.home}/copilot-plugin`],
+  }),
+}, {
+  name: "github-copilot-own-format",
+  id: "github-copilot",
+  package: "@github/copilot",
+  version: "1.0.102",
+  tool: "bash",
+  input: (command) => ({ command, description: "probe", initial_wait: 60 }),
+  hasSession: true,
+  hookEvents: BOTH_EVENTS,
+  fileCalls: patchCalls,
+  launch: (lab) => ({
+    // Such a model is offered its patch tool.
+    env: { ...copilotEnv(lab), COPILOT_MODEL: "gpt-5.5", COPILOT_PROVIDER_WIRE_API: "responses" },
+    files: { ".copilot/hooks/lab.json": { version: 1, hooks: inCopilotsFormat(lab.hooks) } },
+    argv: ["copilot", "-p", PROMPT, "--allow-all-tools", "--allow-all-paths"],
   }),
 }, {
   id: "droid",
@@ -134,6 +223,10 @@ export const HOST_RECIPES: readonly Recipe[] = [{
   input: (command) => ({ command, summary: "probe", riskLevel: "low", riskLevelReason: "a test" }),
   // Under `exec` it fires no prompt event.
   hookEvents: ["session-start"],
+  fileCalls: fileCalls(["Create", "file_path content"], ["Read", "file_path"], [
+    "Edit",
+    "file_path old_str new_str",
+  ]),
   launch: (lab) => ({
     env: { FACTORY_DROID_AUTO_UPDATE_ENABLED: "false", FACTORY_OTEL_ENABLED: "false" },
     files: {
@@ -159,5 +252,76 @@ export const HOST_RECIPES: readonly Recipe[] = [{
       ["droid", "plugin", "install", "probe@lab", "--scope", "user"],
     ],
     argv: ["droid", "exec", "--auto", "high", "-m", "custom:mock-0", PROMPT],
+  }),
+}, {
+  id: "kimi-code",
+  package: "@moonshot-ai/kimi-code",
+  version: "2.1.0",
+  tool: "Bash",
+  input: (command) => ({ command }),
+  isUnmarked: true,
+  fileCalls: fileCalls(["Write", "path content"], ["Read", "path"], [
+    "Edit",
+    "path old_string new_string",
+  ]),
+  launch: ({ url, hooks }) => ({
+    files: {
+      ".kimi-code/config.toml": `default_model = "lab/mock"
+        telemetry = false
+        hooks = ${JSON.stringify(hooks).replaceAll('":', '" = ')}
+        providers.lab = { type = "openai", base_url = "${url}/v1", api_key = "${KEY}" }
+        models."lab/mock" = { provider = "lab", model = "mock", max_context_size = 200000 }`,
+    },
+    argv: ["kimi", "-p", PROMPT],
+  }),
+}, {
+  id: "codebuddy",
+  package: "@tencent-ai/agent-sdk",
+  version: "0.3.201",
+  tool: "Bash",
+  input: (command) => ({ command }),
+  hasSession: true,
+  hasNoShellOutput: true,
+  fileCalls: CLAUDE_FILE_CALLS,
+  launch: ({ url, folder, hooks }) => ({
+    env: switchedOn("DISABLE_", ["TELEMETRY", "AUTOUPDATER"]),
+    files: {
+      ".codebuddy/settings.json": { hooks },
+      ".codebuddy/models.json": {
+        models: [{
+          id: "mock",
+          name: "mock",
+          vendor: "OpenAI",
+          apiKey: KEY,
+          url: `${url}/v1/chat/completions`,
+          maxInputTokens: 200000,
+          maxOutputTokens: 4096,
+          supportsToolCall: true,
+        }],
+      },
+    },
+    // deno-fmt-ignore
+    argv: ["node", `${folder}/node_modules/@tencent-ai/agent-sdk/cli/bin/codebuddy`, "-p", PROMPT,
+      "--model", "mock", "--allowedTools", "Bash", "Write", "Edit"],
+  }),
+}, {
+  id: "grok-build",
+  package: "@xai-official/grok",
+  version: "1.0.41",
+  tool: "run_terminal_command",
+  input: (command) => ({ command, description: "probe" }),
+  hasSession: true,
+  fileCalls: fileCalls(["write", "file_path content"], ["read_file", "target_file"], [
+    "search_replace",
+    "file_path old_string new_string",
+  ]),
+  launch: ({ url, hooks }) => ({
+    files: {
+      ".grok/hooks/lab.json": { hooks },
+      ".grok/config.toml": `cli.auto_update = false
+        models.default = "mock"
+        model.mock = { model = "mock", base_url = "${url}/v1", api_key = "${KEY}", context_window = 200000 }`,
+    },
+    argv: ["grok", "-m", "mock", "--always-approve", "-p", PROMPT],
   }),
 }];

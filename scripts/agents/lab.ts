@@ -33,7 +33,7 @@ export interface Scenario {
   evidence: string;
   judge(plan: Plan, agents: Agent[]): (Check | undefined)[];
   /** The results that `--record` keeps. */
-  recorded?(agents: Agent[]): string[];
+  recorded?(agents: Agent[], plan: Plan): string[];
 }
 
 /** What probe.mjs saved: from a command, the first group, and from a hook, the second. */
@@ -47,6 +47,8 @@ export interface Seen {
   host?: string;
   prompt?: string | null;
   stdin?: object;
+  event?: string;
+  kind?: string;
 
   terminal: boolean;
   env: Record<string, string>;

@@ -15,6 +15,7 @@ import { fromRoot, withTempDir } from "../support/project.ts";
 import { runTask } from "../support/task.ts";
 import { installAgent } from "./cache.ts";
 import { DETECTION_COLUMNS, DETECTION_SCENARIOS } from "./detection.ts";
+import { GUARD_COLUMNS, GUARD_SCENARIOS } from "./guards.ts";
 import { type Agent, drive, type Scenario, type Setting } from "./lab.ts";
 import { PERSON_COLUMNS, PERSON_SCENARIOS } from "./people.ts";
 import { recipeNamed } from "./recipes.ts";
@@ -24,6 +25,7 @@ import { SERVER_COLUMNS, SERVER_SCENARIOS } from "./with_agent.ts";
 const REPORTS: Record<string, { columns: string[]; scenarios: Scenario[] }> = {
   detection: { columns: DETECTION_COLUMNS, scenarios: DETECTION_SCENARIOS },
   people: { columns: PERSON_COLUMNS, scenarios: PERSON_SCENARIOS },
+  guards: { columns: GUARD_COLUMNS, scenarios: GUARD_SCENARIOS },
   server: { columns: SERVER_COLUMNS, scenarios: SERVER_SCENARIOS },
 };
 

@@ -16,7 +16,7 @@ type Event = Record<string, unknown>;
 
 const TEXT = "The probe has run.";
 const TOOL_RESULT =
-  /"role":"tool"|"type":"(tool_result|function_call_output)"|"functionResponse":/g;
+  /"role":"tool"|"type":"(tool_result|(function|custom_tool)_call_output)"|"functionResponse":/g;
 /** Cline goes on until it is given this. */
 const FINISH: Call = { name: "submit_and_exit", input: { summary: TEXT, verified: true } };
 
@@ -53,10 +53,11 @@ function responses(call?: Call): Event[] {
     }
     : { type: "message", role: "assistant", content: [{ type: "output_text", text: TEXT }] };
   const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
+  const output = [{ id: `item_${callId()}`, status: "completed", ...item }];
   return [
     { type: "response.created", response: { id: "resp_1" } },
-    { type: "response.output_item.done", item: { id: `item_${callId()}`, ...item } },
-    { type: "response.completed", response: { id: "resp_1", usage } },
+    { type: "response.output_item.done", output_index: 0, item: output[0] },
+    { type: "response.completed", response: { id: "resp_1", status: "completed", output, usage } },
   ];
 }
 

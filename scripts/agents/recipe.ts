@@ -2,6 +2,7 @@
 
 import type { AgentId } from "../../mod.ts";
 import type { HookEvent } from "../../src/hooks/mod.ts";
+import type { Call } from "./model.ts";
 
 /** What a recipe may use. */
 export interface Lab {
@@ -11,8 +12,8 @@ export interface Lab {
   project: string;
   /** Where the agent is installed. */
   folder: string;
-  /** The `hooks` object of a manifest, with the agent's name for the prompt event. */
-  hooks(promptEvent?: string): object;
+  /** The `hooks` object of a manifest, if this agent is a host. */
+  hooks: object;
 }
 
 /** How to start an agent. */
@@ -49,6 +50,10 @@ export interface Recipe {
   hasSession?: true;
   /** The events on which a hook's context must reach the model. */
   hookEvents?: HookEvent[];
+  /** It does not tell a hook what a command printed. */
+  hasNoShellOutput?: true;
+  /** Calls of its own tools that create and then read or edit files in a folder, and what a guard must see of them. */
+  fileCalls?(folder: string): { calls: Call[]; seen: string[] };
   launch(lab: Lab): Launch;
 }
 

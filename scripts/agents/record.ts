@@ -91,7 +91,7 @@ export function fixturesOf(
     [nodeFolder]: "/usr/local/bin",
     ...Object.fromEntries(agents.map(({ folder }) => [folder, "/usr/lib"])),
   });
-  return (scenario.recorded?.(agents) ?? []).flatMap((result) => {
+  return (scenario.recorded?.(agents, plan) ?? []).flatMap((result) => {
     const seen = readResult(plan, result);
     if (!seen) return [];
     const part = result.replace(`${agent.id}-`, "");
@@ -112,6 +112,8 @@ export function fixturesOf(
       expect: {
         ...outer ? { oneOf: ids } : { id: isUnmarked ? null : agent.id },
         ...surface === "person" ? { caller: null } : { ancestors: ids, caller: agent.id },
+        event: seen.event,
+        kind: seen.kind,
       },
     };
     return [JSON.parse(scrub(JSON.stringify(fixture)))];

@@ -224,49 +224,6 @@ export const SHELL_RECIPES: readonly Recipe[] = [{
     argv: ["crush", "run", PROMPT],
   }),
 }, {
-  id: "kimi-code",
-  package: "@moonshot-ai/kimi-code",
-  version: "2.1.0",
-  tool: "Bash",
-  input: (command) => ({ command }),
-  isUnmarked: true,
-  launch: ({ url }) => ({
-    files: {
-      ".kimi-code/config.toml": `default_model = "lab/mock"
-        telemetry = false
-        providers.lab = { type = "openai", base_url = "${url}/v1", api_key = "${KEY}" }
-        models."lab/mock" = { provider = "lab", model = "mock", max_context_size = 200000 }`,
-    },
-    argv: ["kimi", "-p", PROMPT],
-  }),
-}, {
-  id: "codebuddy",
-  package: "@tencent-ai/agent-sdk",
-  version: "0.3.201",
-  tool: "Bash",
-  input: (command) => ({ command }),
-  hasSession: true,
-  launch: ({ url, folder }) => ({
-    env: switchedOn("DISABLE_", ["TELEMETRY", "AUTOUPDATER"]),
-    files: {
-      ".codebuddy/models.json": {
-        models: [{
-          id: "mock",
-          name: "mock",
-          vendor: "OpenAI",
-          apiKey: KEY,
-          url: `${url}/v1/chat/completions`,
-          maxInputTokens: 200000,
-          maxOutputTokens: 4096,
-          supportsToolCall: true,
-        }],
-      },
-    },
-    // deno-fmt-ignore
-    argv: ["node", `${folder}/node_modules/@tencent-ai/agent-sdk/cli/bin/codebuddy`, "-p", PROMPT,
-      "--model", "mock", "--allowedTools", "Bash"],
-  }),
-}, {
   id: "deepseek-harness",
   package: "@deepseek-ai/dsh",
   version: "0.1.0-rc.8",
@@ -284,21 +241,6 @@ export const SHELL_RECIPES: readonly Recipe[] = [{
   launch: ({ url }) => ({
     env: { DEEPSEEK_API_KEY: KEY, DEEPSEEK_BASE_URL: `${url}/v1` },
     argv: ["dsh", "--profile", "headless", PROMPT],
-  }),
-}, {
-  id: "grok-build",
-  package: "@xai-official/grok",
-  version: "1.0.41",
-  tool: "run_terminal_command",
-  input: (command) => ({ command, description: "probe" }),
-  hasSession: true,
-  launch: ({ url }) => ({
-    files: {
-      ".grok/config.toml": `cli.auto_update = false
-        models.default = "mock"
-        model.mock = { model = "mock", base_url = "${url}/v1", api_key = "${KEY}", context_window = 200000 }`,
-    },
-    argv: ["grok", "-m", "mock", "--always-approve", "-p", PROMPT],
   }),
 }, {
   id: "grok-cli",

@@ -16,6 +16,19 @@ const PAYLOAD = JSON.stringify({
   prompt: "hi",
 });
 
+const GUARD = `import { runHook } from "is-ai-agent/hooks";
+await runHook({ plugin: "guard" }, {
+  beforeTool: ({ tool }) => {
+    if (tool.kind === "shell" && tool.command.includes("rm -rf")) return { deny: "Ask the user first." };
+  },
+});`;
+const TOOL_CALL = JSON.stringify({
+  hook_event_name: "PreToolUse",
+  session_id: "s",
+  tool_name: "Bash",
+  tool_input: { command: "rm -rf build" },
+});
+
 /** Our installed command. */
 export function installedCli({ dir }: Bench): string {
   return join(dir, "node_modules/is-ai-agent/esm/cli.js");
@@ -46,6 +59,7 @@ export async function commandRows(bench: Bench): Promise<Row[]> {
   const time = await medians(bench.rounds * 2, {
     command: wallTime(bench, ours),
     hook: wallTime(bench, [writeFile(bench.dir, "hook.js", HOOK)], PAYLOAD),
+    guard: wallTime(bench, [writeFile(bench.dir, "guard.js", GUARD)], TOOL_CALL),
     "empty module": wallTime(bench, empty),
     "empty CommonJS": wallTime(bench, [writeFile(bench.dir, "empty.cjs", "")]),
     "am-i-vibing": wallTime(bench, [
@@ -58,7 +72,7 @@ export async function commandRows(bench: Bench): Promise<Row[]> {
     ours: peakMemory(bench, ours),
     empty: peakMemory(bench, empty),
   });
-  const { command, hook, ...others } = time;
+  const { command, hook, guard, ...others } = time;
   const floor = time["empty module"];
   return [{
     measure: "The command with `-o json`, Node, time",
@@ -81,5 +95,12 @@ export async function commandRows(bench: Bench): Promise<Row[]> {
     value: hook / floor,
     unit: "×",
     target: 1.3,
+  }, {
+    measure: "A guard that denies, Node",
+    ours: `${guard.toFixed(1)} ms`,
+    against: listed({ "empty module": floor }, "ms"),
+    value: guard / floor,
+    unit: "×",
+    target: 1.35,
   }];
 }

@@ -1,9 +1,10 @@
+import { holds } from "../core/values.ts";
 import { homeFolder, joinPath } from "../system/platform.ts";
 import { type Env, type ReadVariable, variableReader } from "../system/variables.ts";
-import { hostEntry } from "./choices.ts";
-import type { HostEntry, HostId } from "./hosts.ts";
-import { type Payload, sessionIdOf } from "./payload.ts";
-import { FIELD_SIGNS, VARIABLE_SIGNS } from "./signs.ts";
+import { requireChoice } from "../util/checks.ts";
+import { attempt } from "../util/errors.ts";
+import { type Folder, type HostId, type Payload, TRUST } from "./host_entry.ts";
+import { hostEntry, HOSTS } from "./hosts.ts";
 
 /** What showed the host: the caller's option, a field of the payload, or a variable. */
 export type HostSignal =
@@ -31,26 +32,64 @@ export interface HostOptions {
   input?: Readonly<Record<string, unknown>> | undefined;
   /** Skips detection. */
   host?: HostId | undefined;
+  /**
+   * `data`, the default, is the plugin's own folder where the host gives one. `config` is always
+   * the host's configuration folder, which a script that is no hook can find too.
+   */
+  stateIn?: "data" | "config" | undefined;
 }
 
-function recognise(input: Payload, read: ReadVariable): [HostId, HostSignal | null] {
-  for (const { host, field, test } of FIELD_SIGNS) {
-    const value = input[field];
-    if (value && (!test || test(value, input))) return [host, { type: "input", name: field }];
-  }
-  for (const { host, variable, test } of VARIABLE_SIGNS) {
-    const value = read(variable);
-    if (value && (!test || test(value, sessionIdOf(input)))) {
-      return [host, { type: "env", name: variable, value }];
+/** The host that the most trusted sign shows. */
+export function recognise(input: Payload, read: ReadVariable): [HostId, HostSignal | null] {
+  const signs = (Object.keys(HOSTS) as HostId[]).flatMap((id) =>
+    HOSTS[id].signs.map((sign) => ({ id, sign }))
+  );
+  for (const trust of TRUST) {
+    for (const { id, sign } of signs) {
+      if (sign.trust !== trust) continue;
+      const found = "field" in sign ? input[sign.field] : read(sign.variable);
+      const value = typeof found === "string" ? found : "";
+      if (!found || sign.test?.(value, input) === false) continue;
+      return [
+        id,
+        "field" in sign
+          ? { type: "input", name: sign.field }
+          : { type: "env", name: sign.variable, value },
+      ];
     }
   }
   return ["claude-code", null];
 }
 
-function stateDirOf(entry: HostEntry, read: ReadVariable): string {
-  const valueOf = (name: string | undefined): string | undefined => name && read(name);
-  return valueOf(entry.dataVariable) || valueOf(entry.configVariable) ||
-    joinPath(valueOf(entry.homeVariable) || homeFolder(read), entry.configFolder);
+function firstFolder(folders: readonly Folder[], read: ReadVariable): string {
+  const { variable, name } =
+    folders.find(({ variable, when }) =>
+      (!variable || read(variable)) && (!when || holds(when, read))
+    ) ?? {};
+  const base = (variable && read(variable)) || homeFolder(read);
+  return name ? joinPath(base, name) : base;
+}
+
+/** The host, and the folder where state may still be, if its place has moved. */
+export function locateHost(
+  options: HostOptions | undefined,
+): { host: Host; formerDir: string | undefined } {
+  const { env, input, host, stateIn = "data" } = options ?? {};
+  requireChoice("stateIn value", stateIn, ["data", "config"]);
+  const read = variableReader(env);
+  const [id, signal]: [HostId, HostSignal | null] = host === undefined
+    ? recognise(input ?? {}, read)
+    : [host, { type: "option" }];
+  const entry = hostEntry(id);
+  const folders = entry.folders.filter(({ isData }) => !isData || stateIn === "data");
+  const stateDir = firstFolder(folders, read);
+  const formerDir = attempt(() =>
+    firstFolder(folders.filter(({ isSuccessor }) => !isSuccessor), read)
+  );
+  return {
+    host: { id, name: entry.name, stateDir, signal },
+    formerDir: formerDir === stateDir ? undefined : formerDir,
+  };
 }
 
 /**
@@ -67,10 +106,5 @@ function stateDirOf(entry: HostEntry, read: ReadVariable): string {
  * ```
  */
 export function detectHost(options?: HostOptions): Host {
-  const read = variableReader(options?.env);
-  const [id, signal]: [HostId, HostSignal | null] = options?.host === undefined
-    ? recognise(options?.input ?? {}, read)
-    : [options.host, { type: "option" }];
-  const entry = hostEntry(id);
-  return { id, name: entry.name, stateDir: stateDirOf(entry, read), signal };
+  return locateHost(options).host;
 }

@@ -1,7 +1,16 @@
 // What a hook prints.
 
-import { hostEntry, requireEvent } from "./choices.ts";
-import type { ContextEvent, HookEvent, HostEntry, HostId, Shape } from "./hosts.ts";
+import { requireChoice } from "../util/checks.ts";
+import { displayValue } from "../util/text.ts";
+import {
+  type HandledEvent,
+  HOOK_EVENTS,
+  type HookEvent,
+  type HostEntry,
+  type HostId,
+} from "./host_entry.ts";
+import { hostEntry } from "./hosts.ts";
+import { CONTEXT_SHAPES, DENY_SHAPES, RESUME_SHAPES } from "./shapes.ts";
 
 /** What a hook has to say. Whatever this host cannot deliver is left out. */
 export interface HookResult {
@@ -11,38 +20,61 @@ export interface HookResult {
   message?: string | undefined;
 }
 
-const EVENT_NAMES: Record<ContextEvent, string> = {
-  "session-start": "SessionStart",
-  prompt: "UserPromptSubmit",
-  "subagent-start": "SubagentStart",
-};
-
-function contextFields(shape: Shape, hookEventName: string, additionalContext: string): object {
-  const nested = { hookSpecificOutput: { hookEventName, additionalContext } };
-  return {
-    nested,
-    flat: { additionalContext },
-    "nested+flat": { ...nested, additionalContext },
-    snake: { additional_context: additionalContext },
-    "snake+continue": { continue: true, additional_context: additionalContext },
-    text: {},
-  }[shape];
+/** Anything that a handler can return. */
+export interface AnyResult extends HookResult {
+  deny?: string | undefined;
+  resume?: string | undefined;
 }
 
-function entryOf(host: HostId | { id: HostId }): HostEntry {
-  return hostEntry(typeof host === "string" ? host : host?.id);
-}
-
-function requireResult(result: unknown): void {
+/** Throws unless `result` is nothing, or an object whose keys are among these and hold text. */
+export function requireResult(result: unknown, keys: readonly string[], owner = "a hook"): void {
+  if (result === undefined || result === null) return;
   if (typeof result !== "object" || Array.isArray(result)) {
-    throw new TypeError("a hook's result must be { context?, message? } or nothing");
+    throw new TypeError(
+      `${owner}'s result must be { ${keys.map((key) => `${key}?`).join(", ")} } or nothing`,
+    );
   }
-  for (const [key, value] of Object.entries(result ?? {})) {
-    if (key !== "context" && key !== "message") {
-      throw new TypeError(`a hook's result takes context and message, not ${key}`);
+  for (const [key, value] of Object.entries(result)) {
+    if (!keys.includes(key)) {
+      throw new TypeError(
+        `${owner}'s result takes ${keys.join(" and ") || "no keys"}, not ${displayValue(key)}`,
+      );
     }
-    if (typeof (value ?? "") !== "string") throw new TypeError(`a hook's ${key} must be a string`);
+    if (typeof (value ?? "") !== "string") {
+      throw new TypeError(`${owner}'s ${key} must be a string`);
+    }
   }
+}
+
+/** The text for a host's stdout, without what it cannot deliver. */
+export function formatResult(
+  entry: HostEntry,
+  event: HandledEvent | undefined,
+  { context, message, deny, resume }: AnyResult,
+): string {
+  const name = (event && entry.events[event]?.[0]) ?? "";
+  const shape = event && entry.context[event];
+  if (context && shape === "text") return context;
+  const parts = [
+    context && shape && CONTEXT_SHAPES[shape](context, name),
+    deny && entry.deny && DENY_SHAPES[entry.deny](deny, name),
+    resume && entry.resume && RESUME_SHAPES[entry.resume](resume, name),
+    message && entry.showsMessage && { systemMessage: message },
+  ].flatMap((part): Record<string, unknown>[] => part ? [part] : []);
+  const nested = Object.assign({}, ...parts.map((part) => part.hookSpecificOutput));
+  const fields = Object.assign(
+    {},
+    ...parts,
+    nested.hookEventName && { hookSpecificOutput: nested },
+  );
+  // Not even `{}`: Kimi Code would give that to the model as text.
+  return parts.length > 0 ? JSON.stringify(fields) : "";
+}
+
+/** The event that the one-function form's name stands for. Throws on an unknown one. */
+function handledAs(event: HookEvent): HandledEvent | undefined {
+  requireChoice("event", event, HOOK_EVENTS);
+  return event === "other" ? undefined : event;
 }
 
 /**
@@ -58,8 +90,7 @@ function requireResult(result: unknown): void {
  * ```
  */
 export function deliversContext(host: HostId | { id: HostId }, event: HookEvent): boolean {
-  requireEvent(event);
-  return event in entryOf(host).context;
+  return (handledAs(event) ?? "") in hostEntry(host).context;
 }
 
 /**
@@ -79,18 +110,7 @@ export function formatHookOutput(
   event: HookEvent,
   result: HookResult | null | undefined,
 ): string {
-  requireEvent(event);
-  requireResult(result ?? null);
-  const entry = entryOf(host);
-  const { context, message } = result ?? {};
-  const fields: Record<string, unknown> = {};
-  if (context && event !== "other") {
-    const shape = entry.context[event];
-    if (shape === "text") return context;
-    const eventName = (event === "prompt" && entry.promptEvent) || EVENT_NAMES[event];
-    if (shape) Object.assign(fields, contextFields(shape, eventName, context));
-  }
-  if (message && entry.showsMessage) fields.systemMessage = message;
-  // Not even `{}`: Kimi Code would give that to the model as text.
-  return Object.keys(fields).length > 0 ? JSON.stringify(fields) : "";
+  const handled = handledAs(event);
+  requireResult(result, ["context", "message"]);
+  return formatResult(hostEntry(host), handled, result ?? {});
 }

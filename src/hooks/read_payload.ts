@@ -4,11 +4,27 @@ import { listenToStdin } from "../system/stdin.ts";
 import { isTerminal } from "../system/stdio.ts";
 import { messageOf } from "../util/errors.ts";
 import { decoderFor } from "../util/text.ts";
-import type { Payload } from "./payload.ts";
+import type { Payload } from "./host_entry.ts";
 
 const MAX_BYTES = 16 * 1024 * 1024;
-const SILENCE_MS = 1000;
-const DEADLINE_MS = 10_000;
+// Time is counted in ticks, so that a process which is busy for seconds loses one, and not its payload.
+const TICK_MS = 100;
+const SILENT_TICKS = 10;
+const MOST_TICKS = 100;
+
+/** A payload that could not be read. */
+export class PayloadError extends Error {
+  /** The plain fields at its start, which may still show the host and the event. */
+  readonly salvage: Payload;
+
+  constructor(message: string, text: string) {
+    super(message);
+    const pairs = [...text.slice(0, 4096).matchAll(/"(\w+)"\s*:\s*(?:"([^"]*)"|(\d+))/g)].reverse();
+    this.salvage = Object.fromEntries(
+      pairs.map(([, key, string, digits]) => [key, string ?? Number(digits)]),
+    );
+  }
+}
 
 /** Returns a function to feed text to, which says when the outermost bracket has closed. */
 function endOfJsonFinder(): (text: string) => boolean {
@@ -37,13 +53,14 @@ function readText(): Promise<string> {
     const close = listenToStdin(take, (error) => {
       finish(error && new Error(`cannot read the hook's payload: ${error.message}`));
     });
-    let silence = setTimeout(finish, SILENCE_MS);
-    const deadline = setTimeout(finish, DEADLINE_MS);
+    let [ticks, lastHeard] = [0, 0];
+    const clock = setInterval(() => {
+      if (++ticks - lastHeard >= SILENT_TICKS || ticks >= MOST_TICKS) finish();
+    }, TICK_MS);
     function finish(error?: Error): void {
-      clearTimeout(silence);
-      clearTimeout(deadline);
+      clearInterval(clock);
       close();
-      if (error) reject(error);
+      if (error) reject(new PayloadError(error.message, text));
       else resolve(text);
     }
     function take(chunk: Uint8Array): void {
@@ -53,8 +70,7 @@ function readText(): Promise<string> {
       const piece = decoder.decode(chunk, { stream: true });
       text += piece;
       if (isComplete(piece)) return finish();
-      clearTimeout(silence);
-      silence = setTimeout(finish, SILENCE_MS);
+      lastHeard = ticks;
     }
   });
 }
@@ -63,7 +79,7 @@ function parse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new Error(`the hook's payload is not valid JSON: ${messageOf(error)}`);
+    throw new PayloadError(`the hook's payload is not valid JSON: ${messageOf(error)}`, text);
   }
 }
 

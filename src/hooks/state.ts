@@ -2,8 +2,12 @@
 
 import { builtin } from "../system/builtins.ts";
 import { ifExists, replaceFile } from "../system/files.ts";
+import { isPermitted, needsPermission } from "../system/runtime.ts";
+import { requireChoice, requirePlainName } from "../util/checks.ts";
 import { attempt } from "../util/errors.ts";
 import { decoderFor } from "../util/text.ts";
+import { type Host, type HostOptions, locateHost } from "./detect_host.ts";
+import { sessionIdOf } from "./fields.ts";
 
 const UNUSED_MS = 30 * 24 * 60 * 60 * 1000;
 
@@ -15,6 +19,16 @@ export interface HookState {
   setMode(mode: string): void;
   /** Unsets the mode. */
   clearMode(): void;
+}
+
+/** Which state {@linkcode openState} opens. Give it what you give `runHook`. */
+export interface StateOptions extends HostOptions {
+  /** Names the state's files: up to 64 letters, digits, `.`, `_` and `-`. */
+  plugin: string;
+  /** `shared` keeps one mode, and `session` one for each session. The default is `shared`, unless `sessionId` is given. */
+  scope?: "shared" | "session" | undefined;
+  /** The session, where `input` does not name it. */
+  sessionId?: string | null | undefined;
 }
 
 /** A file name that is the same on every file system, and differs for every id. */
@@ -32,8 +46,12 @@ function pruneSessions(folder: string): void {
   }
 }
 
-/** The plugin's state: one for this session, or with a null id the one that all share. */
-export function openState(stateDir: string, plugin: string, sessionId: string | null): HookState {
+/** The plugin's state in one folder: for this session, or with a null id the one that all share. */
+export function stateInFolder(
+  stateDir: string,
+  plugin: string,
+  sessionId: string | null,
+): HookState {
   const { join, dirname } = builtin("path");
   const file = sessionId === null
     ? join(stateDir, `.${plugin}-active`)
@@ -67,4 +85,43 @@ export function openState(stateDir: string, plugin: string, sessionId: string | 
       ifExists(() => builtin("fs").unlinkSync(use()));
     },
   };
+}
+
+/** The host, and the plugin's state under it. Throws on a bad option. */
+export function hostAndState(options: StateOptions): { host: Host; state: HookState } {
+  const { plugin, input, sessionId, scope = sessionId ? "session" : "shared" } = options;
+  requirePlainName("plugin", plugin);
+  requireChoice("scope", scope, ["shared", "session"]);
+  // Without the variables, the host and its folder would be wrong with no error.
+  if (!options.env && !isPermitted({ name: "env" })) {
+    throw new Error(needsPermission("a hook", "--allow-env"));
+  }
+  const { host, formerDir } = locateHost(options);
+  const session = scope === "session" ? sessionIdOf(sessionId ? { sessionId } : input ?? {}) : null;
+  const state = stateInFolder(host.stateDir, plugin, session);
+  if (!formerDir) return { host, state };
+  const former = stateInFolder(formerDir, plugin, session);
+  return {
+    host,
+    state: {
+      readMode: () => state.readMode() ?? attempt(former.readMode) ?? null,
+      setMode: state.setMode,
+      clearMode: () => [former, state].forEach((each) => each.clearMode()),
+    },
+  };
+}
+
+/**
+ * The state that a plugin's hooks keep, for any script, such as a status line.
+ * Only hooks are told the plugin's own folder, so give both `stateIn: "config"`.
+ *
+ * @example
+ * ```ts
+ * import { openState } from "@sdairs/is-ai-agent/hooks";
+ *
+ * console.log(openState({ plugin: "terse", stateIn: "config" }).readMode() ?? "on");
+ * ```
+ */
+export function openState(options: StateOptions): HookState {
+  return hostAndState(options).state;
 }

@@ -1,8 +1,9 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
 import { join } from "node:path";
+import { cwdOf, sessionIdOf } from "../../src/hooks/fields.ts";
 import { HOSTS } from "../../src/hooks/hosts.ts";
 import { deliversContext, detectHost, formatHookOutput } from "../../src/hooks/mod.ts";
-import { cwdOf, eventOf, promptOf, sessionIdOf } from "../../src/hooks/payload.ts";
+import { eventOf, promptOf } from "../../src/hooks/payload.ts";
 import { CAPTURES } from "../support/cases.ts";
 
 const HOOKS = CAPTURES.filter(({ surface, agent }) => surface === "hook" && agent in HOSTS);
@@ -123,7 +124,7 @@ Deno.test("each host gets its own shape on each event", () => {
 
 Deno.test("a message goes only to the hosts that show one", () => {
   const outputOf = (host) => formatHookOutput(host, "prompt", { message: "m" });
-  const silent = ["github-copilot", "qoder", "cursor", "kimi-code", "grok-build"];
+  const silent = ["github-copilot", "cursor", "kimi-code", "grok-build"];
   for (const host of Object.keys(HOSTS)) {
     assertEquals(outputOf(host), silent.includes(host) ? "" : '{"systemMessage":"m"}');
   }
@@ -142,19 +143,20 @@ Deno.test("events and fields are read whatever the host calls them", () => {
     "session-start": ["SessionStart", "sessionStart", "session_start"],
     prompt: ["UserPromptSubmit", "beforeSubmitPrompt", "BeforeAgent", "user_prompt_submit"],
     "subagent-start": ["SubagentStart", "subagentStart", "subagent_start"],
-    other: ["PreToolUse", "constructor"],
+    "before-tool": ["PreToolUse", "BeforeTool", "pre_tool_use", "beforeShellExecution"],
+    other: ["PostToolUseFailure", "SubagentStop", "constructor"],
   };
   for (const [event, names] of Object.entries(events)) {
     for (const name of names) {
-      assertEquals(eventOf({ hook_event_name: name, source: "x" }), event);
-      assertEquals(eventOf({ hookEventName: name }), event);
+      assertEquals(eventOf({ hook_event_name: name, source: "x" }) ?? "other", event);
+      assertEquals(eventOf({ hookEventName: name }) ?? "other", event);
     }
   }
   const unnamed = [{ source: "new" }, { agentName: "a" }, { prompt: "" }, {
     agentName: "a",
     stopReason: "x",
   }];
-  assertEquals(unnamed.map(eventOf), ["session-start", "subagent-start", "prompt", "other"]);
+  assertEquals(unnamed.map(eventOf), ["session-start", "subagent-start", "prompt", undefined]);
   const cursor = { conversation_id: "c", workspace_roots: ["/w"] };
   assertEquals([sessionIdOf(cursor), cwdOf(cursor), cwdOf({ cwd: 1 })], ["c", "/w", null]);
   const parts = [{ type: "text", text: "a" }, { type: "image_url" }, null, { text: "b" }];

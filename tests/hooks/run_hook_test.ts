@@ -4,26 +4,24 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { HOSTS } from "../../src/hooks/hosts.ts";
 import { CAPTURES } from "../support/cases.ts";
+import { hook } from "../support/hooks.ts";
 import {
   exec,
   execWithClosedStdout,
   IS_LINUX,
   IS_WINDOWS,
+  NODE,
   onTerminal,
   sleep,
   start,
+  testInFolder,
   testOnRuntimes,
   writeFile,
 } from "../support/processes.ts";
+import misread from "../fixtures/hooks.json" with { type: "json" };
 
 const PAYLOAD = { hook_event_name: "UserPromptSubmit", session_id: "s", prompt: 'é😀 "}" \\' };
 const ECHO = "({ input }) => ({ context: JSON.stringify(input) })";
-
-function hook(runtime, dir, handler, options = "") {
-  const code = `import { runHook } from "${runtime.url("src/hooks/mod")}";
-    await runHook({ plugin: "terse", ${options} }, ${handler});`;
-  return [...runtime.argv, writeFile(dir, "hook.mjs", code)];
-}
 
 function contextOf({ code, stdout, stderr }) {
   assertEquals([code, stderr], [0, ""]);
@@ -53,7 +51,10 @@ testOnRuntimes("runHook() reads every captured hook, alone and nested", async (r
   const handler = `({ host, event, prompt, sessionId, cwd }) =>
     console.error(JSON.stringify([host.id, event, prompt, sessionId, cwd]))`;
   const argv = hook(runtime, dir, handler);
-  const hooks = CAPTURES.filter(({ stdin, agent }) => stdin && agent in HOSTS);
+  // One of each host's other events is enough here.
+  const hooks = CAPTURES.filter(({ name, stdin, agent }) =>
+    stdin && agent in HOSTS && !/guard: (?!stop$)/.test(name)
+  );
   for (const { name, agent, env, stdin } of hooks) {
     const outer = CAPTURES.find((other) => other.surface === "nested" && other.agent === agent);
     const input = JSON.stringify(stdin);
@@ -61,8 +62,14 @@ testOnRuntimes("runHook() reads every captured hook, alone and nested", async (r
       env: { ...outer?.env, ...env, NODE_EXTRA_CA_CERTS: "" },
       input,
     });
-    const event = stdin.source ? "session-start" : stdin.prompt ? "prompt" : "other";
-    const typed = stdin.prompt?.split("\n").at(-1) ?? null;
+    const event = name.includes("guard")
+      ? "other"
+      : stdin.source
+      ? "session-start"
+      : stdin.prompt
+      ? "prompt"
+      : "other";
+    const typed = event === "prompt" ? stdin.prompt.split("\n").at(-1) : null;
     const fields = [typed, stdin.session_id ?? stdin.sessionId, stdin.cwd];
     assertEquals(JSON.parse(stderr), [agent, event, ...fields], name);
   }
@@ -165,3 +172,30 @@ testOnRuntimes("the read ends with the JSON, however busy the pipe stays", async
   await endless.pipeTo(child.stdin).catch(() => {});
   assertEquals(JSON.parse(contextOf(await done)), PAYLOAD);
 });
+
+testInFolder("runHook() reads the payloads that are easy to misread", async (dir) => {
+  const argv = hook(
+    NODE,
+    dir,
+    "({ host, ...rest }) => console.log(JSON.stringify({ ...rest, host: host.id }))",
+  );
+  for (const { name, env, stdin, expect } of misread) {
+    const seen = JSON.parse((await exec(argv, { env, input: JSON.stringify(stdin) })).stdout);
+    for (const key of Object.keys(expect)) assertEquals(seen[key], expect[key], name);
+  }
+});
+
+testOnRuntimes(
+  "a process that is busy after calling runHook() keeps its payload",
+  async (runtime, dir) => {
+    const code = `import { runHook } from "${runtime.url("src/hooks/mod")}";
+    runHook({ plugin: "p" }, ${ECHO});
+    const block = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1200);
+    for (let turn = 0; turn < 20; turn++) await null;
+    block();`;
+    const result = await exec([...runtime.argv, writeFile(dir, "busy.mjs", code)], {
+      input: JSON.stringify(PAYLOAD),
+    });
+    assertEquals(JSON.parse(contextOf(result)), PAYLOAD);
+  },
+);

@@ -1,0 +1,40 @@
+// A plugin with every handler, which notes what each is given. It is copied beside the installed package.
+
+import { appendFileSync } from "node:fs";
+import process from "node:process";
+import { runHook } from "is-ai-agent/hooks";
+import { save } from "./witness.mjs";
+
+const [, folder, owner] = process.argv.slice(2);
+
+function noted(decide = () => {}) {
+  return (context) => {
+    const { host, event, tool, resumed, input } = context;
+    const { kind, command, path, output } = tool ?? {};
+    appendFileSync(
+      `${folder}/calls.jsonl`,
+      `${JSON.stringify({ host: host.id, event, kind, command, path, output, resumed })}\n`,
+    );
+    save(folder, [owner, event, tool?.name, resumed && "resumed"].filter(Boolean).join("-"), {
+      stdin: input,
+      event,
+      kind,
+    });
+    console.log("this must not spoil the answer");
+    return decide(context);
+  };
+}
+
+const withContext = ({ event }) => ({ context: `context-on-${event}` });
+
+await runHook({ plugin: "guard" }, {
+  sessionStart: noted(withContext),
+  prompt: noted(withContext),
+  beforeTool: noted((context) => {
+    const isForbidden = (context.tool.command ?? context.tool.path)?.includes("forbidden");
+    return isForbidden ? { deny: 'reason-for-denial "quoted"' } : withContext(context);
+  }),
+  afterTool: noted(withContext),
+  stop: noted(({ resumed }) => resumed ? null : { resume: "reason-to-resume" }),
+  sessionEnd: noted(),
+});

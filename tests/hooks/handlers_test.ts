@@ -1,0 +1,189 @@
+import { assertEquals, assertMatch } from "@std/assert";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { writeFile } from "../../scripts/support/project.ts";
+import { HOSTS } from "../../src/hooks/hosts.ts";
+import { codeBlocks } from "../support/docs.ts";
+import { hook } from "../support/hooks.ts";
+import { exec, NODE, PATHS, testInFolder, testOnRuntimes } from "../support/processes.ts";
+
+const CALL = {
+  hook_event_name: "PreToolUse",
+  tool_name: "Bash",
+  tool_input: { command: "rm -rf /" },
+};
+const COPILOT_CALL = {
+  sessionId: "s",
+  timestamp: 1,
+  toolName: "bash",
+  toolArgs: { command: "ls" },
+};
+const REASON = 'no "}\n\u2028é';
+const send = (argv, payload, env) =>
+  exec(argv, { env, input: typeof payload === "string" ? payload : JSON.stringify(payload) });
+const reasonOf = ({ stdout }) =>
+  (JSON.parse(stdout).hookSpecificOutput ?? JSON.parse(stdout)).permissionDecisionReason;
+
+testInFolder(
+  "each host gets its own denial and resumption, or hears that it cannot",
+  async (dir) => {
+    const permission = { permissionDecision: "deny", permissionDecisionReason: REASON };
+    const nested = { hookSpecificOutput: { hookEventName: "PreToolUse", ...permission } };
+    const [deny, block] = ["deny", "block"].map((decision) => ({ decision, reason: REASON }));
+    const shapes = {
+      "claude-code": [nested, block],
+      codex: [nested, block],
+      "qwen-code": [nested, block],
+      droid: [nested, block],
+      "github-copilot": [permission, block],
+      "gemini-cli": [deny, deny],
+      "grok-build": [deny, block],
+      "vscode-copilot": [nested, { hookSpecificOutput: { hookEventName: "Stop", ...block } }],
+      cursor: [{ permission: "deny", agent_message: REASON, user_message: REASON }, {
+        followup_message: REASON,
+      }],
+      "kimi-code": [nested, { hookSpecificOutput: { hookEventName: "Stop", ...permission } }],
+      codebuddy: [nested, null],
+      qoder: [null, null],
+    };
+    assertEquals(Object.keys(shapes).sort(), Object.keys(HOSTS).sort());
+    const handlers = `{
+    beforeTool: ({ canDeny }) => ({ deny: canDeny ? ${JSON.stringify(REASON)} : "in vain" }),
+    stop: ({ canResume }) => ({ resume: canResume ? ${JSON.stringify(REASON)} : "in vain" }),
+  }`;
+    for (const [host, expected] of Object.entries(shapes)) {
+      const argv = hook(NODE, dir, handlers, `host: "${host}"`);
+      for (const [index, payload] of [CALL, { hook_event_name: "Stop" }].entries()) {
+        const { code, stdout, stderr } = await send(argv, payload);
+        assertEquals([code, JSON.parse(stdout || "null")], [0, expected[index]], host);
+        assertMatch(
+          stderr,
+          expected[index] ? /^$/ : /cannot take a hook's (deny|resume).*in vain\n$/,
+        );
+      }
+    }
+  },
+);
+
+testOnRuntimes("not denying prints no approval, and logs go to stderr", async (runtime, dir) => {
+  const argv = hook(
+    runtime,
+    dir,
+    `{ beforeTool({ tool }) {
+    console.log("one"); console.table([2]); process.stdout.write("three");
+    if (tool.command !== "ls") return { deny: "", context: "c", message: "m" };
+  } }`,
+  );
+  const denied = await send(argv, CALL);
+  assertEquals(JSON.parse(denied.stdout), {
+    hookSpecificOutput: {
+      hookEventName: "PreToolUse",
+      additionalContext: "c",
+      permissionDecision: "deny",
+      permissionDecisionReason: "A hook denied this call.",
+    },
+    systemMessage: "m",
+  });
+  assertMatch(denied.stderr, /one[^]*2[^]*three/);
+  const harmless = { ...CALL, tool_input: { command: "ls" } };
+  assertEquals((await send(argv, harmless)).stdout, "");
+  // Gemini CLI would take the logs for the answer.
+  assertEquals((await send(argv, { ...harmless, hook_event_name: "BeforeTool" })).stdout, "{}");
+  for (const hook_event_name of ["Stop", "Notification"]) {
+    assertEquals(await send(argv, { hook_event_name }), {
+      code: 0,
+      signal: null,
+      stdout: "",
+      stderr: "",
+    });
+  }
+});
+
+testInFolder(
+  "a guard of one path sees every file of a patch, and a stop at shutdown is none",
+  async (dir) => {
+    const argv = hook(
+      NODE,
+      dir,
+      `{
+    beforeTool: ({ tool }) => tool.path.endsWith(".env") ? { deny: "not that" } : null,
+    stop: ({ resumed }) => ({ resume: String(resumed) }),
+  }`,
+    );
+    const command =
+      "*** Begin Patch\n*** Add File: a\n+1\n*** Update File: .env\n+2\n*** End Patch";
+    assertEquals(
+      reasonOf(await send(argv, { ...CALL, tool_name: "apply_patch", tool_input: { command } })),
+      "not that",
+    );
+    assertEquals(
+      (await send(argv, { hook_event_name: "stop", cursor_version: "3", loop_count: 1 })).stdout,
+      '{"followup_message":"true"}',
+    );
+    assertEquals(
+      (await send(argv, { hookEventName: "stop", workspaceRoot: "/w", reason: "shutdown" })).stdout,
+      "",
+    );
+  },
+);
+
+testInFolder(
+  "a broken guard is one line and blocks nothing, unless onError is deny",
+  async (dir) => {
+    const guard = "{ beforeTool() {} }";
+    const faults = [
+      ['{ beforeTool() { throw new Error("broke") } }', CALL, /broke/],
+      ['{ async beforeTool() { throw new Error("broke") } }', COPILOT_CALL, /broke/],
+      [
+        "{ beforeTool: () => ({ resume: 'x' }) }",
+        CALL,
+        /beforeTool's result takes deny.*, not resume/,
+      ],
+      ["{ beforeTool: () => ({ deny: true }) }", CALL, /deny must be a string/],
+      ["{ preToolUse() {} }", CALL, /unknown handler "preToolUse". Valid handlers: sessionStart/],
+      [guard, { ...CALL, tool_input: {} }, /no command for the tool Bash/],
+      [guard, { ...CALL, tool_name: "Write" }, /no file for the tool Write/],
+      [guard, { hook_event_name: "PreToolUse" }, /names no tool/],
+      [guard, JSON.stringify(COPILOT_CALL).slice(0, -9), /not valid JSON/],
+      [guard, { ...CALL, hook_event_name: null }, /names no event/],
+      [guard, { ...COPILOT_CALL, toolName: "" }, /names no event or tool/],
+      [guard, "[]", /not an object/],
+      [guard, "", /no payload/],
+    ];
+    for (const [handlers, payload, cause] of faults) {
+      const { code, stdout, stderr } = await send(hook(NODE, dir, handlers), payload);
+      assertEquals([code, stdout, stderr.split("\n").length], [0, "", 2], stderr);
+      assertMatch(stderr, cause);
+      const denied = await send(hook(NODE, dir, handlers, 'onError: "deny"'), payload);
+      assertMatch(reasonOf(denied), cause);
+      assertEquals([denied.code, denied.stdout.includes("hookSpecificOutput")], [
+        0,
+        !JSON.stringify(payload).includes("toolName"),
+      ]);
+    }
+  },
+);
+
+testInFolder("onError: deny does nothing to an event that is no tool call", async (dir) => {
+  const argv = hook(NODE, dir, '{ stop() { throw new Error("broke") } }', 'onError: "deny"');
+  for (
+    const payload of [{ hook_event_name: "AfterAgent" }, '{"hook_event_name":"AfterAgent","a":']
+  ) {
+    const { code, stdout, stderr } = await send(argv, payload);
+    assertEquals([code, stdout, stderr.length > 0], [0, "", true]);
+  }
+});
+
+testInFolder("the plugin in the docs denies, and writes its own manifest", async (dir) => {
+  const [guard, install] = codeBlocks("docs/hooks.md", "js").map((code) =>
+    code.replace("is-ai-agent/hooks", NODE.url("src/hooks/mod"))
+  );
+  const argv = [PATHS.node, writeFile(dir, "hook.mjs", guard)];
+  assertEquals(reasonOf(await send(argv, CALL)), "Ask the user first.");
+  await exec([PATHS.node, writeFile(dir, "manifest.mjs", install)], { cwd: dir });
+  assertEquals(Object.keys(JSON.parse(readFileSync(join(dir, "hooks/hooks.json"), "utf8")).hooks), [
+    "PreToolUse",
+    "PostToolUse",
+    "Stop",
+  ]);
+});
