@@ -30,7 +30,7 @@ const PROMISED_EXPORTS = {
     "isAiAgent withoutAgentEnv",
   "is-ai-agent/ancestors": "detectAncestors detectCaller",
   "is-ai-agent/hooks": "deliversContext detectHost formatHookOutput hookManifest openState runHook",
-  "is-ai-agent/output": "canPrompt createLogger describeError",
+  "is-ai-agent/output": "canPrompt createLogger describeError reportErrors resolveMode",
   "is-ai-agent/background":
     "ServerError getServer listServers readLogs runServer stopServer stopServers",
   "is-ai-agent/cli": "",

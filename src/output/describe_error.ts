@@ -1,9 +1,20 @@
 import { attempt } from "../util/errors.ts";
 import { stripAnsi } from "../util/text.ts";
+import { Budget } from "./budget.ts";
 import { locate } from "./location.ts";
 import { toPlainData } from "./plain_data.ts";
 
 const MAX_DEPTH = 16;
+/** Its keys, nulls and numbers. */
+const DESCRIPTION_BYTES = 160;
+/** So that a huge name or path leaves room for the message. */
+const LABEL_BYTES = 2000;
+
+/** The keys that a description has of its own. An error's field of such a name is left out. */
+// deno-fmt-ignore
+export const DESCRIPTION_KEYS: readonly string[] = [
+  "name", "message", "code", "file", "line", "column", "stack", "cause", "errors", "truncated",
+];
 
 /** An error as plain data. What is not known is null. */
 export interface ErrorDescription {
@@ -25,45 +36,79 @@ export interface ErrorDescription {
   cause: ErrorDescription | null;
   /** The parts of an `AggregateError`. */
   errors?: ErrorDescription[];
+  /** On the outermost description, when it was cut to 256 kB. */
+  truncated?: true;
 }
 
-function textOf(value: unknown): string {
-  const data = toPlainData(value, (error) => String(error));
-  return typeof data === "string" ? data : JSON.stringify(data) ?? "undefined";
+/** The message of anything thrown, as data if it has none. */
+export function messageWithin(error: unknown, budget: Budget): string {
+  const message = attempt(() => (error as Error).message);
+  if (typeof message === "string") return stripAnsi(budget.take(message));
+  // It is written as text within JSON, which is what counts against the record.
+  const inner = new Budget();
+  inner.left = budget.left;
+  const data = toPlainData(error, inner, (part) => inner.take(String(part)));
+  budget.isCut ||= inner.isCut;
+  return stripAnsi(
+    budget.take(typeof data === "string" ? data : JSON.stringify(data) ?? "undefined"),
+  );
 }
 
-function describe(error: unknown, seen: Set<unknown>, depth: number): ErrorDescription {
+/** Objects are left out: HTTP clients hang whole requests, with credentials, on their errors. */
+function ownFields(error: object, budget: Budget): [string, unknown][] {
+  const fields: [string, unknown][] = [];
+  for (const key of attempt(() => Object.keys(error)) ?? []) {
+    if (!budget.spend(2)) break;
+    const value = DESCRIPTION_KEYS.includes(key)
+      ? undefined
+      : attempt(() => (error as Record<string, unknown>)[key]);
+    if (!["string", "number", "boolean"].includes(typeof value)) continue;
+    const [name, data] = [budget.take(key), toPlainData(value, budget, String)];
+    fields.push([name, typeof data === "string" ? stripAnsi(data) : data]);
+  }
+  return fields;
+}
+
+/** A description that takes its bytes from `budget`. */
+export function describeWithin(
+  error: unknown,
+  budget: Budget,
+  seen = new Set<unknown>(),
+  depth = 0,
+): ErrorDescription {
   if (typeof error === "object") seen.add(error);
+  budget.spend(DESCRIPTION_BYTES);
   // A getter or a proxy can throw.
   const field = (key: string): unknown => attempt(() => (error as Record<string, unknown>)[key]);
-  function text(key: string): string | null {
-    const value = field(key);
-    return typeof value === "string" ? stripAnsi(value) : null;
-  }
-  const inner = (part: unknown): ErrorDescription[] =>
-    part === undefined || part === null || seen.has(part) || depth >= MAX_DEPTH
-      ? []
-      : [describe(part, seen, depth + 1)];
-  const [message, stack, code, parts] = [
-    text("message"),
-    text("stack"),
-    field("code"),
-    field("errors"),
-  ];
-  const description: ErrorDescription = {
-    name: message === null ? "NonError" : text("name") ?? "Error",
-    message: message ?? stripAnsi(textOf(error)),
-    code: typeof code === "string" || typeof code === "number" ? code : null,
-    ...locate(Object(error), stack, message ?? ""),
-    stack,
-    cause: inner(field("cause"))[0] ?? null,
-  };
-  const errors = attempt(() => Array.isArray(parts) ? parts.flatMap(inner) : undefined);
-  return errors ? { ...description, errors } : description;
+  const text = (value: unknown, most?: number): string | null =>
+    typeof value === "string" ? stripAnsi(budget.take(value, most)) : null;
+  const inner = (part: unknown): ErrorDescription | null =>
+    part === undefined || part === null || seen.has(part) || depth >= MAX_DEPTH || !budget.spend(1)
+      ? null
+      : describeWithin(part, budget, seen, depth + 1);
+  const [hasMessage, code] = [typeof field("message") === "string", field("code")];
+  const name = hasMessage ? text(field("name"), LABEL_BYTES) ?? "Error" : "NonError";
+  const codeText = typeof code === "number" ? code : text(code, LABEL_BYTES);
+  const message = messageWithin(error, budget);
+  const stack = text(field("stack"));
+  const { file, line, column } = locate(Object(error), stack, hasMessage ? message : "");
+  const own = { name, message, code: codeText, file: text(file, LABEL_BYTES), line, column, stack };
+  const fields = hasMessage ? ownFields(error as object, budget) : [];
+  const cause = inner(field("cause"));
+  const errors = attempt(() => {
+    const [parts, described] = [field("errors"), [] as ErrorDescription[]];
+    if (!Array.isArray(parts)) return undefined;
+    for (let index = 0; index < parts.length && budget.spend(1); index++) {
+      described.push(...[inner(parts[index]) ?? []].flat());
+    }
+    return described;
+  });
+  return { ...own, cause, ...errors && { errors }, ...Object.fromEntries(fields) };
 }
 
 /**
- * Turns anything thrown into plain data that any logger can write. It never throws.
+ * Turns anything thrown into plain data that any logger can write. It keeps the
+ * error's own text, number and boolean fields, never throws, and is at most 256 kB.
  *
  * @example
  * ```ts
@@ -74,6 +119,7 @@ function describe(error: unknown, seen: Set<unknown>, depth: number): ErrorDescr
  * assertEquals([name, cause?.message], ["TypeError", "ENOENT"]);
  * ```
  */
-export function describeError(error: unknown): ErrorDescription {
-  return describe(error, new Set(), 0);
+export function describeError(error: unknown): ErrorDescription & Record<string, unknown> {
+  const budget = new Budget();
+  return { ...describeWithin(error, budget), ...budget.isCut && { truncated: true } };
 }

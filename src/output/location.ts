@@ -10,10 +10,12 @@ export interface Location {
   column: number | null;
 }
 
+const LONGEST_URL = 100_000;
 const RUNTIME_FILE = /^(node:|ext:|bun:|internal:|native$|unknown$|eval at |<anonymous>)/;
 
 function locationAt(file: string, line: unknown, column: unknown): Location {
-  const path = file.startsWith("file:") && attempt(() => builtin("url").fileURLToPath(file));
+  const path = file.length < LONGEST_URL && file.startsWith("file:") &&
+    attempt(() => builtin("url").fileURLToPath(file));
   const numberOf = (value: unknown): number | null => typeof value === "number" ? value : null;
   return { file: path || file, line: numberOf(line), column: numberOf(column) };
 }

@@ -1,11 +1,15 @@
-import { isAiAgent } from "../core/detect.ts";
 import { warn } from "../system/stdio.ts";
 import { requireChoice } from "../util/checks.ts";
 import { attempt } from "../util/errors.ts";
 import { escapeControls, stripAnsi } from "../util/text.ts";
-import { describeError } from "./describe_error.ts";
+import { Budget } from "./budget.ts";
+import { describeWithin, messageWithin } from "./describe_error.ts";
+import { formatFor, wantsColour } from "./mode.ts";
 import { isError, toPlainData } from "./plain_data.ts";
-import { type LogRecord, textRecord, wantsColour } from "./text_record.ts";
+import { type LogRecord, textRecord } from "./text_record.ts";
+
+const LEVELS = ["debug", "info", "warn", "error"] as const;
+const LABEL_BYTES = 1000;
 
 /** How {@linkcode createLogger} writes. */
 export interface LoggerOptions {
@@ -13,9 +17,13 @@ export interface LoggerOptions {
   format?: "json" | "text" | undefined;
   /** The part of your tool that speaks. A call's own `label` field replaces it. */
   label?: string | undefined;
+  /** Records below this level are dropped. The default, `debug`, writes all. */
+  level?: "debug" | "info" | "warn" | "error" | undefined;
+  /** Whether text has colour. Left out, that follows the terminal, `NO_COLOR` and `FORCE_COLOR`. */
+  color?: boolean | undefined;
 }
 
-/** Writes one record, and never throws. An error, as the message or a field, is described. */
+/** Writes one record of at most 256 kB, and never throws. An error, as the message or a field, is described. */
 export type LogMethod = (
   message: unknown,
   fields?: Readonly<Record<string, unknown>> | Error,
@@ -23,7 +31,7 @@ export type LogMethod = (
 
 /** One method for each level. */
 export interface Logger {
-  /** Detail. The logger filters nothing, so call it only when detail is wanted. */
+  /** Detail. */
   debug: LogMethod;
   /** Progress. */
   info: LogMethod;
@@ -33,30 +41,39 @@ export interface Logger {
   error: LogMethod;
 }
 
-function fieldsOf(given: unknown): Record<string, unknown> {
-  const data = toPlainData(isError(given) ? { error: given } : given ?? {}, describeError);
+function fieldsOf(given: unknown, budget: Budget): Record<string, unknown> {
+  const data = toPlainData(
+    isError(given) ? { error: given } : given ?? {},
+    budget,
+    (error) => describeWithin(error, budget),
+  );
   const isRecord = typeof data === "object" && data !== null && !Array.isArray(data);
   return isRecord ? data as Record<string, unknown> : { data };
 }
 
 function createRecord(
   level: LogRecord["level"],
-  defaultLabel: string | undefined,
+  defaultLabel: unknown,
   message: unknown,
   given: unknown,
 ): LogRecord {
-  const described = describeError(message);
-  const fields = new Map(Object.entries(fieldsOf(given)));
+  const budget = new Budget();
+  // First, so that a record which is cut keeps them.
+  const label = typeof defaultLabel === "string" ? budget.take(defaultLabel, LABEL_BYTES) : null;
+  const text = messageWithin(message, budget);
+  const error = attempt(() => typeof (message as Error).message === "string") &&
+    describeWithin(message, budget);
+  const fields = new Map(Object.entries(fieldsOf(given, budget)));
   const ownLabel = fields.get("label");
   if (typeof ownLabel === "string") fields.delete("label");
-  const label = typeof ownLabel === "string" ? ownLabel : defaultLabel;
   const record = new Map<string, unknown>([
     ["time", new Date().toISOString()],
     ["level", level],
-    ["label", typeof label === "string" ? stripAnsi(label) : null],
-    ["message", described.message],
+    ["label", typeof ownLabel === "string" ? stripAnsi(ownLabel) : label && stripAnsi(label)],
+    ["message", text],
   ]);
-  if (described.name !== "NonError") record.set("error", described);
+  if (budget.isCut) record.set("truncated", true);
+  if (error) record.set("error", error);
   for (let [key, value] of fields) {
     // A field that is named like one of ours keeps its value under another name.
     while (record.has(key)) key = `_${key}`;
@@ -78,18 +95,24 @@ function createRecord(
  * ```
  */
 export function createLogger(options?: LoggerOptions): Logger {
-  const format = options?.format ?? (isAiAgent() ? "json" : "text");
-  requireChoice("format", format, ["json", "text"]);
-  const hasColour = format === "text" && wantsColour();
-  const method = (level: LogRecord["level"]): LogMethod => (message, fields) => {
-    // A record too large for a string is lost, which is better than ending the caller.
-    attempt(() => {
-      const record = createRecord(level, options?.label, message, fields);
-      warn(
-        format === "json" ? escapeControls(JSON.stringify(record)) : textRecord(record, hasColour),
-      );
-    });
-  };
+  const format = formatFor(options?.format);
+  const least = options?.level ?? "debug";
+  requireChoice("level", least, LEVELS);
+  const hasColour = format === "text" && (options?.color ?? wantsColour());
+  function method(level: LogRecord["level"]): LogMethod {
+    if (LEVELS.indexOf(level) < LEVELS.indexOf(least)) return () => {};
+    return (message, fields) => {
+      // A caller whose stack is nearly full loses the record, which is better than ending.
+      attempt(() => {
+        const record = createRecord(level, options?.label, message, fields);
+        warn(
+          format === "json"
+            ? escapeControls(JSON.stringify(record))
+            : textRecord(record, hasColour),
+        );
+      });
+    };
+  }
   return {
     debug: method("debug"),
     info: method("info"),

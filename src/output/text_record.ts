@@ -1,10 +1,8 @@
 // A log record for a person.
 
-import { isFalse } from "../core/values.ts";
-import { isTerminal } from "../system/stdio.ts";
-import { variableReader } from "../system/variables.ts";
 import { escapeControls } from "../util/text.ts";
-import type { ErrorDescription } from "./describe_error.ts";
+import { RECORD_BYTES } from "./budget.ts";
+import { DESCRIPTION_KEYS, type ErrorDescription } from "./describe_error.ts";
 
 const DIM = 2;
 const LEVEL_COLOURS = { debug: DIM, info: 36, warn: 33, error: 31 } as const;
@@ -17,24 +15,27 @@ export interface LogRecord extends Record<string, unknown> {
   message: string;
 }
 
-/** `FORCE_COLOR` beats `NO_COLOR`, as it does in Node. */
-export function wantsColour(): boolean {
-  const read = variableReader();
-  const force = read("FORCE_COLOR");
-  if (force) return !isFalse(force);
-  return !read("NO_COLOR") && read("TERM") !== "dumb" && isTerminal("stderr");
-}
-
 function isDescription(value: unknown): value is ErrorDescription {
   const { name, message, stack, cause } = (value ?? {}) as Partial<ErrorDescription>;
   return typeof name === "string" && typeof message === "string" &&
     (stack === null || typeof stack === "string") && (cause === null || isDescription(cause));
 }
 
-function errorText({ name, message, stack, cause, errors }: ErrorDescription): string {
+function errorText(error: ErrorDescription): string {
+  const { name, message, stack, cause, errors } = error;
   const own = stack?.includes(message) ? stack : `${name}: ${message}\n${stack ?? ""}`.trimEnd();
+  const fields = Object.entries(error).filter(([key]) => !DESCRIPTION_KEYS.includes(key)).map((
+    [key, value],
+  ) => `\n${key}: ${value}`);
   const causes = [cause, errors].flat().filter(isDescription);
-  return [own, ...causes.map(errorText)].join("\nCaused by: ");
+  return [own + fields.join(""), ...causes.map(errorText)].join("\nCaused by: ");
+}
+
+/** Indentation can make text longer than the JSON that the budget was counted for. */
+function withinBudget(text: string): string {
+  const bytes = new TextEncoder().encode(text);
+  if (bytes.length < RECORD_BYTES) return text;
+  return `${new TextDecoder().decode(bytes.subarray(0, RECORD_BYTES - 100))}… truncated=true`;
 }
 
 function fieldText([key, value]: [string, unknown]): string[] {
@@ -61,5 +62,5 @@ export function textRecord(record: LogRecord, hasColour: boolean): string {
     ...Object.entries(fields).flatMap(fieldText),
   ].join(" ");
   const stacks = Object.values(fields).filter(isDescription).map(errorText).map(indented);
-  return [line, ...stacks].join("\n  ");
+  return withinBudget([line, ...stacks].join("\n  "));
 }

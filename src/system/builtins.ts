@@ -8,6 +8,7 @@ interface Builtins {
   os: typeof import("node:os");
   path: typeof import("node:path");
   tty: typeof import("node:tty");
+  v8: typeof import("node:v8");
   url: typeof import("node:url");
   child_process: typeof import("node:child_process");
 }

@@ -21,6 +21,7 @@ interface Globals {
     build: { os: string; standalone?: boolean };
     pid: number;
     exitCode: number;
+    exit(status: number): never;
     env: { get(name: string): string | undefined };
     permissions: { querySync(permission: Permission): { state: string } };
     readTextFileSync(path: string): string;

@@ -1,5 +1,7 @@
 // This process.
 
+import { attempt } from "../util/errors.ts";
+import { builtin } from "./builtins.ts";
 import { globals } from "./runtime.ts";
 
 /** The words after the program's name. */
@@ -16,4 +18,12 @@ export function setExitStatus(status: number): void {
 /** Whether the runtime and our files are compiled into one program. */
 export function isCompiled(): boolean {
   return !!globals.Deno?.build.standalone;
+}
+
+/** Whether this many bytes fit in the heap. V8 ends the process when they do not, where Bun throws. */
+export function fitsInHeap(bytes: number): boolean {
+  const free = globals.Bun
+    ? Infinity
+    : attempt(() => builtin("v8").getHeapStatistics().total_available_size);
+  return bytes < (free ?? 100e6);
 }

@@ -1,7 +1,10 @@
-import { assert, assertEquals, assertMatch, assertThrows } from "@std/assert";
-import { shellLine } from "../../scripts/support/project.ts";
+import { assert, assertEquals, assertMatch, assertStringIncludes, assertThrows } from "@std/assert";
+import { basename } from "node:path";
+import { pathToFileURL } from "node:url";
+import { fromRoot, shellLine } from "../../scripts/support/project.ts";
 import { createLogger, describeError } from "../../src/output/mod.ts";
 import { checkProperty } from "../support/cases.ts";
+import { script } from "../support/output.ts";
 import {
   exec,
   IS_LINUX,
@@ -14,14 +17,6 @@ import {
 import fc from "fast-check";
 
 const AGENT = { CLAUDECODE: "1" };
-
-function script(runtime, dir, body) {
-  const head = `import { canPrompt, createLogger, describeError } from "${
-    runtime.url("src/output/mod")
-  }";`;
-  const file = writeFile(dir, "a (b) é/main.mjs", `${head}\n${body}`);
-  return { file, argv: [...runtime.argv, file] };
-}
 
 testOnRuntimes("describeError() gives the code, file, line and cause", async (runtime, dir) => {
   const { file, argv } = script(
@@ -171,3 +166,72 @@ testOnRuntimes("canPrompt() needs a terminal, no agent and no CI", async (runtim
     );
   }
 }, { ignore: !IS_LINUX });
+
+testInFolder(
+  "a level drops records before any work, and an unknown one is refused",
+  async (dir) => {
+    const { argv } = script(
+      NODE,
+      dir,
+      `const log = createLogger({ level: "warn" });
+    for (const level of ["debug", "info", "warn", "error"]) log[level](level, { get read() { console.log(level); } });`,
+    );
+    const { stdout, stderr } = await exec(argv, { env: AGENT });
+    assertEquals([stdout, stderr.match(/(?<="level":")\w+/g)], ["warn\nerror\n", [
+      "warn",
+      "error",
+    ]]);
+    assertThrows(
+      () => createLogger({ level: "trace" }),
+      TypeError,
+      "Valid levels: debug, info, warn, error",
+    );
+  },
+);
+
+Deno.test("describeError() keeps an error's own plain fields, and no object", () => {
+  const own = {
+    hint: "\x1b[1mTry\x1b[0m",
+    retries: 2,
+    isFatal: false,
+    request: { token: "secret" },
+    line: "x",
+    errors: "y",
+  };
+  const { stack: _, file: __, line, column: ___, ...rest } = describeError(
+    Object.assign(new Error("no"), own),
+  );
+  assertEquals([rest, typeof line], [{
+    name: "Error",
+    message: "no",
+    code: null,
+    cause: null,
+    hint: "Try",
+    retries: 2,
+    isFatal: false,
+  }, "number"]);
+});
+
+testInFolder(
+  "describeError() keeps what real errors of Vite, esbuild and node:fs say",
+  async (dir) => {
+    writeFile(dir, "broken.js", "let a = 1;\nlet b = ;\n");
+    const from = (path) => pathToFileURL(fromRoot("node_modules", path)).href;
+    const { argv } = script(
+      NODE,
+      dir,
+      `import { readFile } from "node:fs/promises";
+    import { build } from "${from("esbuild/lib/main.js")}";
+    import { createServer } from "${from("vite/dist/node/index.js")}";
+    const vite = await createServer({ logLevel: "silent", server: { middlewareMode: true, ws: false } });
+    const failures = [readFile("missing"), build({ entryPoints: ["broken.js"], logLevel: "silent" }), vite.ssrLoadModule("/broken.js")];
+    console.log(JSON.stringify(await Promise.all(failures.map((failure) => failure.catch(describeError)))));
+    await vite.close();`,
+    );
+    const [fs, esbuild, vite] = JSON.parse((await exec(argv, { cwd: dir })).stdout);
+    assertEquals([fs.code, fs.syscall, fs.path], ["ENOENT", "open", "missing"]);
+    assertEquals([esbuild.errors[0].file, esbuild.errors[0].line], ["broken.js", 2]);
+    assertEquals([basename(vite.file), vite.line], ["broken.js", 2]);
+    assertStringIncludes(vite.frame, "let b = ;");
+  },
+);

@@ -1,0 +1,56 @@
+// One record's allowance of bytes. Everything that is read is charged, so it bounds the work too.
+
+import { fitsInHeap } from "../system/self.ts";
+
+/** The most that one record, or one error's description, may be. */
+export const RECORD_BYTES = 256_000;
+/** For a record's own keys, and the brackets and marks that are written after the budget has run out. */
+const RESERVE_BYTES = 2000;
+/** Reading any part of a string that was built by joining copies all of it, at up to two bytes a unit. */
+const LARGE_STRING = 1e6;
+
+/** The bytes that a character of one UTF-16 unit takes in a line of JSON. */
+function bytesOf(unit: number): number {
+  if (unit < 0x20) return unit === 9 || unit === 10 || unit === 13 ? 2 : 6;
+  if (unit < 0x7f) return unit === 0x22 || unit === 0x5c ? 2 : 1;
+  if (unit >= 0xd800 && unit <= 0xdfff) return 6;
+  const isEscaped = unit <= 0x9f || (unit >= 0x2028 && unit <= 0x202e) ||
+    (unit >= 0x2066 && unit <= 0x2069);
+  return isEscaped ? 6 : unit < 0x800 ? 2 : 3;
+}
+
+/** What is left for a record, and whether anything was left out. */
+export class Budget {
+  left: number = RECORD_BYTES - RESERVE_BYTES;
+  isCut = false;
+
+  /** Charges `bytes` if they fit. Once something has not, nothing more does. */
+  spend(bytes: number): boolean {
+    const fits = bytes <= this.left;
+    this.left = fits ? this.left - bytes : 0;
+    this.isCut ||= !fits;
+    return fits;
+  }
+
+  /** The start of `text` that fits in what is left, and in `most`. It is charged with its quotes. */
+  take(text: string, most = Infinity): string {
+    if (text.length > LARGE_STRING && !(this.left > 0 && fitsInHeap(3 * text.length))) {
+      this.isCut = true;
+      return this.take(`[A string of ${text.length} characters]`, most);
+    }
+    const room = Math.min(most, this.left) - 2;
+    let [end, bytes] = [0, 0];
+    while (end < text.length) {
+      const point = text.codePointAt(end) ?? 0;
+      const cost = point > 0xffff ? 4 : bytesOf(point);
+      if (bytes + cost > room) break;
+      bytes += cost;
+      end += point > 0xffff ? 2 : 1;
+    }
+    this.spend(bytes + 2);
+    if (end === text.length) return text;
+    this.isCut = true;
+    this.spend(3);
+    return `${text.slice(0, end)}…`;
+  }
+}

@@ -1,0 +1,63 @@
+import { detect, isAiAgent } from "../core/detect.ts";
+import type { Agent } from "../core/types.ts";
+import { isFalse } from "../core/values.ts";
+import { isTerminal } from "../system/stdio.ts";
+import { variableReader } from "../system/variables.ts";
+import { requireChoice } from "../util/checks.ts";
+import { canPrompt } from "./can_prompt.ts";
+
+/** What a person or a flag has already decided. `undefined` means "detect". */
+export interface ModeOptions {
+  /** From a flag such as `--json`. */
+  format?: "json" | "text" | undefined;
+  /** From a flag such as `--yes`. */
+  interactive?: boolean | undefined;
+}
+
+/** How a tool should behave. It can be given to `createLogger` and `reportErrors`. */
+export interface Mode {
+  /** `json` under an agent. */
+  format: "json" | "text";
+  /** Whether to prompt: `canPrompt()`. */
+  interactive: boolean;
+  /** Whether text on stderr has colour. */
+  color: boolean;
+  /** What `detect()` gives. */
+  agent: Agent | null;
+}
+
+/** `FORCE_COLOR` beats `NO_COLOR`, as it does in Node. */
+export function wantsColour(): boolean {
+  const read = variableReader();
+  const force = read("FORCE_COLOR");
+  if (force) return !isFalse(force);
+  return !read("NO_COLOR") && read("TERM") !== "dumb" && isTerminal("stderr");
+}
+
+/** The given format, else the one that suits the reader. Throws on an unknown one. */
+export function formatFor(given: Mode["format"] | undefined): Mode["format"] {
+  const format = given ?? (isAiAgent() ? "json" : "text");
+  requireChoice("format", format, ["json", "text"]);
+  return format;
+}
+
+/**
+ * Combines a tool's flags with detection. An explicit value wins.
+ *
+ * @example
+ * ```ts
+ * import { resolveMode } from "@sdairs/is-ai-agent/output";
+ * import { assertEquals } from "@std/assert";
+ *
+ * const { format, interactive } = resolveMode({ format: "json", interactive: false });
+ * assertEquals([format, interactive], ["json", false]);
+ * ```
+ */
+export function resolveMode(options?: ModeOptions): Mode {
+  const format = formatFor(options?.format);
+  const interactive = options?.interactive ?? canPrompt();
+  if (typeof interactive !== "boolean") {
+    throw new TypeError("interactive must be true, false or undefined");
+  }
+  return { format, interactive, color: format === "text" && wantsColour(), agent: detect() };
+}
