@@ -20,12 +20,14 @@ function importSampler(
   runtime: string[],
   name: Package,
   hasAgent: boolean,
+  hasProcess: boolean,
 ): () => Promise<number> {
-  const code = `const start = performance.now();
+  const code = `${hasProcess ? 'import process from "node:process"; process.env.HOME;' : ""}
+    const start = performance.now();
     const m = await import("${name}");
     const answer = ${CALLS[name]};
     console.log(JSON.stringify([performance.now() - start, answer]));`;
-  const argv = [...runtime, writeFile(bench.dir, `import/${name}.js`, code)];
+  const argv = [...runtime, writeFile(bench.dir, `import/${name}-${hasProcess}.js`, code)];
   return async () => {
     const [time, answer] = JSON.parse(
       await capture(argv, { cwd: bench.dir, env: benchEnv(bench, hasAgent) }),
@@ -35,7 +37,7 @@ function importSampler(
   };
 }
 
-/** The import and first call, on each runtime, with and without an agent. */
+/** The import and first call, on each runtime, with and without an agent. A real tool has loaded `process`. */
 export async function importRows(bench: Bench): Promise<Row[]> {
   writeFile(
     bench.dir,
@@ -45,20 +47,22 @@ export async function importRows(bench: Bench): Promise<Row[]> {
   writeFile(bench.dir, "node_modules/floor/mod.js", "export const answer = false;");
   const rows: Row[] = [];
   for (const [runtimeName, runtime] of Object.entries(runtimeCommands())) {
-    for (const hasAgent of [false, true]) {
+    for (const [hasAgent, hasProcess] of [[false, true], [true, true], [false, false]] as const) {
       const samplers = Object.fromEntries(
         (Object.keys(CALLS) as Package[]).map((
           name,
-        ) => [name, importSampler(bench, runtime, name, hasAgent)]),
+        ) => [name, importSampler(bench, runtime, name, hasAgent, hasProcess)]),
       ) as Record<Package, () => Promise<number>>;
       const { "is-ai-agent": ours, floor, ...peers } = await medians(bench.rounds, samplers);
       rows.push({
-        measure: `Import and first call, ${runtimeName}, ${hasAgent ? "agent" : "no agent"}`,
+        measure: `Import and first call, ${runtimeName}, ${hasAgent ? "agent" : "no agent"}${
+          hasProcess ? "" : ", `process` not loaded"
+        }`,
         ours: `${ours.toFixed(1)} ms`,
         against: listed({ ...peers, floor }, "ms"),
         value: ours / Math.min(...Object.values(peers)),
         unit: "×",
-        target: 0.8,
+        ...hasProcess && !hasAgent && { target: runtimeName === "Node" ? 0.6 : 0.4 },
       });
     }
   }
@@ -86,7 +90,7 @@ export async function laterCallRows(bench: Bench): Promise<Row[]> {
     against: listed({ "am-i-vibing": peer }, "µs"),
     value: ours / peer,
     unit: "×",
-    target: 3,
+    target: 1,
   }];
 }
 
@@ -109,6 +113,6 @@ export async function bundleRows({ dir }: Bench): Promise<Row[]> {
     against: "",
     value: length / 1000,
     unit: "kB",
-    target: 3.5,
+    target: 3.1,
   }];
 }

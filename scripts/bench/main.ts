@@ -1,6 +1,6 @@
 // The benchmark. It needs Linux, GNU time and the npm registry.
 //
-//   deno task bench [--rounds 60] [import|later|bundle|command|ancestors|background…]
+//   deno task bench [--rounds 60] [import|later|bundle|shell|command|ancestors|background…]
 
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
@@ -12,11 +12,13 @@ import { backgroundRows } from "./background.ts";
 import { commandRows } from "./commands.ts";
 import { bundleRows, importRows, laterCallRows } from "./library.ts";
 import type { Bench, Row } from "./measure.ts";
+import { shellRows } from "./shell.ts";
 
 const PARTS: Record<string, (bench: Bench) => Promise<Row[]>> = {
   import: importRows,
   later: laterCallRows,
   bundle: bundleRows,
+  shell: shellRows,
   command: commandRows,
   ancestors: ancestorRows,
   background: backgroundRows,

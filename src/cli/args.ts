@@ -15,6 +15,7 @@ const COMMAND_FLAGS = {
   detect: DETECTION_FLAGS,
   explain: DETECTION_FLAGS,
   list: [],
+  shell: ["function"],
   env: [...DETECTION_FLAGS, "names"],
   run: ["background", "foreground", "name", "port", "ttl", "timeout", "force", "with-agent"],
   status: ["name", "all", "project"],
@@ -25,7 +26,9 @@ const COMMAND_FLAGS = {
 type Command = keyof typeof COMMAND_FLAGS;
 
 /** `detect` is what runs when no command is named. */
-const NAMED_COMMANDS = Object.keys(COMMAND_FLAGS).filter((name) => name !== "detect");
+export const NAMED_COMMANDS: readonly string[] = Object.keys(COMMAND_FLAGS).filter((name) =>
+  name !== "detect"
+);
 
 /** A parsed command line. */
 export interface Args {
@@ -71,7 +74,11 @@ function flagProblem({ name, spelling, value }: GivenFlag, command: Command): st
     return `unknown flag "${displayValue(spelling)}". Valid flags: ${choices.join(", ")}`;
   }
   if (name === "output") {
-    const formats = command === "detect" ? ["id", "name", "text", "json"] : ["text", "json"];
+    const formats = command === "detect"
+      ? ["id", "name", "text", "json"]
+      : command === "shell"
+      ? ["text"]
+      : ["text", "json"];
     if (formats.includes(value ?? "id")) return undefined;
     const mistake = value === undefined
       ? `${command} needs a format after -o`

@@ -7,6 +7,7 @@ Usage:
   is-ai-agent explain [FLAGS]         say why, in a form that is safe to paste
   is-ai-agent list                    the known agents, their markers and evidence
   is-ai-agent env [FLAGS] [--names]   variables that carry the agent into a container
+  is-ai-agent shell [--function]      print this detection as a script that needs only sh
   is-ai-agent run [FLAGS] -- COMMAND  run a server; under an agent, detach it
   is-ai-agent status [--name N | --project | --all]
   is-ai-agent logs [--name N] [--tail N] [--follow]

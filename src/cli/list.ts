@@ -1,5 +1,6 @@
+import { entryFor } from "../core/catalogue.ts";
 import { AGENTS } from "../core/lists.ts";
-import type { AgentInfo } from "../core/types.ts";
+import type { AgentInfo, Condition } from "../core/types.ts";
 import { write } from "../system/stdio.ts";
 import { jsonLine } from "../util/text.ts";
 import type { Args } from "./args.ts";
@@ -14,13 +15,33 @@ function agentRows({ id, name, markers, file, programs }: AgentInfo): string[][]
   return signs.map((sign, index) => index === 0 ? [id, name, ...sign] : ["", "", ...sign]);
 }
 
+/** JSON leaves out the tests that a condition does not have. */
+function conditionJson(
+  { variable, equals, contains, startsWith, notBlank, and }: Condition,
+): object {
+  return {
+    variable,
+    equals,
+    contains,
+    starts_with: startsWith,
+    not_blank: notBlank,
+    and: and?.map(conditionJson),
+  };
+}
+
 function agentJson({ sessionVariables, ...agent }: AgentInfo): Record<string, unknown> {
   const markers = agent.markers.map((marker) => ({
     variable: marker.variable,
     rule: conditionText(marker),
     evidence: marker.evidence,
+    ...conditionJson(marker),
   }));
-  return { ...agent, markers, session_variables: sessionVariables };
+  return {
+    ...agent,
+    markers,
+    session_variables: sessionVariables,
+    becomes: entryFor(agent.id)?.becomes,
+  };
 }
 
 /** `is-ai-agent list`: the catalogue. */

@@ -32,6 +32,8 @@ async function dispatch(args: Args): Promise<number> {
       return await (await import("./explain.ts")).explainCommand(args);
     case "list":
       return (await import("./list.ts")).listCommand(args);
+    case "shell":
+      return (await import("./shell/main.ts")).shellScriptCommand(args);
     case "env":
       return await (await import("./env.ts")).envCommand(args);
   }

@@ -2,7 +2,8 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/as
 import { AGENT_ENV_VARS, AGENTS } from "../../mod.ts";
 import { nearMisses } from "../../src/cli/near_misses.ts";
 import { redact } from "../../src/cli/redact.ts";
-import { CAPTURES, TRACEPARENT } from "../support/cases.ts";
+import { detect } from "../../src/core/detect.ts";
+import { anyEnv, CAPTURES, checkProperty, TRACEPARENT } from "../support/cases.ts";
 import { exec, NODE, testOnRuntimes } from "../support/processes.ts";
 import fc from "fast-check";
 
@@ -202,4 +203,22 @@ Deno.test("--ignore-override keeps a guard on", async () => {
     assertEquals(code, 0);
     assertMatch(stdout, output);
   }
+});
+
+Deno.test("a port that reads only list's fields gives detect()'s answer", async () => {
+  const agents = JSON.parse((await exec([...NODE.cli, "list", "-o", "json"])).stdout);
+  function passes(env, { variable, equals, contains = "", starts_with = "", not_blank, and = [] }) {
+    const value = env[variable] ?? "";
+    return !!(not_blank ? value.trim() : value) && value === (equals ?? value) &&
+      value.includes(contains) &&
+      value.startsWith(starts_with) && and.every((other) => passes(env, other));
+  }
+  checkProperty(anyEnv, ({ AI_AGENT: _, AGENT: __, IS_AI_AGENT: ___, ...env }) => {
+    const agent = agents.find(({ markers }) => markers.some((marker) => passes(env, marker)));
+    assertEquals(env[agent?.becomes?.variable] ? agent.becomes.id : agent?.id, detect({ env })?.id);
+  });
+  assertEquals(agents.find(({ id }) => id === "claude-code").becomes, {
+    id: "cowork",
+    variable: "CLAUDE_CODE_IS_COWORK",
+  });
 });
