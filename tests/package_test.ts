@@ -118,7 +118,13 @@ testInFolder("the npm package works once installed", async (dir, test) => {
   await test.step("the core and the plain command are one file each, with no optional part", () => {
     for (const file of ["mod.js", "cli.js"]) {
       const code = readFileSync(join(installed, "esm", file), "utf8");
-      assertEquals(code.match(/^import |function (createLogger|runServer|runHook)/gm), null, file);
+      assertEquals(
+        code.match(
+          /\bimport[ {"*]|hookSpecificOutput|FORCE_COLOR|IS_AI_AGENT_SERVER|@continuedev/g,
+        ),
+        null,
+        file,
+      );
     }
   });
 

@@ -43,12 +43,37 @@ function wallTime(bench: Bench, args: string[], input = ""): () => Promise<numbe
   };
 }
 
+/** The same from Node, which gives a child a socket for its stdin, where Deno gives a pipe. */
+function wallTimeOnSocket(bench: Bench, script: string, input: string): () => Promise<number> {
+  const code = `const { execFileSync } = require("child_process");
+    const run = () => execFileSync(process.execPath, [${JSON.stringify(script)}], { input: ${
+    JSON.stringify(input)
+  } });
+    run();
+    const start = performance.now();
+    run();
+    console.log(performance.now() - start);`;
+  return async () =>
+    Number(await capture([runtimePaths().node, "-e", code], { env: benchEnv(bench, true) }));
+}
+
 function peakMemory(bench: Bench, args: string[]): () => Promise<number> {
   const report = join(bench.dir, "time.txt");
   const argv = ["/usr/bin/time", "-f", "%M", "-o", report, runtimePaths().node, ...args];
   return async () => {
     await capture(argv, { env: benchEnv(bench, true) });
     return Number(readFileSync(report, "utf8")) * 1024 / 1e6;
+  };
+}
+
+function hookRow(measure: string, time: number, floor: number, target: number): Row {
+  return {
+    measure,
+    ours: `${time.toFixed(1)} ms`,
+    against: listed({ "empty module": floor }, "ms"),
+    value: time / floor,
+    unit: "×",
+    target,
   };
 }
 
@@ -68,39 +93,35 @@ export async function commandRows(bench: Bench): Promise<Row[]> {
       "json",
     ]),
   });
+  const socket = await medians(bench.rounds, {
+    guard: wallTimeOnSocket(bench, join(bench.dir, "guard.js"), TOOL_CALL),
+    floor: wallTimeOnSocket(bench, join(bench.dir, "empty.js"), TOOL_CALL),
+  });
   const memory = await medians(Math.ceil(bench.rounds / 4), {
     ours: peakMemory(bench, ours),
     empty: peakMemory(bench, empty),
   });
   const { command, hook, guard, ...others } = time;
   const floor = time["empty module"];
-  return [{
-    measure: "The command with `-o json`, Node, time",
-    ours: `${command.toFixed(1)} ms`,
-    against: listed(others, "ms"),
-    value: command / floor,
-    unit: "×",
-    target: 1.2,
-  }, {
-    measure: "The same, peak memory",
-    ours: `${memory.ours.toFixed(1)} MB`,
-    against: listed({ "empty module": memory.empty }, "MB"),
-    value: memory.ours / memory.empty,
-    unit: "×",
-    target: 1.1,
-  }, {
-    measure: "A hook, Node",
-    ours: `${hook.toFixed(1)} ms`,
-    against: listed({ "empty module": floor }, "ms"),
-    value: hook / floor,
-    unit: "×",
-    target: 1.3,
-  }, {
-    measure: "A guard that denies, Node",
-    ours: `${guard.toFixed(1)} ms`,
-    against: listed({ "empty module": floor }, "ms"),
-    value: guard / floor,
-    unit: "×",
-    target: 1.35,
-  }];
+  return [
+    {
+      measure: "The command with `-o json`, Node, time",
+      ours: `${command.toFixed(1)} ms`,
+      against: listed(others, "ms"),
+      value: command / floor,
+      unit: "×",
+      target: 1.2,
+    },
+    {
+      measure: "The same, peak memory",
+      ours: `${memory.ours.toFixed(1)} MB`,
+      against: listed({ "empty module": memory.empty }, "MB"),
+      value: memory.ours / memory.empty,
+      unit: "×",
+      target: 1.1,
+    },
+    hookRow("A hook, Node, stdin a pipe", hook, floor, 1.3),
+    hookRow("A guard that denies, Node, stdin a pipe", guard, floor, 1.35),
+    hookRow("The same, stdin a socket", socket.guard, socket.floor, 1.35),
+  ];
 }

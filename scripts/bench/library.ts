@@ -22,7 +22,7 @@ function importSampler(
   hasAgent: boolean,
   hasProcess: boolean,
 ): () => Promise<number> {
-  const code = `${hasProcess ? 'import process from "node:process"; process.env.HOME;' : ""}
+  const code = `${hasProcess ? "process.env.HOME;" : ""}
     const start = performance.now();
     const m = await import("${name}");
     const answer = ${CALLS[name]};

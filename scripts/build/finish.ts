@@ -1,6 +1,6 @@
 // The last step of both npm builds.
 
-import { build, type Plugin, stop } from "esbuild";
+import { build, type Plugin, stop, transform } from "esbuild";
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
@@ -41,8 +41,14 @@ async function flatten(esm: string, file: string): Promise<void> {
     format: "esm",
     platform: "node",
     target: "es2022",
+    minifySyntax: true,
+    minifyIdentifiers: true,
     plugins: [keepDynamicImports(entry)],
   });
+  // Removing white space would take along the marks that let a bundler drop what is unused.
+  const marked = readFileSync(entry, "utf8").replaceAll("/* @__PURE__ */ ", "__PURE__ + ");
+  const { code } = await transform(marked, { minifyWhitespace: true });
+  writeFileSync(entry, code.replaceAll("__PURE__+", "/*@__PURE__*/"));
 }
 
 /**
@@ -84,7 +90,7 @@ function removeUnreached(esm: string, ending: ".js" | ".d.ts"): void {
   );
   for (const file of reached) {
     const code = readFileSync(file, "utf8");
-    for (const [, stem] of code.matchAll(/(?:from |import\(?) ?"(\.[^"]+)\.js"/g)) {
+    for (const [, stem] of code.matchAll(/(?:from|import\(?) ?"(\.[^"]+)\.js"/g)) {
       reached.add(resolve(dirname(file), stem + ending));
     }
   }

@@ -46,17 +46,17 @@ function agentInfo(entry: CatalogueEntry): AgentInfo {
   };
 }
 
-function markerRow(
+function ruleRow(
   id: string,
-  { variable, evidence: _, shared: __, weak: ___, ...test }: CatalogueMarker,
+  { variable: _, evidence: __, shared: ___, weak: ____, ...test }: CatalogueMarker,
 ): unknown[] {
-  return Object.keys(test).length > 0 ? [variable, id, test] : [variable, id];
+  return Object.keys(test).length > 0 ? [id, test] : [id];
 }
 
 /** One row a line, so that a change in the catalogue is a small diff here. */
-function table(comment: string, name: string, type: string, rows: readonly unknown[]): string {
-  const lines = rows.map((row) => `  ${JSON.stringify(row)},\n`).join("");
-  return `\n/** ${comment} */\n// deno-fmt-ignore\nexport const ${name}: ${type} = [\n${lines}];\n`;
+function table(comment: string, name: string, rowType: string, rows: readonly unknown[]): string {
+  const json = `[${rows.map((row) => JSON.stringify(row)).join(",\n")}]`.replace(/[\\`$]/g, "\\$&");
+  return `\n/** ${comment} */\nexport const ${name}: () => readonly (${rowType})[] = /* @__PURE__ */ lazyJson(\`${json}\`);\n`;
 }
 
 /** The text of generated_ids.ts. */
@@ -70,44 +70,64 @@ export type AgentId = ${ids.map((id) => `"${id}"`).join(" | ")};
 
 /** The text of generated.ts. */
 export function tablesSource(): string {
-  return `${HEADER}\nimport type { AgentId } from "./generated_ids.ts";
-    import type { AgentInfo, Condition } from "./types.ts";\n` + [
+  const markers = CATALOGUE.flatMap(({ id, markers = [] }) =>
+    markers.map((marker) => ({ id, marker }))
+  );
+  const hints = markers.map(({ marker }) => marker).filter(({ shared }) => shared)
+    .map((
+      { variable, equals, contains, startsWith },
+    ) => [variable, equals ?? contains ?? startsWith ?? ""]);
+  // A variable that two markers read has no one text that it must hold.
+  const isAlone = ([name]: string[]): boolean =>
+    markers.filter(({ marker }) => marker.variable === name).length === 1;
+  const triggers = [...markers.map(({ marker }) => marker.variable), ...NAME_VARIABLES, OVERRIDE];
+  const files = CATALOGUE.flatMap(({ id, file }) => file ? [[file, id]] : []);
+  return `${HEADER}\nimport { lazyJson } from "../util/lazy_json.ts";
+    import type { AgentId } from "./generated_ids.ts";
+    import type { Place } from "./places.ts";
+    import type { AgentInfo, Condition } from "./types.ts";
+
+    /** The variables without which nothing matches: each marker's in order, then those that name an agent. */
+    export const TRIGGERS: readonly string[] = /* @__PURE__ */ "${triggers.join(" ")}".split(" ");
+
+    /** For those that other programs set too, a text that a matching value holds. */
+    export const HINTS: Readonly<Record<string, string>> = ${
+    JSON.stringify(Object.fromEntries(hints.filter(isAlone)))
+  };
+
+    /** Each file that shows an agent. */
+    export const FILES: readonly (readonly [string, AgentId])[] = ${JSON.stringify(files)};\n` + [
     table(
-      "Each marker in order: its variable, its agent, and any test besides not being empty.",
-      "MARKERS",
-      'readonly (readonly [string, AgentId, Omit<Condition, "variable">?])[]',
-      CATALOGUE.flatMap(({ id, markers = [] }) => markers.map((marker) => markerRow(id, marker))),
-    ),
-    table(
-      "Each file that shows an agent.",
-      "FILES",
-      "readonly (readonly [string, AgentId])[]",
-      CATALOGUE.flatMap(({ id, file }) => file ? [[file, id]] : []),
+      "For each marker in TRIGGERS: its agent, and any test besides not being empty.",
+      "markerRows",
+      'readonly [AgentId, Omit<Condition, "variable">?]',
+      markers.map(({ id, marker }) => ruleRow(id, marker)),
     ),
     table(
       "Each id, and its aliases.",
-      "NAMES",
-      "readonly (readonly [AgentId, ...string[]])[]",
+      "nameRows",
+      "readonly [AgentId, ...string[]]",
       CATALOGUE.map(({ id, aliases = [] }) => [id, ...aliases]),
     ),
     table(
       "Each id, the name to show, and the session variables.",
-      "DETAILS",
-      "readonly (readonly [AgentId, string, ...string[]])[]",
+      "detailRows",
+      "readonly [AgentId, string, ...string[]]",
       CATALOGUE.map(({ id, name, sessionVariables = [] }) => [id, name, ...sessionVariables]),
     ),
     table(
       "An id, a variable, and the id that it becomes when that is not empty.",
-      "RENAMES",
-      "readonly (readonly [AgentId, string, AgentId])[]",
+      "renameRows",
+      "readonly [AgentId, string, AgentId]",
       CATALOGUE.flatMap(({ id, becomes }) => becomes ? [[id, becomes.variable, becomes.id]] : []),
     ),
+    table("The places, in order.", "placeRows", "Place", PLACES),
     table(
       "The catalogue as users see it.",
-      "AGENT_INFO",
-      "readonly AgentInfo[]",
+      "agentRows",
+      "AgentInfo",
       CATALOGUE.map(agentInfo),
     ),
-    table("Every variable that is read.", "VARIABLES", "readonly string[]", allVariables()),
+    table("Every variable that is read.", "variableRows", "string", allVariables()),
   ].join("");
 }

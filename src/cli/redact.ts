@@ -1,7 +1,7 @@
 // What `explain` may show of a value. Any variable can hold a secret, so this is an allow-list.
 
 import { CATALOGUE } from "../core/catalogue.ts";
-import { NAMES } from "../core/generated.ts";
+import { nameRows } from "../core/generated.ts";
 import { PLACES } from "../core/places.ts";
 import type { Condition } from "../core/types.ts";
 import { isFalse, isTrue } from "../core/values.ts";
@@ -25,7 +25,7 @@ const STATED = [
 
 function isAgentName(text: string): boolean {
   const name = text.toLowerCase().replace(VERSION_SUFFIX, "").replaceAll("_", "-");
-  return NAMES.some((names) => names.includes(name));
+  return nameRows().some((names) => names.includes(name));
 }
 
 function summary(value: string): string {

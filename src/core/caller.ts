@@ -9,7 +9,7 @@ import { envSignal, type Match, matches } from "./engine.ts";
 import type { AgentId } from "./generated_ids.ts";
 import { type Ancestor, identifyAncestors } from "./identify.ts";
 import { isInteractiveShell } from "./shells.ts";
-import type { Answer, DetectOptions } from "./types.ts";
+import type { Agent, Answer, DetectOptions, Signal } from "./types.ts";
 import {
   agentNamed,
   holds,
@@ -21,7 +21,9 @@ import {
 } from "./values.ts";
 
 /** The agent that is really running this command. */
-export interface Caller extends Answer {
+export interface Caller extends Omit<Agent, "signal"> {
+  /** What showed it. */
+  signal: Signal | { type: "process"; name: string };
   /** The agent's process, when it was seen. */
   pid: number | null;
   /** Its version, when a variable gives one. */
@@ -64,11 +66,11 @@ function withMirrored({ id, setsMarkersOf }: CatalogueEntry): AgentId[] {
 /** The agents that a person's sign rules out, each with the sign's variable. */
 function ruledOut(read: ReadVariable, hasTerminal: boolean): Map<AgentId, string> {
   const signs = new Map<AgentId, string>();
-  for (const entry of CATALOGUE) {
+  CATALOGUE.forEach((entry) => {
     const sign = entry.personSign;
-    if (!sign || (sign.needsTerminal && !hasTerminal) || !holds(sign, read)) continue;
+    if (!sign || (sign.needsTerminal && !hasTerminal) || !holds(sign, read)) return;
     for (const id of withMirrored(entry)) signs.set(id, sign.variable);
-  }
+  });
   return signs;
 }
 
@@ -115,16 +117,16 @@ function versionOf({ id, versionVariable }: CatalogueEntry, read: ReadVariable):
 function describeCaller(
   match: AnyMatch,
   read: ReadVariable,
-  [own, ...outer]: Ancestor[] = [],
+  chain: Ancestor[] = [],
 ): Caller {
   const entry = entryFor(match.id);
   const attended = entry?.attendedVariable && read(entry.attendedVariable);
   return {
     ...describeAgent(match, read),
-    pid: own?.pid ?? null,
+    pid: chain[0]?.pid ?? null,
     version: entry ? versionOf(entry, read) : null,
     attended: !attended ? null : isTrue(attended) || (isFalse(attended) ? false : null),
-    outer: outer.map(({ id }) => id),
+    outer: chain.slice(1).map(({ id }) => id),
   };
 }
 

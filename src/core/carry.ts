@@ -2,7 +2,7 @@
 
 import { variableKey, variableReader } from "../system/variables.ts";
 import { detailsOf } from "./describe.ts";
-import { RENAMES } from "./generated.ts";
+import { renameRows } from "./generated.ts";
 import { AGENTS } from "./lists.ts";
 import type { Agent } from "./types.ts";
 import { agentNamed, claimsAgent, holds, isFalse, OVERRIDE, traceIdOf } from "./values.ts";
@@ -88,7 +88,7 @@ export function withoutAgentEnv(
     }
     for (const name of sessionVariables) dropped.add(name);
   }
-  for (const [, variable] of RENAMES) dropped.add(variable);
+  for (const [, variable] of renameRows()) dropped.add(variable);
   return Object.fromEntries(
     Object.entries(env).filter((pair): pair is [string, string] =>
       typeof pair[1] === "string" && !dropped.has(variableKey(pair[0]))

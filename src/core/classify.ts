@@ -2,8 +2,8 @@ import { variableReader } from "../system/variables.ts";
 import { detailsOf } from "./describe.ts";
 import { detect } from "./detect.ts";
 import { envSignal } from "./engine.ts";
+import { placeRows } from "./generated.ts";
 import type { AgentId } from "./generated_ids.ts";
-import { PLACES } from "./places.ts";
 import type { DetectOptions, Signal } from "./types.ts";
 import { holds } from "./values.ts";
 
@@ -36,7 +36,7 @@ export function classify(options?: DetectOptions): Environment | null {
   const agent = detect(options);
   if (agent) return { type: "agent", id: agent.id, name: agent.name, signal: agent.signal };
   const read = variableReader(options?.env);
-  const place = PLACES.find((place) => holds(place, read));
+  const place = placeRows().find((place) => holds(place, read));
   if (!place) return null;
   const { type, id, variable } = place;
   return { type, id, name: detailsOf(id).name, signal: envSignal(variable, read) };

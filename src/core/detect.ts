@@ -1,6 +1,6 @@
 import { variableReader } from "../system/variables.ts";
 import { describeMatches } from "./describe.ts";
-import { matches } from "./engine.ts";
+import { isPlainlyAlone, matches } from "./engine.ts";
 import type { Agent, DetectOptions } from "./types.ts";
 
 /**
@@ -34,7 +34,7 @@ export function detect(options?: DetectOptions): Agent | null {
  */
 export function isAiAgent(options?: DetectOptions): boolean {
   // Not through detect(), so that a bundle of this alone holds no names or session variables.
-  return matches(options, variableReader(options?.env), 1).length > 0;
+  return !isPlainlyAlone(options) && matches(options, variableReader(options?.env), 1).length > 0;
 }
 
 /**

@@ -1,12 +1,14 @@
 // Finds the signals that an environment holds.
 
 import { liveFileExists } from "../system/file_exists.ts";
-import type { ReadVariable } from "../system/variables.ts";
+import { mayHaveAny, type ReadVariable } from "../system/variables.ts";
 import { attempt } from "../util/errors.ts";
-import { FILES, MARKERS } from "./generated.ts";
+import { FILES, HINTS, markerRows, TRIGGERS } from "./generated.ts";
 import type { AgentId } from "./generated_ids.ts";
 import type { DetectOptions, Signal } from "./types.ts";
 import { agentNamed, claimsAgent, holds, isFalse, NAME_VARIABLES, OVERRIDE } from "./values.ts";
+
+const TRIGGER_SET = /* @__PURE__ */ new Set(TRIGGERS);
 
 /** A signal, and the agent whose rule it is. */
 export interface Match {
@@ -25,6 +27,12 @@ export function hasFile(path: string, options?: DetectOptions): boolean {
   return !!attempt(() => exists?.(path));
 }
 
+/** Whether this process plainly has no agent, as nearly every one has not. It parses no rule. */
+export function isPlainlyAlone(options: DetectOptions | undefined): boolean {
+  return !options?.env && !mayHaveAny(TRIGGER_SET, HINTS) &&
+    !FILES.some((row) => hasFile(row[0], options));
+}
+
 /** The matches, strongest first, and at most `limit` of them. */
 export function matches(
   options: DetectOptions | undefined,
@@ -41,10 +49,11 @@ export function matches(
   if (!options?.ignoreOverride && isFalse(read(OVERRIDE))) return found;
   // `some` stops at the limit, and in cold code is faster than `for…of` or a generator.
   NAME_VARIABLES.some((name) => add(agentNamed(read(name)), name)) ||
-    MARKERS.some((row) =>
-      read(row[0]) !== undefined && holds({ variable: row[0], ...row[2] }, read) &&
-      add(row[1], row[0])
-    ) ||
+    markerRows().some((row, index) => {
+      const variable = TRIGGERS[index] as string;
+      return read(variable) !== undefined && holds({ variable, ...row[1] }, read) &&
+        add(row[0], variable);
+    }) ||
     FILES.some((row) => hasFile(row[0], options) && add(row[1], { type: "file", path: row[0] }));
   if (found.length === 0) {
     [...NAME_VARIABLES, OVERRIDE].some((name) => claimsAgent(name, read) && add("unknown", name));

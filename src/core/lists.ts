@@ -1,26 +1,26 @@
 // The catalogue as users see it. The pure marks let a bundler drop what is not imported.
 
-import { AGENT_INFO, VARIABLES } from "./generated.ts";
+import { agentRows, variableRows } from "./generated.ts";
 import type { AgentInfo, Condition } from "./types.ts";
 
-const { freeze } = Object;
-
-function freezeCondition(condition: Condition): void {
-  freeze(freeze(condition).and)?.forEach(freezeCondition);
-}
-
-// Every importer shares the list, so one's `sort()` must not reach the others.
-function freezeAgent(agent: AgentInfo): void {
-  freeze(agent);
-  freeze(agent.aliases);
-  freeze(agent.markers).forEach(freezeCondition);
-  freeze(agent.sessionVariables);
-  freeze(agent.programs);
-}
-
+// Every importer shares the lists, so one's `sort()` must not reach the others. One function and
+// plain loops: a helper that is called this often makes Bun stop to compile it.
 function listAgents(): readonly AgentInfo[] {
-  freeze(AGENT_INFO).forEach(freezeAgent);
-  return AGENT_INFO;
+  const { freeze } = Object;
+  const agents = agentRows();
+  for (let index = 0; index < agents.length; index++) {
+    const agent = agents[index] as AgentInfo;
+    for (let each = 0; each < agent.markers.length; each++) {
+      const { and } = freeze(agent.markers[each] as Condition);
+      if (and) freeze(and).forEach(freeze);
+    }
+    freeze(agent.aliases);
+    freeze(agent.markers);
+    freeze(agent.sessionVariables);
+    freeze(agent.programs);
+    freeze(agent);
+  }
+  return freeze(agents);
 }
 
 /**
@@ -48,4 +48,6 @@ export const AGENTS: readonly AgentInfo[] = /* @__PURE__ */ listAgents();
  * assert(AGENT_ENV_VARS.includes("CLAUDECODE"));
  * ```
  */
-export const AGENT_ENV_VARS: readonly string[] = /* @__PURE__ */ freeze(VARIABLES);
+export const AGENT_ENV_VARS: readonly string[] = /* @__PURE__ */ Object.freeze(
+  /* @__PURE__ */ variableRows(),
+);

@@ -1,7 +1,7 @@
 // What a variable's value means.
 
 import type { ReadVariable } from "../system/variables.ts";
-import { NAMES } from "./generated.ts";
+import { nameRows } from "./generated.ts";
 import type { AgentId } from "./generated_ids.ts";
 import type { Condition } from "./types.ts";
 
@@ -49,7 +49,7 @@ export function agentNamed(value: string | undefined): AgentId | undefined {
   let name = value && normalise(value).slice(0, 64).split(/[@/]/)[0];
   while (name) {
     const id = name.replaceAll("_", "-");
-    const names = NAMES.find((names) => names.includes(id));
+    const names = nameRows().find((names) => names.includes(id));
     if (names) return names[0];
     name = name.slice(0, Math.max(0, name.lastIndexOf("_")));
   }

@@ -41,24 +41,25 @@ export interface HostOptions {
 
 /** The host that the most trusted sign shows. */
 export function recognise(input: Payload, read: ReadVariable): [HostId, HostSignal | null] {
-  const signs = (Object.keys(HOSTS) as HostId[]).flatMap((id) =>
-    HOSTS[id].signs.map((sign) => ({ id, sign }))
-  );
-  for (const trust of TRUST) {
-    for (const { id, sign } of signs) {
-      if (sign.trust !== trust) continue;
+  let best: [HostId, HostSignal | null] = ["claude-code", null];
+  let bestRank = Infinity;
+  (Object.keys(HOSTS) as HostId[]).forEach((id) =>
+    HOSTS[id].signs.forEach((sign) => {
       const found = "field" in sign ? input[sign.field] : read(sign.variable);
       const value = typeof found === "string" ? found : "";
-      if (!found || sign.test?.(value, input) === false) continue;
-      return [
+      if (
+        !found || TRUST.indexOf(sign.trust) >= bestRank || sign.test?.(value, input) === false
+      ) return;
+      bestRank = TRUST.indexOf(sign.trust);
+      best = [
         id,
         "field" in sign
           ? { type: "input", name: sign.field }
           : { type: "env", name: sign.variable, value },
       ];
-    }
-  }
-  return ["claude-code", null];
+    })
+  );
+  return best;
 }
 
 function firstFolder(folders: readonly Folder[], read: ReadVariable): string {

@@ -1,6 +1,6 @@
 // Reads a hook's stdin, which some hosts never close.
 
-import { listenToStdin } from "../system/stdin.ts";
+import { listenToStdin, stdinSoFar } from "../system/stdin.ts";
 import { isTerminal } from "../system/stdio.ts";
 import { messageOf } from "../util/errors.ts";
 import { decoderFor } from "../util/text.ts";
@@ -44,11 +44,21 @@ function endOfJsonFinder(): (text: string) => boolean {
   };
 }
 
-function readText(): Promise<string> {
+function readText(): string | Promise<string> {
   const isComplete = endOfJsonFinder();
   let decoder: ReturnType<typeof decoderFor> | undefined;
   let text = "";
   let size = 0;
+  /** Says whether the JSON is now complete. */
+  function add(chunk: Uint8Array): boolean {
+    size += chunk.length;
+    decoder ??= decoderFor(chunk[0]);
+    const piece = decoder.decode(chunk, { stream: true });
+    text += piece;
+    return isComplete(piece);
+  }
+  const first = stdinSoFar();
+  if (first ? add(first) : isTerminal("stdin")) return text;
   return new Promise((resolve, reject) => {
     const close = listenToStdin(take, (error) => {
       finish(error && new Error(`cannot read the hook's payload: ${error.message}`));
@@ -64,13 +74,10 @@ function readText(): Promise<string> {
       else resolve(text);
     }
     function take(chunk: Uint8Array): void {
-      size += chunk.length;
-      if (size > MAX_BYTES) return finish(new Error("the hook's payload is larger than 16 MiB"));
-      decoder ??= decoderFor(chunk[0]);
-      const piece = decoder.decode(chunk, { stream: true });
-      text += piece;
-      if (isComplete(piece)) return finish();
       lastHeard = ticks;
+      if (size + chunk.length > MAX_BYTES) {
+        finish(new Error("the hook's payload is larger than 16 MiB"));
+      } else if (add(chunk)) finish();
     }
   });
 }
@@ -86,7 +93,7 @@ function parse(text: string): unknown {
 /** The payload on stdin. A terminal, or nothing but white space, is an empty one. */
 export async function readPayload(): Promise<Payload> {
   // trim() also drops byte-order marks, of which Cursor on Windows sends up to two.
-  const text = isTerminal("stdin") ? "" : (await readText()).trim();
+  const text = (await readText()).trim();
   const payload = text ? parse(text) : {};
   if (typeof payload !== "object" || payload === null || Array.isArray(payload)) {
     throw new Error("the hook's payload is JSON, but not an object");

@@ -25,6 +25,7 @@ interface Globals {
     env: { get(name: string): string | undefined };
     permissions: { querySync(permission: Permission): { state: string } };
     readTextFileSync(path: string): string;
+    readDirSync(path: string): Iterable<{ name: string }>;
     realPathSync(path: string): string;
     statSync(path: string): unknown;
     stdin: Stream & { readable: ReadableStream<Uint8Array> };

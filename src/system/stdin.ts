@@ -1,4 +1,9 @@
+import { attempt } from "../util/errors.ts";
+import { builtin } from "./builtins.ts";
+import { platform } from "./platform.ts";
 import { globals } from "./runtime.ts";
+
+const PIPE_BYTES = 65_536;
 
 /** Passes on the chunks of stdin. Returns a function that closes it, so that the process can end. */
 export function listenToStdin(
@@ -24,4 +29,25 @@ export function listenToStdin(
   }
   pump().then(onEnd, onEnd);
   return () => reader.cancel().catch(() => {});
+}
+
+/** What is already in a pipe, without waiting. Setting up process.stdin takes Node 5 ms. */
+export function stdinSoFar(): Uint8Array | undefined {
+  if (globals.Deno || platform() !== "linux") return undefined;
+  return attempt(() => {
+    const fs = builtin("fs");
+    // Opened anew, it can be non-blocking for us alone. A socket cannot be, and a file would rewind.
+    if (!fs.readlinkSync("/proc/self/fd/0").startsWith("pipe:")) return undefined;
+    const descriptor = fs.openSync(
+      "/proc/self/fd/0",
+      fs.constants.O_RDONLY | fs.constants.O_NONBLOCK,
+    );
+    try {
+      const bytes = new Uint8Array(PIPE_BYTES);
+      const length = fs.readSync(descriptor, bytes);
+      return length > 0 ? bytes.subarray(0, length) : undefined;
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  });
 }

@@ -11,18 +11,9 @@ export type Env =
 /** Looks up one variable, and never throws. */
 export type ReadVariable = (name: string) => string | undefined;
 
-function processEnv(): Env | undefined {
-  const env = globals.process?.env;
-  // Windows ignores the case of a name, so there only a look-up can tell.
-  if (!env || isWindows()) return (name) => env?.[name];
-  // On Node, listing the names once is much quicker than a hundred look-ups that miss.
-  const names = new Set(Object.getOwnPropertyNames(env));
-  return (name) => names.has(name) ? env[name] : null;
-}
-
 function liveEnv(): Env | undefined {
   const { Deno } = globals;
-  if (!Deno) return attempt(processEnv);
+  if (!Deno) return attempt(() => globals.process?.env);
   const mayReadAll = isPermitted({ name: "env" });
   return (variable) => {
     try {
@@ -59,4 +50,30 @@ export function variableReader(given?: Env): ReadVariable {
       return undefined;
     }
   };
+}
+
+/**
+ * False when surely none of these live variables is set, with its hint in its value if it has one.
+ * One function with plain loops, since in a fresh process each further one costs its compilation.
+ */
+export function mayHaveAny(
+  wanted: ReadonlySet<string>,
+  hints: Readonly<Record<string, string>>,
+): boolean {
+  try {
+    const { Deno } = globals;
+    if (Deno ? !isPermitted({ name: "env" }) : isWindows()) return true;
+    const env = Deno ? {} : globals.process?.env ?? {};
+    // On Node, listing the names once is much quicker than a hundred look-ups that miss.
+    const names = Deno ? [...wanted] : Reflect.ownKeys(env);
+    for (let index = 0; index < names.length; index++) {
+      const name = names[index] as string;
+      if (
+        wanted.has(name) && (Deno ? Deno.env.get(name) : env[name])?.includes(hints[name] ?? "")
+      ) return true;
+    }
+    return false;
+  } catch {
+    return true;
+  }
 }

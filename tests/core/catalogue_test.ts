@@ -1,11 +1,13 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
 import { AGENT_ENV_VARS, AGENTS, classify, detect, isAiAgent } from "../../mod.ts";
+import { writeFile } from "../../scripts/support/project.ts";
 import { detectCaller } from "../../src/ancestors/mod.ts";
 import { conditionText } from "../../src/cli/conditions.ts";
 import { CATALOGUE } from "../../src/core/catalogue.ts";
 import { PLACES } from "../../src/core/places.ts";
 import { holds } from "../../src/core/values.ts";
 import { CALLER_CASES, CAPTURES, CASES, envFor } from "../support/cases.ts";
+import { exec, testOnRuntimes } from "../support/processes.ts";
 
 Deno.test("each marker, set alone, yields its own agent", () => {
   for (const { id, name, markers } of AGENTS) {
@@ -103,3 +105,22 @@ Deno.test("every marker and place is the signal of a written-out case", () => {
     );
   assertEquals(rules.filter((rule) => !isShown(rule)).map(conditionText), []);
 });
+
+testOnRuntimes(
+  "AGENTS can be copied, compared and printed like any array",
+  async (runtime, dir) => {
+    const code = `import { deepStrictEqual } from "node:assert";
+    import { AGENTS } from "${runtime.url("mod")}";
+    console.log(AGENTS);
+    for (const copy of [structuredClone(AGENTS), JSON.parse(JSON.stringify(AGENTS))]) deepStrictEqual(AGENTS, copy);
+    deepStrictEqual([Array.isArray(AGENTS), AGENTS[0] === AGENTS[0], AGENTS.at(-1).id], [true, true, "${
+      CATALOGUE.at(-1).id
+    }"]);`;
+    const { stdout, stderr } = await exec([...runtime.argv, writeFile(dir, "main.mjs", code)]);
+    assertEquals([stderr, stdout.includes("Claude Code"), stdout.includes("Getter")], [
+      "",
+      true,
+      false,
+    ]);
+  },
+);
