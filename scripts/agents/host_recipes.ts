@@ -78,6 +78,16 @@ export function codexConfig(lab: Lab): string {
         env_key = "LAB_KEY"`;
 }
 
+const COPILOT: Omit<Recipe, "launch"> = {
+  id: "github-copilot",
+  package: "@github/copilot",
+  version: "1.0.102",
+  tool: "bash",
+  input: (command) => ({ command, description: "probe", initial_wait: 60 }),
+  hasSession: true,
+  hookEvents: BOTH_EVENTS,
+};
+
 function copilotEnv(lab: Lab): Record<string, string> {
   return {
     COPILOT_OFFLINE: "true",
@@ -180,13 +190,7 @@ export const HOST_RECIPES: readonly Recipe[] = [{
     argv: ["qwen", "--approval-mode", "yolo", "-p", PROMPT],
   }),
 }, {
-  id: "github-copilot",
-  package: "@github/copilot",
-  version: "1.0.102",
-  tool: "bash",
-  input: (command) => ({ command, description: "probe", initial_wait: 60 }),
-  hasSession: true,
-  hookEvents: BOTH_EVENTS,
+  ...COPILOT,
   fileCalls: fileCalls(["create", "path file_text"], ["view", "path"], [
     "edit",
     "path old_str new_str",
@@ -200,13 +204,7 @@ export const HOST_RECIPES: readonly Recipe[] = [{
   }),
 }, {
   name: "github-copilot-own-format",
-  id: "github-copilot",
-  package: "@github/copilot",
-  version: "1.0.102",
-  tool: "bash",
-  input: (command) => ({ command, description: "probe", initial_wait: 60 }),
-  hasSession: true,
-  hookEvents: BOTH_EVENTS,
+  ...COPILOT,
   fileCalls: patchCalls,
   launch: (lab) => ({
     // Such a model is offered its patch tool.

@@ -102,7 +102,7 @@ await check("a detached server", async () => {
     equal(await statusOf(url), 200);
     const library =
       'import { getServer } from "is-ai-agent/background"; console.log(getServer().url);';
-    equal([script(library).stdout, cli(["logs"]).stdout, cli(["status"]).status], [
+    equal([script(library).stdout, cli(["logs", "-o", "text"]).stdout, cli(["status"]).status], [
       `${url}\n`,
       `${url}\n`,
       0,

@@ -26,7 +26,7 @@ async function startSupervisor(job: Job): Promise<Child> {
   const { execPath, env } = globalThis.process;
   // On demand, since its import.meta is more than some tools can load, Jest among them.
   const { SUPERVISOR_URL: url } = await import("./supervisor.ts");
-  const isLocal = String(url).startsWith("file:");
+  const isLocal = !/^https?:/.test(url);
   // In a bundle, "our" file is the caller's whole program, or one that was left on the build machine.
   const isBundled = isCompiled() || !/\/background\/supervisor\.[jt]s$/.test(url) ||
     (isLocal && !builtin("fs").existsSync(new URL(url)));

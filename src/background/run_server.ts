@@ -53,7 +53,8 @@ export async function runServer(options: RunOptions): Promise<RunResult> {
   const { record } = plan;
   const rest = {
     env: { ...options.env ?? globalThis.process.env },
-    timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
+    // JSON, which carries it to the supervisor, has no Infinity.
+    timeoutMs: Math.min(options.timeoutMs ?? DEFAULT_TIMEOUT_MS, Number.MAX_SAFE_INTEGER),
   };
   // With no file there is no record to write. With no id of its own, it keeps the outer run's tag.
   if (plan.isInner && !record.background) {

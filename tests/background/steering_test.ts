@@ -3,7 +3,7 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { shellLine } from "../../scripts/support/project.ts";
+import { shellLine, writeFile } from "../../scripts/support/project.ts";
 import { exec } from "../support/processes.ts";
 import { isAlive, ONCE, openProject, SERVER, testServers } from "../support/servers.ts";
 
@@ -86,3 +86,23 @@ testServers(
   },
   ONCE,
 );
+
+testServers("the library starts, lists and stops as the command does", async (project, runtime) => {
+  const code = `import * as api from "${runtime.url("src/background/mod")}";
+    const command = ${JSON.stringify([...SERVER, "--delay=300"])};
+    const { server } = await api.runServer({ command, background: true, timeoutMs: Infinity });
+    const listed = api.listServers({ project: "." }).length;
+    const { stopped, errors } = await api.stopServers({ project: "." });
+    console.log(JSON.stringify([server.confirmed, server.logsCommand, listed, stopped[0].endReason, errors]));`;
+  const { stdout, stderr } = await exec(
+    [...runtime.argv, writeFile(project.cwd, "main.mjs", code)],
+    project.personOptions(),
+  );
+  assertEquals(JSON.parse(stdout || stderr), [
+    true,
+    "is-ai-agent logs --tail 100",
+    1,
+    "stopped",
+    [],
+  ]);
+});
