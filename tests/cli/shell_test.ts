@@ -8,7 +8,7 @@ import { formatAnswer } from "../../src/cli/answer.ts";
 import { detect } from "../../src/core/detect.ts";
 import { AGENT_ENV_VARS, AGENTS } from "../../src/core/lists.ts";
 import { attempt } from "../../src/util/errors.ts";
-import { anyEnv, CALLER_CASES, CASES, TRACEPARENT } from "../support/cases.ts";
+import { anyEnv, CALLER_CASES, CASES, envFor, TRACEPARENT } from "../support/cases.ts";
 import { exec, execWithClosedStdout, IS_LINUX, NODE, testInFolder } from "../support/processes.ts";
 import fc from "fast-check";
 
@@ -95,9 +95,20 @@ const generated = fc.tuple(
   fc.dictionary(fc.constantFrom("AI_AGENT", "AGENT", "IS_AI_AGENT"), padded, { maxKeys: 2 }),
   fc.record({ TRACEPARENT: trace }, { requiredKeys: [] }),
 ).map((parts) => Object.assign({}, ...parts));
+// Each marker that tests its value, with something before it and after it.
+const nearlyMarked = AGENTS.flatMap(({ markers }) => markers).filter((marker) =>
+  marker.equals ?? marker.contains ?? marker.startsWith
+)
+  .flatMap((marker) =>
+    ["x$&", "$& "].map((form) => ({
+      ...envFor(marker),
+      [marker.variable]: envFor(marker)[marker.variable].replace(/.+/, form),
+    }))
+  );
 const ENVS = [
   ...new Map([...CASES, ...CALLER_CASES].map(({ env }) => [JSON.stringify(env), env])).values(),
   { AGENT: "\u212aimi" },
+  ...nearlyMarked,
   ...fc.sample(generated, { seed: 20261225, numRuns: 300 }),
 ]
   .filter((env) =>
