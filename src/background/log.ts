@@ -13,9 +13,8 @@ export const HALF_BYTES = 5_000_000;
 const SLACK_BYTES = 250_000;
 const ENDS_BYTES = 32_000;
 const ERROR_BYTES = 8000;
-/** A log that grows by less than this between two checks can wait for the next. */
+/** A log that grows by more than this between two checks is being flooded. */
 const CALM_BYTES = 50_000;
-const CALM_MS = 20;
 
 /** The log that belongs to a record. */
 export function logFiles(recordFile: string): { older: string; newer: string } {
@@ -96,14 +95,14 @@ export function capLog(claim: Claim): () => void {
       attempt(() => moveToOlder(size));
       lastSize = 0;
     }
-    // A watcher wakes us from rest. While the log grows, its event for each write would pile up.
-    if (growth === 0) {
+    // A watcher wakes us from rest. In a flood, its event for each write would pile up.
+    if (growth < CALM_BYTES) {
       watcher ??= attempt(() => fs.watch(newer, () => watcher && check()).on("error", () => {}));
       return;
     }
     watcher?.close();
     watcher = undefined;
-    timer = setTimeout(check, growth < CALM_BYTES ? CALM_MS : 0);
+    timer = setTimeout(check, 0);
   }
   check();
   return check;

@@ -46,7 +46,8 @@ export async function spawnLogged(
   const plainEnv = Object.fromEntries(
     Object.entries(env).filter(([name]) => !RUNTIME_SETTING.test(name)),
   );
-  const options = { cwd, env: plainEnv, detached: true };
+  // A process that mostly waits needs no compiler, and Bun's takes 4 MB.
+  const options = { cwd, env: { ...plainEnv, BUN_JSC_useJIT: "0" }, detached: true };
   const fs = builtin("fs");
   const descriptor = fs.openSync(log, "a", 0o600);
   try {
