@@ -11,7 +11,7 @@ permissions:
 jobs:
   agents:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
         with:
@@ -19,6 +19,8 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 24
+      - uses: mamba-org/setup-micromamba@v2
+      - run: sudo apt-get install -y tmux
       - run: npm ci
       - name: Allow user namespaces, which the isolation needs
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0

@@ -33,7 +33,7 @@ export function detectCaller(options?: CallerOptions): Caller | null {
   return attempt(() => {
     const { env, ancestors, terminal } = options ?? {};
     return judgeCaller(options, {
-      hasTerminal: terminal ?? (!env && isTerminal("stdin")),
+      hasTerminal: () => terminal ?? (!env && isTerminal("stdin")),
       readTree: () => env || ancestors ? givenTree(ancestors) : walkProcessTree(),
     }).caller;
   }) ?? null;

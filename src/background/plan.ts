@@ -57,7 +57,7 @@ export function planRun(options: RunOptions, project: string, name: string): Pla
   const table = attempt(readProcessTable);
   const tree = table ? walkFrom(pid, table) : { processes: [], isWhole: false };
   const { caller } = judgeCaller(undefined, {
-    hasTerminal: isTerminal("stdin"),
+    hasTerminal: () => isTerminal("stdin"),
     readTree: () => tree,
   });
   const agentAt = tree.processes.findIndex((process) => process.pid === caller?.pid);

@@ -70,7 +70,7 @@ function explain(answer: Answer | null, args: Args): Explanation {
   const options = { ignoreOverride: args.flags.has("ignore-override") };
   const [plain, environment, tree] = [detect(options), classify(options), walkProcessTree()];
   const { caller, discounts } = judgeCaller(options, {
-    hasTerminal: isTerminal("stdin"),
+    hasTerminal: () => isTerminal("stdin"),
     readTree: () => tree,
   });
   return {

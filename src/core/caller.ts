@@ -34,9 +34,9 @@ export interface Caller extends Omit<Agent, "signal"> {
   outer: AgentId[];
 }
 
-/** What is known besides the variables. The tree is read only if it can change the answer. */
+/** What is known besides the variables. Each is asked for only if it can change the answer. */
 export interface Surroundings {
-  hasTerminal: boolean;
+  hasTerminal(): boolean;
   readTree(): Tree;
 }
 
@@ -64,11 +64,11 @@ function withMirrored({ id, setsMarkersOf }: CatalogueEntry): AgentId[] {
 }
 
 /** The agents that a person's sign rules out, each with the sign's variable. */
-function ruledOut(read: ReadVariable, hasTerminal: boolean): Map<AgentId, string> {
+function ruledOut(read: ReadVariable, hasTerminal: () => boolean): Map<AgentId, string> {
   const signs = new Map<AgentId, string>();
   CATALOGUE.forEach((entry) => {
     const sign = entry.personSign;
-    if (!sign || (sign.needsTerminal && !hasTerminal) || !holds(sign, read)) return;
+    if (!sign || !holds(sign, read) || (sign.needsTerminal && !hasTerminal())) return;
     for (const id of withMirrored(entry)) signs.set(id, sign.variable);
   });
   return signs;
@@ -82,7 +82,7 @@ function isWeak({ id, signal }: Match): boolean {
     !!entry?.markers?.some(({ variable, weak }) => weak && variable === signal.name);
 }
 
-/** For a terminal under an interactive shell, in a whole tree: whether the agent has gone. */
+/** Whether an agent that is not in this whole tree has gone. */
 function hasGone(entry: CatalogueEntry, tree: Tree, read: ReadVariable): boolean {
   const pid = entry.pidVariable && read(entry.pidVariable)?.trim();
   // With neither variable, the marker may have been typed by hand.
@@ -97,11 +97,15 @@ function staleAgents(
   tree: Tree,
   ancestors: Ancestor[],
   read: ReadVariable,
+  hasTerminal: () => boolean,
 ): AgentId[] {
-  if (!tree.isWhole || !tree.processes.some(({ argv }) => isInteractiveShell(argv))) return [];
-  return found.flatMap(({ id }) => entryFor(id) ?? [])
-    .filter((entry) => !ancestors.some(({ id }) => id === entry.id) && hasGone(entry, tree, read))
-    .flatMap(withMirrored);
+  const gone = found.map(({ id }) => entryFor(id))
+    .filter((entry): entry is CatalogueEntry =>
+      !!entry && !ancestors.some(({ id }) => id === entry.id) && hasGone(entry, tree, read)
+    );
+  const isTyped = gone.length > 0 && tree.isWhole && hasTerminal() &&
+    tree.processes.some(({ argv }) => isInteractiveShell(argv));
+  return isTyped ? gone.flatMap(withMirrored) : [];
 }
 
 function versionOf({ id, versionVariable }: CatalogueEntry, read: ReadVariable): string | null {
@@ -140,10 +144,10 @@ export function judgeCaller(
   const all = matches(options, read);
   const found = all.filter(({ id }) => id !== "unknown");
   // With a terminal only an agent that variables show can win, so a person pays for no walk.
-  const tree = hasTerminal && found.length === 0 ? { processes: [], isWhole: false } : readTree();
+  const tree = found.length === 0 && hasTerminal() ? { processes: [], isWhole: false } : readTree();
   const signs = ruledOut(read, hasTerminal);
   const ancestors = identifyAncestors(tree.processes);
-  const stale = hasTerminal ? staleAgents(found, tree, ancestors, read) : [];
+  const stale = staleAgents(found, tree, ancestors, read, hasTerminal);
   const discounts: Discount[] = [];
   function counts(match: AnyMatch, isWeak: boolean): boolean {
     const sign = signs.get(match.id);
@@ -163,7 +167,7 @@ export function judgeCaller(
   );
 
   // No unmarked agent is known to give its commands a terminal, and `goose` or `pi` may be another program.
-  const nearest = above.find(({ id }) => !hasTerminal || found.some((match) => match.id === id));
+  const nearest = above.find(({ id }) => found.some((match) => match.id === id) || !hasTerminal());
   if (nearest) {
     const match = counted.find(({ id }) => id === nearest.id) ??
       { id: nearest.id, signal: signalOf(nearest) };

@@ -29,8 +29,16 @@ export function hasFile(path: string, options?: DetectOptions): boolean {
 
 /** Whether this process plainly has no agent, as nearly every one has not. It parses no rule. */
 export function isPlainlyAlone(options: DetectOptions | undefined): boolean {
-  return !options?.env && !mayHaveAny(TRIGGER_SET, HINTS) &&
-    !FILES.some((row) => hasFile(row[0], options));
+  if (options?.env || options?.fileExists || mayHaveAny(TRIGGER_SET, HINTS)) return false;
+  // No callback and no attempt(): in a fresh process, each function costs its compilation.
+  try {
+    for (let index = 0; index < FILES.length; index++) {
+      if (liveFileExists(FILES[index]?.[0] ?? "")) return false;
+    }
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** The matches, strongest first, and at most `limit` of them. */

@@ -14,7 +14,7 @@ export function liveFileExists(path: string): boolean {
     const entries = isPermitted({ name: "read", path: folder }) &&
       attempt(() => [...Deno.readDirSync(folder)]);
     if (entries && !entries.some(({ name }) => folder + name === path)) return false;
-    return isPermitted({ name: "read", path }) && !!Deno.statSync(path);
+    return isPermitted({ name: "read", path }) && !!attempt(() => Deno.statSync(path));
   }
   // Bun's time for a missing file. Should that change, node:fs still gives the right answer.
   if (Bun?.file(path).lastModified === 2 ** 52 - 1) return false;

@@ -73,7 +73,10 @@ Deno.test("a marker is stale only in a whole tree that lacks the agent's pid", (
   const env = { QWEN_CODE: "1", QWEN_CODE_LAUNCHER_PID: "7" };
   const idWith = (pid, isWhole) => {
     const processes = [{ pid, argv: ["node", "/src/fork/main.js"] }, { pid: 1, argv: ["-zsh"] }];
-    return judgeCaller({ env }, { hasTerminal: true, readTree: () => ({ processes, isWhole }) })
+    return judgeCaller({ env }, {
+      hasTerminal: () => true,
+      readTree: () => ({ processes, isWhole }),
+    })
       .caller?.id;
   };
   assertEquals([idWith(8, true), idWith(8, false), idWith(7, true)], [
@@ -86,9 +89,9 @@ Deno.test("a marker is stale only in a whole tree that lacks the agent's pid", (
 Deno.test("a person with no marker pays for no walk of the tree", () => {
   let walks = 0;
   const readTree = () => (walks++, { processes: [], isWhole: true });
-  judgeCaller({ env: { HOME: "/h" } }, { hasTerminal: true, readTree });
+  judgeCaller({ env: { HOME: "/h" } }, { hasTerminal: () => true, readTree });
   assertEquals(walks, 0);
-  judgeCaller({ env: { CRUSH: "1" } }, { hasTerminal: true, readTree });
+  judgeCaller({ env: { CRUSH: "1" } }, { hasTerminal: () => true, readTree });
   assertEquals(walks, 1);
 });
 
