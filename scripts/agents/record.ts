@@ -41,6 +41,11 @@ export function scrubber(
       .replace(/(?<![\da-f])([\da-f]{16,}|(?<=DATE-|@)[\da-f]{8}(?![\da-f-]))/g, "HASH")
       .replace(/(127\.0\.0\.1:|old-space-size=)\d+|(?<=\/)\d+(?=\.sock)/g, (_, lead = "") =>
         `${lead}1`)
+      .replace(/(?<=call_)[\da-f]{8}|(?<=DATET)[\d:.+]+/g, "1")
+      .replace(
+        /(?<=("(timestamp|elapsed_time|\w*duration_ms|durationMs)":|PGID: |tmux-\d+\/lab,))\d+/g,
+        "1",
+      )
       .replace(/(?<=\/var\/tmp\/[\w-]+-)[a-zA-Z\d]{6}\b/g, "RANDOM");
 }
 

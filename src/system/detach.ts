@@ -12,8 +12,11 @@ const WITH_LOG_AND_OPEN_STDIN = `log=$1; shift; exec >> "$log" 2>&1
   if command -p mkfifo "$log.in" 2> /dev/null; then exec <> "$log.in"; command -p rm -f "$log.in"; fi
   exec "$@"`;
 
+/** A process that mostly waits needs no compiler, which takes 3 to 4 MB. Old Nodes would warn of the flag. */
+const NO_COMPILER = { BUN_JSC_useJIT: "0", DENO_V8_FLAGS: "--jitless" };
+
 /** These make a runtime load a project's code, or wait for a debugger. */
-const RUNTIME_SETTING = /^(NODE_|BUN_|DENO_V8_FLAGS$|DENO_COVERAGE_DIR$)/i;
+const RUNTIME_SETTING = /^(NODE_|BUN_|DENO_COVERAGE_DIR$)/i;
 
 /** Why this runtime cannot start a process that outlives it, if it cannot. Old ones ignore `detached`. */
 export function detachProblem(): string | undefined {
@@ -46,8 +49,7 @@ export async function spawnLogged(
   const plainEnv = Object.fromEntries(
     Object.entries(env).filter(([name]) => !RUNTIME_SETTING.test(name)),
   );
-  // A process that mostly waits needs no compiler, and Bun's takes 4 MB.
-  const options = { cwd, env: { ...plainEnv, BUN_JSC_useJIT: "0" }, detached: true };
+  const options = { cwd, env: { ...plainEnv, ...NO_COMPILER }, detached: true };
   const fs = builtin("fs");
   const descriptor = fs.openSync(log, "a", 0o600);
   try {
