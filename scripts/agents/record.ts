@@ -37,13 +37,13 @@ export function scrubber(
         text,
       )
       .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, stableId)
-      .replace(/\d{4}([-/])\d\d\1\d\d(T[\d:.-]+Z|T\d\d(-\d\d(?=-)){1,2})?/g, "DATE")
+      .replace(/\d{4}([-/])\d\d\1\d\d(T[\d:.-]+(Z|\+\d\d:\d\d)|T\d\d(-\d\d(?=-)){1,2})?/g, "DATE")
       .replace(/(?<![\da-f])([\da-f]{16,}|(?<=DATE-|@)[\da-f]{8}(?![\da-f-]))/g, "HASH")
       .replace(/(127\.0\.0\.1:|old-space-size=)\d+|(?<=\/)\d+(?=\.sock)/g, (_, lead = "") =>
         `${lead}1`)
-      .replace(/(?<=call_)[\da-f]{8}|(?<=DATET)[\d:.+]+/g, "1")
+      .replace(/(?<=call_)[\da-f]{8}|(?<=toolu_)\d+_\w+/g, "1")
       .replace(
-        /(?<=("(timestamp|elapsed_time|\w*duration_ms|durationMs)":|PGID: |tmux-\d+\/lab,))\d+/g,
+        /(?<=("(timestamp|elapsed_time|\w*duration_ms|durationMs)":"?|PGID: |tmux-\d+\/lab,))[\d.]+/g,
         "1",
       )
       .replace(/(?<=\/var\/tmp\/[\w-]+-)[a-zA-Z\d]{6}\b/g, "RANDOM");

@@ -28,6 +28,21 @@ Deno.test("a recording holds no secret, real path or passing value", () => {
   );
 });
 
+Deno.test("times, durations and call ids do not differ between recordings", () => {
+  const payload = {
+    timestamp: "2026-12-25T10:35:59.266343237+00:00",
+    tool_use_id: "toolu_1798209609658_fmxkjj19z",
+    elapsed_time: "741",
+    session_duration_ms: 3060.38,
+  };
+  assertEquals(JSON.parse(scrubber("", {})(JSON.stringify(payload))), {
+    timestamp: "DATE",
+    tool_use_id: "toolu_1",
+    elapsed_time: "1",
+    session_duration_ms: 1,
+  });
+});
+
 testInFolder("a wrong id, session id, order or hook is no pass", (dir) => {
   const shell = {
     answer: { id: "pi", session_id: "made-up" },
