@@ -15,19 +15,37 @@ const CALLS = {
 };
 type Package = keyof typeof CALLS;
 
+/** What the tool has done before it imports a detector. The peers pay for what it has not. */
+interface Start {
+  name: string;
+  code: string;
+  hasAgent: boolean;
+  hasTarget?: true;
+}
+
+const STARTS: Start[] = [
+  { name: "no agent", code: "process.env.HOME;", hasAgent: false, hasTarget: true },
+  { name: "agent", code: "process.env.HOME;", hasAgent: true },
+  { name: "no agent, `process` not loaded", code: "", hasAgent: false },
+  {
+    name: "no agent, `node:process` imported",
+    code: 'import process from "node:process"; process.env.HOME;',
+    hasAgent: false,
+  },
+];
+
 function importSampler(
   bench: Bench,
   runtime: string[],
   name: Package,
-  hasAgent: boolean,
-  hasProcess: boolean,
+  { code: before, hasAgent }: Start,
 ): () => Promise<number> {
-  const code = `${hasProcess ? "process.env.HOME;" : ""}
+  const code = `${before}
     const start = performance.now();
     const m = await import("${name}");
     const answer = ${CALLS[name]};
     console.log(JSON.stringify([performance.now() - start, answer]));`;
-  const argv = [...runtime, writeFile(bench.dir, `import/${name}-${hasProcess}.js`, code)];
+  const argv = [...runtime, writeFile(bench.dir, `import/${name}.js`, code)];
   return async () => {
     const [time, answer] = JSON.parse(
       await capture(argv, { cwd: bench.dir, env: benchEnv(bench, hasAgent) }),
@@ -37,7 +55,7 @@ function importSampler(
   };
 }
 
-/** The import and first call, on each runtime, with and without an agent. A real tool has loaded `process`. */
+/** The import and first call, on each runtime and after each start. */
 export async function importRows(bench: Bench): Promise<Row[]> {
   writeFile(
     bench.dir,
@@ -47,22 +65,20 @@ export async function importRows(bench: Bench): Promise<Row[]> {
   writeFile(bench.dir, "node_modules/floor/mod.js", "export const answer = false;");
   const rows: Row[] = [];
   for (const [runtimeName, runtime] of Object.entries(runtimeCommands())) {
-    for (const [hasAgent, hasProcess] of [[false, true], [true, true], [false, false]] as const) {
+    for (const start of STARTS) {
       const samplers = Object.fromEntries(
         (Object.keys(CALLS) as Package[]).map((
           name,
-        ) => [name, importSampler(bench, runtime, name, hasAgent, hasProcess)]),
+        ) => [name, importSampler(bench, runtime, name, start)]),
       ) as Record<Package, () => Promise<number>>;
       const { "is-ai-agent": ours, floor, ...peers } = await medians(bench.rounds, samplers);
       rows.push({
-        measure: `Import and first call, ${runtimeName}, ${hasAgent ? "agent" : "no agent"}${
-          hasProcess ? "" : ", `process` not loaded"
-        }`,
+        measure: `Import and first call, ${runtimeName}, ${start.name}`,
         ours: `${ours.toFixed(1)} ms`,
         against: listed({ ...peers, floor }, "ms"),
         value: ours / Math.min(...Object.values(peers)),
         unit: "×",
-        ...hasProcess && !hasAgent && { target: runtimeName === "Node" ? 0.6 : 0.4 },
+        ...start.hasTarget && { target: runtimeName === "Node" ? 0.6 : 0.4 },
       });
     }
   }
