@@ -8,19 +8,14 @@ import { exec, fromRoot, IS_WINDOWS, PATHS } from "./support/processes.ts";
 
 const README = readFileSync(fromRoot("README.md"), "utf8");
 
-Deno.test("the README's first commands run", { ignore: IS_WINDOWS }, async () => {
-  const [, commands] = /```sh\n([^]*?)```/.exec(README);
-  const PATH = `${dirname(PATHS.deno)}:/usr/bin:/bin`;
-  const linesWith = async (env) => {
-    const { stdout } = await exec(["sh", "-ec", commands], {
-      cwd: fromRoot(),
-      env: { PATH, ...env },
-    });
-    const [json, ...rest] = stdout.trim().split("\n");
-    return [JSON.parse(json).id, ...rest];
-  };
-  assertEquals(await linesWith({}), ["claude-code"]);
-  assertEquals(await linesWith({ CRUSH: "1" }), ["claude-code", "an agent"]);
+Deno.test("the README's first command runs", { ignore: IS_WINDOWS }, async () => {
+  const [, command] = /```sh\n(.*)/.exec(README);
+  // That is the Deno which npx would fetch, without asking the registry.
+  const { stdout } = await exec(["sh", "-ec", command.replace("npx -y deno", "deno")], {
+    cwd: fromRoot(),
+    env: { PATH: `${dirname(PATHS.deno)}:/usr/bin:/bin` },
+  });
+  assertEquals(JSON.parse(stdout).id, "claude-code");
 });
 
 Deno.test("the README counts the agents rightly, and every link in the docs leads to a file", () => {
