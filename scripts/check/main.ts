@@ -1,6 +1,6 @@
 // Every check, in order. With --offline, @std/assert is a stand-in and JSR is not needed.
 
-import { readdirSync } from "node:fs";
+import { copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { bareEnv, fromRoot, run, withTempDir } from "../support/project.ts";
 import config from "../../deno.json" with { type: "json" };
@@ -14,13 +14,17 @@ const scripts = readdirSync(fromRoot("scripts"), { recursive: true, encoding: "u
 const testFlags = [
   "-A",
   "--no-check",
-  ...isOffline ? ["--import-map", "tests/support/offline_imports.json"] : [],
+  ...isOffline ? ["--import-map", fromRoot("tests/support/offline_imports.json")] : [],
 ];
 
-async function step(name: string, args: string[], env?: Record<string, string>): Promise<void> {
+async function step(
+  name: string,
+  args: string[],
+  options: Parameters<typeof run>[1] = {},
+): Promise<void> {
   console.log(`\n== ${name}`);
   try {
-    await run([Deno.execPath(), ...args], env ? { env } : {});
+    await run([Deno.execPath(), ...args], options);
   } catch {
     throw new Error(`${name} failed`);
   }
@@ -35,9 +39,12 @@ async function checkAll(home: string): Promise<void> {
   await step("JSR package", ["publish", "--dry-run", "--allow-dirty", "--quiet"]);
   await step("npm build", ["run", "-A", "scripts/build/tsc.ts"]);
   const env = { ...bareEnv(), HOME: home, USERPROFILE: home };
-  const documented = ["mod.ts", "src", "README.md", "docs"];
-  await step("examples", ["test", ...testFlags, "--doc", ...documented], env);
-  await step("tests", ["test", ...testFlags, "--parallel", ...testArgs], env);
+  const documented = ["mod.ts", "src", "README.md", "docs"].map((path) => fromRoot(path));
+  // Examples read and write files in their folder, so that must not be the repository.
+  copyFileSync(fromRoot("README.md"), join(home, "README.md"));
+  const examples = ["--config", fromRoot("deno.json"), "--doc", ...documented];
+  await step("examples", ["test", ...testFlags, ...examples], { env, cwd: home });
+  await step("tests", ["test", ...testFlags, "--parallel", ...testArgs], { env });
 }
 
 try {
