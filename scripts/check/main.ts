@@ -2,7 +2,7 @@
 
 import { copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { bareEnv, fromRoot, run, withTempDir } from "../support/project.ts";
+import { bareEnv, fromRoot, run, type RunOptions, withTempDir } from "../support/project.ts";
 import config from "../../deno.json" with { type: "json" };
 
 const isOffline = Deno.args.includes("--offline");
@@ -17,11 +17,7 @@ const testFlags = [
   ...isOffline ? ["--import-map", fromRoot("tests/support/offline_imports.json")] : [],
 ];
 
-async function step(
-  name: string,
-  args: string[],
-  options: Parameters<typeof run>[1] = {},
-): Promise<void> {
+async function step(name: string, args: string[], options?: RunOptions): Promise<void> {
   console.log(`\n== ${name}`);
   try {
     await run([Deno.execPath(), ...args], options);

@@ -30,7 +30,7 @@ export function runtimePaths(): { node: string; deno: string; bun: string } {
   };
 }
 
-interface RunOptions {
+export interface RunOptions {
   cwd?: string;
   /** The whole environment. Without it, ours is inherited. */
   env?: Record<string, string>;
