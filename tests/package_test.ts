@@ -3,7 +3,7 @@
 
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { build, stop } from "esbuild";
-import { copyFileSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { runInNewContext } from "node:vm";
 import { checksCommand } from "../scripts/runtimes/copy_checks.ts";
@@ -147,13 +147,10 @@ testInFolder("the npm package works once installed", async (dir, test) => {
       types: [],
       noEmit: true,
     };
-    copyFileSync(fromRoot("tests/fixtures/released/consumer.ts"), join(dir, "consumer.ts"));
-    copyFileSync(fromRoot("tests/fixtures/typed.ts"), join(dir, "typed.ts"));
-    writeFile(
-      dir,
-      "tsconfig.json",
-      JSON.stringify({ compilerOptions, files: ["consumer.ts", "typed.ts"] }),
+    const files = ["released/consumer.ts", "released/consumer_a38fc6d.ts", "typed.ts"].map((path) =>
+      writeFile(dir, path, readFileSync(fromRoot("tests/fixtures", path), "utf8"))
     );
+    writeFile(dir, "tsconfig.json", { compilerOptions, files });
     const { code, stdout } = await run(tool("typescript/bin/tsc"));
     assertEquals([code, stdout], [0, ""]);
   });

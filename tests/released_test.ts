@@ -7,37 +7,46 @@ import { detectHost } from "../src/hooks/mod.ts";
 import { exec, fromRoot, IS_WINDOWS, NODE, testInFolder } from "./support/processes.ts";
 import { outcomeOf } from "./support/surface.ts";
 import config from "../deno.json" with { type: "json" };
-import released from "./fixtures/released/surface.json" with { type: "json" };
+import first from "./fixtures/released/surface.json" with { type: "json" };
+import second from "./fixtures/released/surface_a38fc6d.json" with { type: "json" };
 
-Deno.test("every released entry point has its released exports", async () => {
-  for (const [entry, exports] of Object.entries(released.exports)) {
-    assert(entry in config.exports, entry);
-    for (const [name, type] of Object.entries(exports)) {
-      const module = await import(pathToFileURL(fromRoot(config.exports[entry])).href);
-      assertEquals(typeof module[name], type, `${entry} ${name}`);
+for (const released of [first, second]) {
+  Deno.test(`every entry point has the exports of ${released.commit}`, async () => {
+    for (const [entry, exports] of Object.entries(released.exports)) {
+      assert(entry in config.exports, entry);
+      for (const [name, type] of Object.entries(exports)) {
+        const module = await import(pathToFileURL(fromRoot(config.exports[entry])).href);
+        assertEquals(typeof module[name], type, `${entry} ${name}`);
+      }
     }
-  }
-});
+  });
 
-Deno.test("every released id and alias names what it named", () => {
-  for (const [id, aliases] of Object.entries(released.agents)) {
-    for (const AI_AGENT of [id, ...aliases]) assertEquals(detect({ env: { AI_AGENT } })?.id, id);
-  }
-  for (const host of released.hosts) {
-    assertEquals(detectHost({ host, env: { HOME: "/" } }).id, host);
-  }
-});
-
-testInFolder("every released command line keeps its status and JSON keys", async (dir) => {
-  try {
-    for (const command of released.commands) {
-      const { status, shape, errorCode } = await outcomeOf(NODE.cli, command, dir);
-      assertEquals([status, errorCode], [command.status, command.errorCode], command.args);
-      assertEquals(command.shape.filter((key) => !shape.includes(key)), [], command.args);
-      const ordered = command.shape.filter((key) => !key.includes("[]"));
-      assertEquals(shape.filter((key) => ordered.includes(key)), ordered, command.args);
+  Deno.test(`every id and alias of ${released.commit} names what it named`, () => {
+    for (const [id, aliases] of Object.entries(released.agents)) {
+      for (const AI_AGENT of [id, ...aliases]) assertEquals(detect({ env: { AI_AGENT } })?.id, id);
     }
-  } finally {
-    await exec([...NODE.cli, "stop", "--all"], { env: { IS_AI_AGENT_STATE_DIR: `${dir}/state` } });
-  }
-}, { ignore: IS_WINDOWS });
+    for (const host of released.hosts) {
+      assertEquals(detectHost({ host, env: { HOME: "/" } }).id, host);
+    }
+  });
+
+  testInFolder(
+    `every command line of ${released.commit} keeps its status and JSON keys`,
+    async (dir) => {
+      try {
+        for (const command of released.commands) {
+          const { status, shape, errorCode } = await outcomeOf(NODE.cli, command, dir);
+          assertEquals([status, errorCode], [command.status, command.errorCode], command.args);
+          assertEquals(command.shape.filter((key) => !shape.includes(key)), [], command.args);
+          const ordered = command.shape.filter((key) => !key.includes("[]"));
+          assertEquals(shape.filter((key) => ordered.includes(key)), ordered, command.args);
+        }
+      } finally {
+        await exec([...NODE.cli, "stop", "--all"], {
+          env: { IS_AI_AGENT_STATE_DIR: `${dir}/state` },
+        });
+      }
+    },
+    { ignore: IS_WINDOWS },
+  );
+}

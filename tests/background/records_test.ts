@@ -183,30 +183,35 @@ testServers(
   ONCE,
 );
 
-const RELEASE = "7fc328b";
-const hasHistory =
-  (await exec(["git", "cat-file", "-e", RELEASE], { cwd: fromRoot() }).catch(() => {}))?.code === 0;
+for (const release of ["7fc328b", "a38fc6d"]) {
+  const hasHistory =
+    (await exec(["git", "cat-file", "-e", release], { cwd: fromRoot() }).catch(() => {}))?.code ===
+      0;
 
-testServers(
-  `a server that ${RELEASE} started has its status and logs, and can be stopped`,
-  async (project, _, dir) => {
-    await exec(["sh", "-c", `git archive ${RELEASE} cli.ts src | tar -x -C ${shellLine([dir])}`], {
-      cwd: fromRoot(),
-    });
-    const released = openProject([...DENO.argv, join(dir, "cli.ts")], dir);
-    for (const isSupervisorKilled of [false, true]) {
-      const old = await released.started("--", "sh", "-c", `${shellLine(SERVER)}; :`);
-      const supervisor = project.record().owner.pid;
-      if (isSupervisorKilled) await kill(supervisor);
-      const now = await project.asAgent("status");
-      assertEquals([now.code, now.pid, now.url, now.confirmed], [0, old.pid, old.url, true]);
-      assertStringIncludes((await project.asAgent("logs", "--tail", "1")).output, old.url);
-      assertEquals((await project.asAgent("stop")).end_reason, "stopped");
-      assertEquals([supervisor, ...project.starts()].filter(isAlive), []);
-    }
-    // A project may still have that release installed.
-    const { pid } = await project.started("--", ...SERVER);
-    assertEquals([(await released.asAgent("stop")).pid, isAlive(pid)], [pid, false]);
-  },
-  { ignore: IS_WINDOWS || !hasHistory },
-);
+  testServers(
+    `a server that ${release} started has its status and logs, and can be stopped`,
+    async (project, _, dir) => {
+      await exec(
+        ["sh", "-c", `git archive ${release} cli.ts src | tar -x -C ${shellLine([dir])}`],
+        {
+          cwd: fromRoot(),
+        },
+      );
+      const released = openProject([...DENO.argv, join(dir, "cli.ts")], dir);
+      for (const isSupervisorKilled of [false, true]) {
+        const old = await released.started("--", "sh", "-c", `${shellLine(SERVER)}; :`);
+        const supervisor = project.record().owner.pid;
+        if (isSupervisorKilled) await kill(supervisor);
+        const now = await project.asAgent("status");
+        assertEquals([now.code, now.pid, now.url, now.confirmed], [0, old.pid, old.url, true]);
+        assertStringIncludes((await project.asAgent("logs", "--tail", "1")).output, old.url);
+        assertEquals((await project.asAgent("stop")).end_reason, "stopped");
+        assertEquals([supervisor, ...project.starts()].filter(isAlive), []);
+      }
+      // A project may still have that release installed.
+      const { pid } = await project.started("--", ...SERVER);
+      assertEquals([(await released.asAgent("stop")).pid, isAlive(pid)], [pid, false]);
+    },
+    { ignore: IS_WINDOWS || !hasHistory },
+  );
+}
