@@ -339,7 +339,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     aliases: ["github-copilot-cli", "copilot", "copilot-cli"],
     markers: [
       { variable: "COPILOT_AGENT_SESSION_ID", evidence: "captured" },
-      { variable: "COPILOT_AGENT", evidence: "vendor" },
+      { variable: "COPILOT_AGENT", evidence: "captured" },
       { variable: "COPILOT_CLI", evidence: "captured" },
       { variable: "COPILOT_AGENT_JOB_ID", evidence: "reported" },
       { variable: "COPILOT_PLUGIN_DATA", notBlank: true, evidence: "captured" },

@@ -3,26 +3,9 @@ import { homeFolder, joinPath } from "../system/platform.ts";
 import { type Env, type ReadVariable, variableReader } from "../system/variables.ts";
 import { requireChoice } from "../util/checks.ts";
 import { attempt } from "../util/errors.ts";
-import { type Folder, type HostId, type Payload, TRUST } from "./host_entry.ts";
-import { hostEntry, HOSTS } from "./hosts.ts";
-
-/** What showed the host: the caller's option, a field of the payload, or a variable. */
-export type HostSignal =
-  | { type: "option" }
-  | { type: "input"; name: string }
-  | { type: "env"; name: string; value: string };
-
-/** The program that runs this hook. */
-export interface Host {
-  /** A stable id, such as `codex`. */
-  id: HostId;
-  /** The name to show. */
-  name: string;
-  /** Where a plugin's state belongs. It may not exist yet. */
-  stateDir: string;
-  /** Null when nothing showed a host, and Claude Code is assumed. */
-  signal: HostSignal | null;
-}
+import { type Adapter, type Folder, TRUST } from "./adapter.ts";
+import { adapterFor, FIRST_HOSTS, HOSTS } from "./hosts.ts";
+import type { Host, HostId, HostSignal, Payload } from "./types.ts";
 
 /** What {@linkcode detectHost} looks at. */
 export interface HostOptions {
@@ -39,27 +22,29 @@ export interface HostOptions {
   stateIn?: "data" | "config" | undefined;
 }
 
-/** The host that the most trusted sign shows. */
-export function recognise(input: Payload, read: ReadVariable): [HostId, HostSignal | null] {
-  let best: [HostId, HostSignal | null] = ["claude-code", null];
+/** The host that the most trusted sign shows. It is not certain if that sign may be inherited. */
+export function recognise(
+  payload: Payload,
+  read: ReadVariable,
+  hosts: Readonly<Partial<Record<HostId, Adapter>>> = HOSTS,
+): { id: HostId; signal: HostSignal | null; isCertain: boolean } {
+  let best: { id: HostId; signal: HostSignal | null } = { id: "claude-code", signal: null };
   let bestRank = Infinity;
-  (Object.keys(HOSTS) as HostId[]).forEach((id) =>
-    HOSTS[id].signs.forEach((sign) => {
-      const found = "field" in sign ? input[sign.field] : read(sign.variable);
+  for (const [id, { signs }] of Object.entries(hosts) as [HostId, Adapter][]) {
+    for (const sign of signs) {
+      const rank = TRUST.indexOf(sign.trust);
+      const found = rank < bestRank &&
+        ("field" in sign ? payload[sign.field] : read(sign.variable));
       const value = typeof found === "string" ? found : "";
-      if (
-        !found || TRUST.indexOf(sign.trust) >= bestRank || sign.test?.(value, input) === false
-      ) return;
-      bestRank = TRUST.indexOf(sign.trust);
-      best = [
-        id,
-        "field" in sign
-          ? { type: "input", name: sign.field }
-          : { type: "env", name: sign.variable, value },
-      ];
-    })
-  );
-  return best;
+      if (!found || sign.test?.(value, payload) === false) continue;
+      const signal: HostSignal = "field" in sign
+        ? { type: "input", name: sign.field }
+        : { type: "env", name: sign.variable, value };
+      best = { id, signal };
+      bestRank = rank;
+    }
+  }
+  return { ...best, isCertain: bestRank < TRUST.indexOf("inherited") };
 }
 
 function firstFolder(folders: readonly Folder[], read: ReadVariable): string {
@@ -71,25 +56,34 @@ function firstFolder(folders: readonly Folder[], read: ReadVariable): string {
   return name ? joinPath(base, name) : base;
 }
 
-/** The host, and the folder where state may still be, if its place has moved. */
+/** Where an earlier release kept this host's state, if that is another folder. */
+export interface FormerFolder {
+  path: string;
+  /** It belongs to the host that this one was taken for, which still keeps its own state there. */
+  isAnotherHosts: boolean;
+}
+
+/** The host, and the folder where its state may still be. */
 export function locateHost(
   options: HostOptions | undefined,
-): { host: Host; formerDir: string | undefined } {
+): { host: Host; former: FormerFolder | undefined } {
   const { env, input, host, stateIn = "data" } = options ?? {};
   requireChoice("stateIn value", stateIn, ["data", "config"]);
   const read = variableReader(env);
-  const [id, signal]: [HostId, HostSignal | null] = host === undefined
+  const { id, signal } = host === undefined
     ? recognise(input ?? {}, read)
-    : [host, { type: "option" }];
-  const entry = hostEntry(id);
-  const folders = entry.folders.filter(({ isData }) => !isData || stateIn === "data");
-  const stateDir = firstFolder(folders, read);
-  const formerDir = attempt(() =>
-    firstFolder(folders.filter(({ isSuccessor }) => !isSuccessor), read)
-  );
+    : { id: host, signal: { type: "option" } as const };
+  const foldersOf = (id: HostId): Folder[] =>
+    adapterFor(id).folders.filter(({ isData }) => !isData || stateIn === "data");
+  const stateDir = firstFolder(foldersOf(id), read);
+  const isAnotherHosts = !(id in FIRST_HOSTS);
+  const formerFolders = isAnotherHosts
+    ? foldersOf(recognise(input ?? {}, read, FIRST_HOSTS).id)
+    : foldersOf(id).filter(({ isSuccessor }) => !isSuccessor);
+  const path = attempt(() => firstFolder(formerFolders, read)) ?? stateDir;
   return {
-    host: { id, name: entry.name, stateDir, signal },
-    formerDir: formerDir === stateDir ? undefined : formerDir,
+    host: { id, name: HOSTS[id].name, stateDir, signal },
+    former: path === stateDir ? undefined : { path, isAnotherHosts },
   };
 }
 

@@ -1,8 +1,7 @@
 import { requireChoice } from "../util/checks.ts";
-import { EVENTS, type HandledEvent, type HostId } from "./host_entry.ts";
-import { hostEntry } from "./hosts.ts";
-import { MANIFEST_SHAPES } from "./shapes.ts";
-import type { HookHandlers } from "./types.ts";
+import { EVENTS, registeredNames } from "./event.ts";
+import { adapterFor } from "./hosts.ts";
+import type { HandledEvent, HookHandlers, HostId } from "./types.ts";
 
 /** What {@linkcode hookManifest} describes. */
 export interface ManifestOptions {
@@ -14,6 +13,14 @@ export interface ManifestOptions {
   events: readonly (keyof HookHandlers | HandledEvent)[];
   /** How long the host waits for it. It is rounded up to what the host can take. */
   timeoutMs?: number | undefined;
+  /** Asks Cursor and Goose to block a tool call when the hook cannot run. Other hosts have no such setting. */
+  failClosed?: boolean | undefined;
+}
+
+function eventNamed(name: string): HandledEvent {
+  const event = Object.values(EVENTS).find((event) => event === name);
+  if (!event) requireChoice("event", name, Object.keys(EVENTS));
+  return event ?? EVENTS[name as keyof HookHandlers];
 }
 
 /**
@@ -30,8 +37,9 @@ export interface ManifestOptions {
  * });
  * ```
  */
-export function hookManifest({ host, command, events, timeoutMs }: ManifestOptions): object {
-  const entry = hostEntry(host);
+export function hookManifest({ host, events, failClosed, ...settings }: ManifestOptions): object {
+  const adapter = adapterFor(host);
+  const { command, timeoutMs } = settings;
   if (typeof command !== "string" || !command.trim()) {
     throw new TypeError("a hook's command must be a shell line");
   }
@@ -39,18 +47,15 @@ export function hookManifest({ host, command, events, timeoutMs }: ManifestOptio
   if (timeoutMs !== undefined && !(Number.isFinite(timeoutMs) && timeoutMs > 0)) {
     throw new TypeError("timeoutMs must be a number above 0");
   }
-  const names = events.flatMap((given: string) => {
-    const event = Object.values(EVENTS).find((event) => event === given);
-    if (!event) requireChoice("event", given, Object.keys(EVENTS));
-    return entry.events[event ?? EVENTS[given as keyof HookHandlers]]?.[0] ?? [];
-  });
-  // Qwen Code takes a number under 1000 for seconds.
-  const timeout = timeoutMs &&
-    (entry.timeoutUnit === "ms"
-      ? Math.max(1000, Math.ceil(timeoutMs))
-      : Math.ceil(timeoutMs / 1000));
-  return MANIFEST_SHAPES[entry.manifest]([...new Set(names)], {
-    command,
-    ...timeout && { timeout },
-  });
+  if (typeof (failClosed ?? false) !== "boolean") {
+    throw new TypeError("failClosed must be true or false");
+  }
+  const hooks = [...new Set(events.map(eventNamed))].flatMap((event) =>
+    registeredNames(adapter, event).map((name): [string, unknown] => [
+      name,
+      adapter.hook({ ...settings, failClosed: failClosed && event === "before-tool" }),
+    ])
+  );
+  return adapter.manifest?.(hooks) ??
+    Object.fromEntries(hooks.map(([name, hook]) => [name, [hook]]));
 }

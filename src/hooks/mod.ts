@@ -1,25 +1,22 @@
 /**
- * One plugin hook that works under every host: it finds the host, reads the
- * payload, keeps state in the right place and prints the right shape.
+ * One plugin hook that works under every host. Start with {@linkcode runHook},
+ * {@linkcode HookHandlers} and {@linkcode Tool}, and register the script with
+ * {@linkcode hookManifest}. The other types are the parts of those.
  *
  * @module
  */
 
-export type { Env } from "../system/variables.ts";
-export { detectHost, type Host, type HostOptions, type HostSignal } from "./detect_host.ts";
-export type { HandledEvent, HookEvent, HostId } from "./host_entry.ts";
-export { hookManifest, type ManifestOptions } from "./manifest.ts";
-export { deliversContext, formatHookOutput, type HookResult } from "./output.ts";
 export { runHook } from "./run_hook.ts";
-export { type HookState, openState, type StateOptions } from "./state.ts";
-export type { Tool } from "./tool.ts";
-export type {
-  Handler,
-  HandlerContext,
-  HandlerResult,
-  HandlersOptions,
-  HookContext,
-  HookHandler,
-  HookHandlers,
-  HookOptions,
-} from "./types.ts";
+export { hookManifest, type ManifestOptions } from "./manifest.ts";
+export type { HandlerContext, HandlersOptions, HookHandlers, Tool } from "./types.ts";
+export type { HandledEvent, Handler, HandlerResult, McpTool, ToolOutcome } from "./types.ts";
+
+// For a script that is no hook, or one that does part of the work by itself.
+export { openState, type StateOptions } from "./state.ts";
+export { detectHost, type HostOptions } from "./detect_host.ts";
+export type { HookState, Host, HostId, HostSignal } from "./types.ts";
+export type { Env } from "../system/variables.ts";
+
+// The form with one function for every event.
+export { deliversContext, formatHookOutput } from "./one_function.ts";
+export type { HookContext, HookEvent, HookHandler, HookOptions, HookResult } from "./types.ts";

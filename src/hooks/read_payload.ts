@@ -4,7 +4,7 @@ import { listenToStdin, stdinSoFar } from "../system/stdin.ts";
 import { isTerminal } from "../system/stdio.ts";
 import { messageOf } from "../util/errors.ts";
 import { decoderFor } from "../util/text.ts";
-import type { Payload } from "./host_entry.ts";
+import type { Payload } from "./types.ts";
 
 const MAX_BYTES = 16 * 1024 * 1024;
 // Time is counted in ticks, so that a process which is busy for seconds loses one, and not its payload.

@@ -1,28 +1,17 @@
 import { prepareBuiltins } from "../system/builtins.ts";
-import { setExitStatus } from "../system/self.ts";
-import { write } from "../system/stdio.ts";
-import { requireChoice } from "../util/checks.ts";
-import { contextOf, report } from "./context.ts";
-import { answerWithHandlers } from "./handlers.ts";
-import { HOOK_EVENTS } from "./host_entry.ts";
-import { formatHookOutput } from "./output.ts";
-import { eventOf } from "./payload.ts";
+import { setExitStatus, workingFolder } from "../system/self.ts";
+import { warn, write } from "../system/stdio.ts";
+import { variableReader } from "../system/variables.ts";
+import { answerOnce } from "./answer_once.ts";
+import { callFunction } from "./one_function.ts";
+import { problemLine, type World } from "./pipeline.ts";
 import { readPayload } from "./read_payload.ts";
+import { hostAndState } from "./state.ts";
 import type { HandlersOptions, HookHandler, HookHandlers, HookOptions } from "./types.ts";
-
-async function answerWithFunction(options: HookOptions, handler: HookHandler): Promise<string> {
-  // Before anything can fail: Codex reports an error for a hook that leaves its stdin unread.
-  const input = await readPayload();
-  const found = eventOf(input);
-  const event = options.event ?? HOOK_EVENTS.find((event) => event === found) ?? "other";
-  requireChoice("event", event, HOOK_EVENTS);
-  const context = { ...contextOf(options, input, event), event };
-  return formatHookOutput(context.host, event, await handler(context) ?? null);
-}
 
 /**
  * Reads the payload from stdin, calls `handler`, and prints its result in the
- * host's shape. It never rejects: a failure is one line on stderr, nothing on
+ * host's form. It never rejects: a failure is one line on stderr, nothing on
  * stdout and exit status 1.
  *
  * @example
@@ -39,7 +28,8 @@ export function runHook(options: HookOptions, handler: HookHandler): Promise<voi
 /**
  * Calls the handler for the payload's event, which can deny a tool call or keep
  * the agent going. It never rejects: a failure is one line on stderr, and
- * blocks nothing unless `onError` is `deny`. `console.log` goes to stderr.
+ * blocks nothing unless `onError` is `deny`. It takes the process over: logs go
+ * to stderr, and an uncaught error is a failure of the hook.
  *
  * @example
  * ```ts
@@ -57,14 +47,21 @@ export async function runHook(
   options: HookOptions | HandlersOptions,
   given: HookHandler | HookHandlers,
 ): Promise<void> {
+  const world: World = {
+    read: variableReader(),
+    folder: workingFolder,
+    open: (input) => hostAndState({ ...options, input }),
+  };
   try {
     await prepareBuiltins();
-    const answer = typeof given === "function"
-      ? answerWithFunction(options as HookOptions, given)
-      : answerWithHandlers(options as HandlersOptions, given);
-    write("stdout", await answer);
+    if (typeof given !== "function") {
+      return await answerOnce(options as HandlersOptions, given, world);
+    }
+    // First, since Codex reports an error for a hook that leaves its stdin unread.
+    const payload = await readPayload();
+    write("stdout", await callFunction(options as HookOptions, given, payload, world));
   } catch (error) {
-    report(options, error);
+    warn(problemLine(options, error).trimEnd());
     // Not 2, which tells a host to block the prompt.
     if (typeof given === "function") setExitStatus(1);
   }

@@ -6,20 +6,13 @@ import { isPermitted, needsPermission } from "../system/runtime.ts";
 import { requireChoice, requirePlainName } from "../util/checks.ts";
 import { attempt } from "../util/errors.ts";
 import { decoderFor } from "../util/text.ts";
-import { type Host, type HostOptions, locateHost } from "./detect_host.ts";
-import { sessionIdOf } from "./fields.ts";
+import { type HostOptions, locateHost } from "./detect_host.ts";
+import { readEvent } from "./event.ts";
+import { HOSTS } from "./hosts.ts";
+import type { HookState, Host } from "./types.ts";
+import { sessionIdOf } from "./usual_facts.ts";
 
 const UNUSED_MS = 30 * 24 * 60 * 60 * 1000;
-
-/** One line of text that a plugin keeps between hooks. */
-export interface HookState {
-  /** The mode, or null when none is set. */
-  readMode(): string | null;
-  /** Sets the mode atomically, and creates the folder. */
-  setMode(mode: string): void;
-  /** Unsets the mode. */
-  clearMode(): void;
-}
 
 /** Which state {@linkcode openState} opens. Give it what you give `runHook`. */
 export interface StateOptions extends HostOptions {
@@ -96,17 +89,30 @@ export function hostAndState(options: StateOptions): { host: Host; state: HookSt
   if (!options.env && !isPermitted({ name: "env" })) {
     throw new Error(needsPermission("a hook", "--allow-env"));
   }
-  const { host, formerDir } = locateHost(options);
-  const session = scope === "session" ? sessionIdOf(sessionId ? { sessionId } : input ?? {}) : null;
+  const { host, former } = locateHost(options);
+  const payload = sessionId ? { sessionId } : input ?? {};
+  // Earlier releases knew only the usual fields for a session's id.
+  const formerSession = scope === "session" ? sessionIdOf(payload) : null;
+  const session = scope === "session"
+    ? formerSession ?? readEvent(HOSTS[host.id], payload).sessionId
+    : null;
   const state = stateInFolder(host.stateDir, plugin, session);
-  if (!formerDir) return { host, state };
-  const former = stateInFolder(formerDir, plugin, session);
+  if (!former) return { host, state };
+  const old = stateInFolder(former.path, plugin, formerSession);
+  // Another host's mode must not be deleted, so a file here says that it no longer counts. No
+  // plugin's name can hold a plus sign.
+  const cleared = stateInFolder(host.stateDir, `${plugin}+cleared`, session);
   return {
     host,
     state: {
-      readMode: () => state.readMode() ?? attempt(former.readMode) ?? null,
+      readMode: () =>
+        state.readMode() ?? (cleared.readMode() === null ? attempt(old.readMode) ?? null : null),
       setMode: state.setMode,
-      clearMode: () => [former, state].forEach((each) => each.clearMode()),
+      clearMode(): void {
+        if (former.isAnotherHosts) cleared.setMode("");
+        else old.clearMode();
+        state.clearMode();
+      },
     },
   };
 }

@@ -1,122 +1,95 @@
-// A payload's tool call, in one form for every host.
+// From a call, in any host's words, to the `tool` that a handler is given.
 
-import { joinPath } from "../system/platform.ts";
+import { absolutePath, type Place } from "../system/paths.ts";
 import { attempt } from "../util/errors.ts";
 import { displayValue } from "../util/text.ts";
-import { cwdOf, firstText } from "./fields.ts";
-import type { HostId, Payload } from "./host_entry.ts";
+import type { Adapter, Facts } from "./adapter.ts";
+import { type Holdings, holdingsOf, wordsOf } from "./arguments.ts";
 import { HOSTS } from "./hosts.ts";
+import type { Tool, ToolOutcome } from "./types.ts";
+import { isRecord } from "./values.ts";
 
-/** A call of a tool. One that touches several files comes once for each. */
-export type Tool =
-  & {
-    /** The host's own name for the tool. */
-    name: string;
-    /** The host's own arguments for it. */
-    input: Readonly<Record<string, unknown>>;
-    /** After the call: what it gave, as text. */
-    output?: string;
-  }
-  & (
-    | { kind: "shell"; command: string; path?: undefined; paths?: undefined }
-    | { kind: "read" | "edit"; path: string; paths: readonly string[]; command?: undefined }
-    | { kind: "mcp" | "other"; command?: undefined; path?: undefined; paths?: undefined }
-  );
-
-const PATH_KEYS = [
-  "file_path",
-  "path",
-  "filePath",
-  "notebook_path",
-  "absolute_path",
-  "target_file",
-  "include",
-  "paths",
-];
-const OUTPUT_KEYS = [
-  "llmContent",
-  "textResultForLlm",
-  "text_result_for_llm",
-  "output_for_prompt",
-  "output",
-  "stdout",
-  "stderr",
+/** A tool that names a file and adds no text changes that file if its name has one of these. */
+// deno-fmt-ignore
+const CHANGING_WORDS = [
+  "write", "edit", "create", "delete", "remove", "move", "rename", "copy", "save", "patch", "replace",
+  "insert", "append", "update", "download",
 ];
 
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+interface Listed {
+  kind: "shell" | "read" | "edit";
+  key: string | undefined;
+  /** The list is this host's. Another host may have a different tool of the same name. */
+  isOwn: boolean;
 }
 
+/** What the lists say of a tool. Other hosts' lists count too, in case this one was mistaken. */
+function listing(name: string, adapter: Adapter): Listed | undefined {
+  for (const { tools } of [adapter, ...Object.values(HOSTS)]) {
+    const kind = (["shell", "read", "edit"] as const).find((kind) => tools[kind]?.includes(name));
+    if (kind) return { kind, key: tools.keys?.[name], isOwn: tools === adapter.tools };
+  }
+  return undefined;
+}
+
+/** Copilot sends the arguments as JSON in a string, and a patch as bare text. */
 function inputOf(given: unknown): Record<string, unknown> {
-  // Copilot sends the arguments as JSON in a string, and a patch as bare text.
   const input = typeof given === "string" ? attempt(() => JSON.parse(given)) : given;
-  return isRecord(input) ? input : given === undefined ? {} : { input: given };
+  return isRecord(input) ? input : given === undefined || given === null ? {} : { input: given };
 }
 
-function kindOf(name: string, host: HostId): Tool["kind"] {
-  const { mcp } = HOSTS[host].tools;
-  // The others' names too: a host that was mistaken for another must not let a command through.
-  for (const { tools } of [HOSTS[host], ...Object.values(HOSTS)]) {
-    const kind = (["shell", "read", "edit"] as const).find((kind) => tools[kind].includes(name));
-    if (kind) return kind;
+/** What a call does, going by its arguments. A list decides only what they leave open. */
+function kindOf(name: string, { commands, files, verb }: Holdings, listed?: Listed): Tool["kind"] {
+  const isEditor = verb !== null && files.length > 0 && listed?.kind !== "shell";
+  if (isEditor) return verb === "view" ? "read" : "edit";
+  if (commands.length > 0 && (!listed?.isOwn || listed.kind === "shell")) return "shell";
+  if (files.length === 0) return "other";
+  const changesFile = files.some(([, added]) => added !== null) ||
+    wordsOf(name).some((word) => CHANGING_WORDS.includes(word));
+  if (listed && listed.kind !== "shell") return listed.kind;
+  return changesFile ? "edit" : "read";
+}
+
+/** Each file once, by its absolute path, with all the text that the call adds to it. */
+function filesByPath({ files }: Holdings, place: Place): Map<string, string> {
+  const byPath = new Map<string, string>();
+  for (const [spelling, added] of files) {
+    const path = absolutePath(spelling, place);
+    byPath.set(path, [byPath.get(path), added].filter(Boolean).join("\n"));
   }
-  return name.includes(mcp ?? "mcp__") ? "mcp" : "other";
+  return byPath;
 }
 
-function pathsIn(input: Record<string, unknown>): string[] {
-  const values = Object.values(input);
-  const named = [input, ...values.flat().filter(isRecord)].flatMap((each) =>
-    PATH_KEYS.flatMap((key) => each[key])
-  );
-  const paths = named.flatMap((path) => firstText(path) ?? []);
-  // A call that names its file may be writing a patch into it.
-  if (paths.length > 0) return paths;
-  const patch = values.flat().filter((value) => typeof value === "string").join("\n");
-  return [...patch.matchAll(/^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.*\S)/gm)].map(
-    (line) => line[1] ?? "",
-  );
-}
-
-function outputOf(result: unknown): string {
-  if (typeof result === "string") return result;
-  const texts = isRecord(result)
-    ? OUTPUT_KEYS.map((key) => result[key]).filter((text) => typeof text === "string")
-    : [];
-  return texts.length > 0 ? texts.filter(Boolean).join("\n") : JSON.stringify(result) ?? "";
-}
-
-/** The call in a payload, once for each file. Throws if the payload does not say what it does. */
-export function toolsOf(payload: Payload, host: HostId, isAfter: boolean): Tool[] {
-  // Cursor's events for the shell alone have no tool, only the command.
-  const isBare = typeof payload.command === "string" && !payload.tool_name;
-  const name = firstText(payload.tool_name, payload.toolName, isBare && HOSTS[host].tools.shell[0]);
+/** The call in an event, once for each of its files. Throws if the payload does not say what it does. */
+export function toolsOf(facts: Facts, adapter: Adapter, place: Place): Tool[] {
+  const { toolName: name, mcp } = facts;
   if (!name) throw new Error("the hook's payload names no tool");
-  const input = inputOf(
-    isBare
-      ? { command: payload.command }
-      : payload.tool_input ?? payload.toolInput ?? payload.toolArgs,
-  );
-  const result = payload.tool_response ?? payload.tool_result ?? payload.toolResult ??
-    payload.tool_output ?? payload.output;
-  const call = { name, input, ...isAfter && { output: outputOf(result) } };
-  const kind = kindOf(name, host);
-  if (kind === "mcp" || kind === "other") return [{ kind, ...call }];
-  const missing = (what: string): Error =>
-    new Error(`the hook's payload has no ${what} for the tool ${displayValue(name)}`);
-  if (kind === "shell") {
-    const command = Array.isArray(input.command) ? input.command.join(" ") : input.command;
-    if (typeof command !== "string") throw missing("command");
-    return [{ kind, command, ...call }];
+  const input = inputOf(facts.toolInput);
+  if (mcp) return [{ kind: "mcp", mcp, name, input }];
+  const listed = listing(name, adapter);
+  const role = listed?.kind === "shell" ? "command" : "file";
+  const holdings = holdingsOf(input, listed?.key ? { key: listed.key, role } : undefined);
+  const kind = kindOf(name, holdings, listed);
+  if (kind === "shell") return [{ kind, command: holdings.commands.join("\n"), name, input }];
+  if (kind !== "read" && kind !== "edit") {
+    // Such a tool's payload has changed or was cut, and to pass it as harmless would blind the guard.
+    // A tool with an unusual key is spared, since one that types into a shell may type nothing.
+    if (listed?.isOwn && !listed.key) {
+      throw new Error(`the hook's payload has no ${role} for the tool ${displayValue(name)}`);
+    }
+    return [{ kind: "other", name, input }];
   }
-  // The hook's own folder may be the plugin's, so a relative path would be of no use to it.
-  const cwd = cwdOf(payload);
-  const paths = [
-    ...new Set(
-      pathsIn(input).map((path) =>
-        cwd && !/^([\\/~]|[a-z]:)/i.test(path) ? joinPath(cwd, path) : path
-      ),
-    ),
-  ];
-  if (paths.length === 0) throw missing("file");
-  return paths.map((path) => ({ kind, path, paths, ...call }));
+  const files = filesByPath(holdings, place);
+  const paths = [...files.keys()];
+  return [...files].map(([path, content]) =>
+    kind === "edit"
+      ? { kind, path, paths, content, name, input }
+      : { kind, path, paths, name, input }
+  );
+}
+
+/** What became of a call. Only a command has an exit status: in a file's text, such prose means nothing. */
+export function outcomeOf({ output, failed, exitStatus }: Facts, tool: Tool): ToolOutcome {
+  if (tool.kind !== "shell" || exitStatus === null) return { output, failed, exitStatus: null };
+  return { output, failed: exitStatus !== 0 || !!failed, exitStatus };
 }

@@ -1,39 +1,87 @@
-// What a plugin's author writes.
+// What a plugin's author writes and is given. The types that matter most come first.
 
-import type { Host } from "./detect_host.ts";
-import type { HandledEvent, HookEvent, HostId } from "./host_entry.ts";
-import type { HookResult } from "./output.ts";
-import type { HookState } from "./state.ts";
-import type { Tool } from "./tool.ts";
+/** A handler for each event that a plugin cares about. */
+export interface HookHandlers {
+  /** A session starts or is resumed. */
+  sessionStart?: Handler<"context" | "message"> | undefined;
+  /** The person has sent a prompt. */
+  prompt?: Handler<"context" | "message"> | undefined;
+  /** A subagent starts. */
+  subagentStart?: Handler<"context" | "message"> | undefined;
+  /** A tool is about to be called. Not denying approves nothing: the host still asks as it would. */
+  beforeTool?: Handler<"deny" | "context" | "message", { tool: Tool }> | undefined;
+  /** A tool has been called, whether or not it failed. */
+  afterTool?: Handler<"context" | "message", { tool: Tool & ToolOutcome }> | undefined;
+  /** The agent is about to end its turn. `resumed` means that a hook has already kept this one going. */
+  stop?: Handler<"resume" | "message", { resumed: boolean }> | undefined;
+  /** The session ends. */
+  sessionEnd?: Handler<never> | undefined;
+}
 
-/** How {@linkcode runHook} runs. */
-export interface HookOptions {
-  /** Names the state's files: up to 64 letters, digits, `.`, `_` and `-`. */
-  plugin: string;
-  /** `shared`, the default, keeps one mode. `session` keeps one for each session. */
-  scope?: "shared" | "session" | undefined;
-  /** Skips the detection of the host. */
-  host?: HostId | undefined;
-  /** `config` keeps the state in the host's configuration folder, where `openState` finds it from any script. */
-  stateIn?: "data" | "config" | undefined;
-  /** Takes the event from here, not from the payload. */
-  event?: HookEvent | undefined;
+/**
+ * A call of a tool. One that touches several files comes once for each. `path` is
+ * absolute, `paths` has all of the call's files, and `content` is the text that it adds to `path`.
+ */
+export type Tool =
+  & {
+    /** The host's own name for the tool. */
+    name: string;
+    /** The host's own arguments for it. */
+    input: Readonly<Record<string, unknown>>;
+    /** After the call: what it gave, as text. */
+    output?: string;
+  }
+  // deno-fmt-ignore
+  & (
+    | { kind: "shell"; command: string; path?: undefined; paths?: undefined; content?: undefined; mcp?: undefined }
+    | { kind: "read"; path: string; paths: readonly string[]; command?: undefined; content?: undefined; mcp?: undefined }
+    | { kind: "edit"; path: string; paths: readonly string[]; content: string; command?: undefined; mcp?: undefined }
+    | { kind: "mcp"; mcp: McpTool; command?: undefined; path?: undefined; paths?: undefined; content?: undefined }
+    | { kind: "other"; command?: undefined; path?: undefined; paths?: undefined; content?: undefined; mcp?: undefined }
+  );
+
+/** Which tool of which MCP server. Null is what the host does not say. */
+export interface McpTool {
+  /** The server's name in the host's settings. */
+  server: string | null;
+  /** The tool's name on that server. */
+  tool: string | null;
+}
+
+/** What became of a call. Null is what the host does not say. */
+export interface ToolOutcome {
+  /** What it gave, or its error, as text. */
+  output: string;
+  /** Whether it failed. A command fails when its exit status is not 0. */
+  failed: boolean | null;
+  /** A command's exit status. */
+  exitStatus: number | null;
 }
 
 /** How {@linkcode runHook} runs a set of handlers. */
-export interface HandlersOptions extends Omit<HookOptions, "event"> {
-  /** Takes the event from here, not from the payload. */
-  event?: HandledEvent | undefined;
+export interface HandlersOptions {
+  /** Names the state's files: up to 64 letters, digits, `.`, `_` and `-`. */
+  plugin: string;
   /** What a failure does to a tool call. The default, `allow`, leaves it to the host. */
   onError?: "allow" | "deny" | undefined;
+  /** A handler that takes longer has failed. Keep it below the host's own limit. */
+  timeoutMs?: number | undefined;
+  /** `shared`, the default, keeps one mode. `session` keeps one for each session. */
+  scope?: "shared" | "session" | undefined;
+  /** `config` keeps the state in the host's configuration folder, where `openState` finds it from any script. */
+  stateIn?: "data" | "config" | undefined;
+  /** Skips the detection of the host. */
+  host?: HostId | undefined;
+  /** Takes the event from here, not from the payload. */
+  event?: HandledEvent | undefined;
 }
 
-/** What a handler is given. */
-export interface HookContext {
+/** What every handler is given. */
+export interface HandlerContext {
   /** The program that runs the hook. */
   host: Host;
   /** The event, whatever the host calls it. */
-  event: HookEvent;
+  event: HandledEvent;
   /** What the person typed, on a `prompt` event. */
   prompt: string | null;
   /** The host's id for the session. */
@@ -46,17 +94,6 @@ export interface HookContext {
   state: HookState;
   /** Whether context that is returned now reaches the model. */
   deliversContext: boolean;
-}
-
-/** A plugin's own part of a hook. */
-export type HookHandler = (
-  context: HookContext,
-) => HookResult | null | void | Promise<HookResult | null | void>;
-
-/** What each of a set of handlers is given. */
-export interface HandlerContext extends Omit<HookContext, "event"> {
-  /** The event, whatever the host calls it. */
-  event: HandledEvent;
   /** Whether this host obeys a `deny`. */
   canDeny: boolean;
   /** Whether this host obeys a `resume`. */
@@ -78,20 +115,98 @@ export type HandlerResult<Key extends string> =
   | null
   | void;
 
-/** A handler for each event that a plugin cares about. */
-export interface HookHandlers {
-  /** A session starts or is resumed. */
-  sessionStart?: Handler<"context" | "message"> | undefined;
-  /** The person has sent a prompt. */
-  prompt?: Handler<"context" | "message"> | undefined;
-  /** A subagent starts. */
-  subagentStart?: Handler<"context" | "message"> | undefined;
-  /** A tool is about to be called. Not denying approves nothing: the host still asks as it would. */
-  beforeTool?: Handler<"deny" | "context" | "message", { tool: Tool }> | undefined;
-  /** A tool has been called. */
-  afterTool?: Handler<"context" | "message", { tool: Tool & { output: string } }> | undefined;
-  /** The agent is about to end its turn. `resumed` means that a hook has already kept this one going. */
-  stop?: Handler<"resume" | "message", { resumed: boolean }> | undefined;
-  /** The session ends. */
-  sessionEnd?: Handler<never> | undefined;
+/** An event that can have a handler of its own, whatever the host calls it. Later releases add events. */
+export type HandledEvent =
+  | "session-start"
+  | "prompt"
+  | "subagent-start"
+  | "before-tool"
+  | "after-tool"
+  | "stop"
+  | "session-end";
+
+/** One line of text that a plugin keeps between hooks. */
+export interface HookState {
+  /** The mode, or null when none is set. */
+  readMode(): string | null;
+  /** Sets the mode atomically, and creates the folder. */
+  setMode(mode: string): void;
+  /** Unsets the mode. */
+  clearMode(): void;
 }
+
+/** What showed the host: the caller's option, a field of the payload, or a variable. */
+export type HostSignal =
+  | { type: "option" }
+  | { type: "input"; name: string }
+  | { type: "env"; name: string; value: string };
+
+/** The program that runs this hook. */
+export interface Host {
+  /** A stable id, such as `codex`. */
+  id: HostId;
+  /** The name to show. */
+  name: string;
+  /** Where a plugin's state belongs. It may not exist yet. */
+  stateDir: string;
+  /** Null when nothing showed a host, and Claude Code is assumed. */
+  signal: HostSignal | null;
+}
+
+/** A program that runs plugin hooks. Later releases add ids. */
+export type HostId =
+  | "amazon-q-cli"
+  | "antigravity"
+  | "augment"
+  | "claude-code"
+  | "cline"
+  | "codebuddy"
+  | "codex"
+  | "crush"
+  | "cursor"
+  | "devin"
+  | "droid"
+  | "gemini-cli"
+  | "github-copilot"
+  | "goose"
+  | "grok-build"
+  | "kimi-code"
+  | "kiro"
+  | "openhands"
+  | "qoder"
+  | "qwen-code"
+  | "vscode-copilot"
+  | "windsurf";
+
+/** The JSON object that a host writes to a hook's stdin. */
+export type Payload = Readonly<Record<string, unknown>>;
+
+// The form with one function for every event sees less of the same things.
+
+/** An event as that function sees it. */
+export type HookEvent = "session-start" | "prompt" | "subagent-start" | "other";
+
+/** How {@linkcode runHook} runs that function. */
+export interface HookOptions extends Omit<HandlersOptions, "event" | "onError" | "timeoutMs"> {
+  /** Takes the event from here, not from the payload. */
+  event?: HookEvent | undefined;
+}
+
+/** What that function is given. */
+export interface HookContext extends Omit<HandlerContext, "event" | "canDeny" | "canResume"> {
+  /** The event, whatever the host calls it. */
+  event: HookEvent;
+}
+
+/** What that function returns. Whatever this host cannot deliver is left out. */
+export interface HookResult {
+  /** Text for the model. */
+  context?: string | undefined;
+  /** Text for the person. */
+  message?: string | undefined;
+}
+
+/** That function. */
+export type HookHandler = (
+  context: HookContext,
+) => HookResult | null | void | Promise<HookResult | null | void>;

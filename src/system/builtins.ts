@@ -9,6 +9,7 @@ interface Builtins {
   path: typeof import("node:path");
   tty: typeof import("node:tty");
   v8: typeof import("node:v8");
+  vm: typeof import("node:vm");
   url: typeof import("node:url");
   child_process: typeof import("node:child_process");
 }

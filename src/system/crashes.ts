@@ -1,5 +1,13 @@
+// The ways in which this process can end before its work is done.
+
+import { errorCode } from "../util/errors.ts";
+import { builtin } from "./builtins.ts";
 import { globals } from "./runtime.ts";
+import { exit } from "./self.ts";
 import { warn } from "./stdio.ts";
+
+/** Deno ends a program that waits for nothing with no event first, so there only time can show it. */
+const DENO_STALL_MS = 10_000;
 
 interface CrashEvent {
   error?: unknown;
@@ -7,24 +15,61 @@ interface CrashEvent {
   preventDefault(): void;
 }
 
+function onDenoEvent(type: string, listener: (event: CrashEvent) => void): void {
+  (globalThis as unknown as { addEventListener: typeof onDenoEvent }).addEventListener(
+    type,
+    listener,
+  );
+}
+
 /** Takes over uncaught exceptions and unhandled rejections. The process ends with the status that `report` gives. */
 export function onCrash(report: (error: unknown) => number): void {
-  const { Deno } = globals;
-  if (!Deno && !globalThis.process) {
-    return warn("is-ai-agent: cannot report errors: this runtime has no process object");
-  }
-  const crash = (error: unknown): void => (Deno ?? globalThis.process).exit(report(error));
-  if (!Deno) {
+  const crash = (error: unknown): void => exit(report(error));
+  if (globals.Deno) {
+    for (const [type, key] of [["error", "error"], ["unhandledrejection", "reason"]] as const) {
+      onDenoEvent(type, (event) => {
+        event.preventDefault();
+        crash(event[key]);
+      });
+    }
+  } else if (globalThis.process) {
     globalThis.process.on("uncaughtException", crash).on("unhandledRejection", crash);
-    return;
+  } else warn("is-ai-agent: cannot report errors: this runtime has no process object");
+}
+
+/** Calls `listener` as the process ends. It may write, and set another exit status. */
+export function onExit(listener: (status: number) => void): void {
+  const { Deno } = globals;
+  if (Deno) onDenoEvent("unload", () => listener(Deno.exitCode));
+  else globalThis.process?.on("exit", listener);
+}
+
+/**
+ * Calls `listener` when nothing is left that could settle a promise. On Deno that is a guess from the
+ * time that has passed, which is made only if `mayGuess`. Returns a function that ends the watch.
+ */
+export function onStall(listener: (error: Error) => void, mayGuess: boolean): () => void {
+  if (!globals.Deno) {
+    const report = (): void => listener(new Error("the handler's promise never settled"));
+    globalThis.process.on("beforeExit", report);
+    return () => globalThis.process.off("beforeExit", report);
   }
-  const scope = globalThis as unknown as {
-    addEventListener(type: string, listener: (event: CrashEvent) => void): void;
-  };
-  for (const [type, key] of [["error", "error"], ["unhandledrejection", "reason"]] as const) {
-    scope.addEventListener(type, (event) => {
-      event.preventDefault();
-      crash(event[key]);
+  const message = `the handler's promise had not settled after ${DENO_STALL_MS} ms. ` +
+    "Set timeoutMs to allow more";
+  const timer = mayGuess
+    ? setTimeout(() => listener(new Error(message)), DENO_STALL_MS)
+    : undefined;
+  return () => clearTimeout(timer);
+}
+
+/** Calls `action`, and throws `lateness()` if it is busy for too long. No timer can interrupt a loop. */
+export function withinTime<T>(action: () => T, milliseconds: number, lateness: () => Error): T {
+  try {
+    return builtin("vm").runInNewContext("action()", { action }, {
+      timeout: Math.ceil(milliseconds),
+      displayErrors: false,
     });
+  } catch (error) {
+    throw errorCode(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? lateness() : error;
   }
 }

@@ -20,6 +20,7 @@ interface Globals {
     version: { deno: string };
     build: { os: string; standalone?: boolean };
     pid: number;
+    cwd(): string;
     exitCode: number;
     exit(status: number): never;
     env: { get(name: string): string | undefined };

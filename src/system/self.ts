@@ -15,6 +15,16 @@ export function setExitStatus(status: number): void {
   if (self) self.exitCode = status;
 }
 
+/** Ends the process now. */
+export function exit(status: number): never {
+  return (globals.Deno ?? globalThis.process).exit(status);
+}
+
+/** The working directory. */
+export function workingFolder(): string {
+  return (globals.Deno ?? globalThis.process).cwd();
+}
+
 /** Whether the runtime and our files are compiled into one program. */
 export function isCompiled(): boolean {
   return !!globals.Deno?.build.standalone;

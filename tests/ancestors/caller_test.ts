@@ -34,7 +34,9 @@ Deno.test("detectCaller() names the inner agent of every capture, and no person"
   for (const { name, env, ancestors, terminal, expect } of captures) {
     const caller = detectCaller({ env, ancestors, terminal });
     const chain = caller ? [caller.id, ...caller.outer] : [];
-    assertEquals(chain, expect.caller === null ? [] : expect.ancestors, name);
+    // An editor's own agent has no process.
+    const expected = expect.ancestors?.length ? expect.ancestors : [expect.caller];
+    assertEquals(chain, expect.caller === null ? [] : expected, name);
   }
 });
 

@@ -44,7 +44,17 @@ testInFolder(
       }],
       "kimi-code": [nested, { hookSpecificOutput: { hookEventName: "Stop", ...permission } }],
       codebuddy: [nested, null],
-      qoder: [null, null],
+      qoder: [nested, block],
+      goose: [block, block],
+      crush: [deny, null],
+      openhands: [deny, { ...deny, additionalContext: REASON }],
+      augment: [nested, { hookSpecificOutput: { hookEventName: "Stop", ...block } }],
+      cline: [{ cancel: true, errorMessage: REASON }, null],
+      antigravity: [deny, null],
+      devin: [nested, null],
+      windsurf: ["status", null],
+      kiro: ["status", null],
+      "amazon-q-cli": ["status", null],
     };
     assertEquals(Object.keys(shapes).sort(), Object.keys(HOSTS).sort());
     const handlers = `{
@@ -55,6 +65,10 @@ testInFolder(
       const argv = hook(NODE, dir, handlers, `host: "${host}"`);
       for (const [index, payload] of [CALL, { hook_event_name: "Stop" }].entries()) {
         const { code, stdout, stderr } = await send(argv, payload);
+        if (expected[index] === "status") {
+          assertEquals([code, stdout, stderr], [2, "", `${REASON}\n`], host);
+          continue;
+        }
         assertEquals([code, JSON.parse(stdout || "null")], [0, expected[index]], host);
         assertMatch(
           stderr,
@@ -184,6 +198,7 @@ testInFolder("the plugin in the docs denies, and writes its own manifest", async
   assertEquals(Object.keys(JSON.parse(readFileSync(join(dir, "hooks/hooks.json"), "utf8")).hooks), [
     "PreToolUse",
     "PostToolUse",
+    "PostToolUseFailure",
     "Stop",
   ]);
 });

@@ -1,12 +1,12 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
 import { join } from "node:path";
-import { cwdOf, sessionIdOf } from "../../src/hooks/fields.ts";
 import { HOSTS } from "../../src/hooks/hosts.ts";
 import { deliversContext, detectHost, formatHookOutput } from "../../src/hooks/mod.ts";
-import { eventOf, promptOf } from "../../src/hooks/payload.ts";
 import { CAPTURES } from "../support/cases.ts";
+import { send } from "../support/hooks.ts";
 
-const HOOKS = CAPTURES.filter(({ surface, agent }) => surface === "hook" && agent in HOSTS);
+const HOOKS = CAPTURES.filter(({ surface, agent }) => surface === "hook" && agent in HOSTS)
+  .map((capture) => ({ ...capture, agent: capture.host ?? capture.agent }));
 const hostOf = (env, input) => detectHost({ env: { HOME: "/h", ...env }, input });
 
 Deno.test("detectHost() names the host of every captured hook", () => {
@@ -73,6 +73,16 @@ Deno.test("state goes in the host's own data folder, else its configuration fold
     "grok-build": [".grok", "GROK_HOME", "GROK_PLUGIN_DATA"],
     "kimi-code": [".kimi-code", "KIMI_CODE_HOME"],
     codebuddy: [".codebuddy", "CODEBUDDY_CONFIG_DIR", "CODEBUDDY_PLUGIN_DATA"],
+    goose: [".config/goose"],
+    crush: [".config/crush"],
+    openhands: [".openhands"],
+    augment: [".augment"],
+    windsurf: [".codeium/windsurf"],
+    cline: [".cline"],
+    kiro: [".kiro"],
+    "amazon-q-cli": [".aws/amazonq"],
+    antigravity: [".gemini/antigravity"],
+    devin: [".config/devin", "CLAUDE_PLUGIN_DATA"],
   };
   assertEquals(Object.keys(folders).sort(), Object.keys(HOSTS).sort());
   const all = Object.values(folders).flatMap((names) => names.slice(1));
@@ -87,6 +97,10 @@ Deno.test("state goes in the host's own data folder, else its configuration fold
   }
   const gemini = detectHost({ host: "gemini-cli", env: { GEMINI_CLI_HOME: "/g" } });
   assertEquals(gemini.stateDir, join("/g", ".gemini"));
+  assertEquals(
+    detectHost({ host: "crush", env: { XDG_CONFIG_HOME: "/x" } }).stateDir,
+    join("/x/crush"),
+  );
 });
 
 Deno.test("each host gets its own shape on each event", () => {
@@ -105,11 +119,18 @@ Deno.test("each host gets its own shape on each event", () => {
     droid: [start, prompt],
     qoder: [start, prompt, sub],
     codebuddy: [start, prompt],
-    cursor: [{ additional_context: "c" }, { continue: true, additional_context: "c" }],
+    cursor: [{ additional_context: "c" }, { continue: true, additional_context: "c" }, {
+      additional_context: "c",
+    }],
     "kimi-code": [undefined, "c"],
-    "grok-build": [],
+    devin: [start, prompt],
+    augment: [start],
+    openhands: [undefined, flat],
+    kiro: ["c", "c"],
+    "amazon-q-cli": ["c", "c"],
   };
-  for (const [host, expected] of Object.entries(shapes)) {
+  for (const host of Object.keys(HOSTS)) {
+    const expected = shapes[host] ?? [];
     ["session-start", "prompt", "subagent-start", "other"].forEach((event, index) => {
       const shape = expected[index] ?? "";
       const text = typeof shape === "string" ? shape : JSON.stringify(shape);
@@ -124,9 +145,10 @@ Deno.test("each host gets its own shape on each event", () => {
 
 Deno.test("a message goes only to the hosts that show one", () => {
   const outputOf = (host) => formatHookOutput(host, "prompt", { message: "m" });
-  const silent = ["github-copilot", "cursor", "kimi-code", "grok-build"];
+  const showing = ["claude-code", "vscode-copilot", "codebuddy", "codex", "qoder", "droid"]
+    .concat("qwen-code", "gemini-cli", "augment");
   for (const host of Object.keys(HOSTS)) {
-    assertEquals(outputOf(host), silent.includes(host) ? "" : '{"systemMessage":"m"}');
+    assertEquals(outputOf(host), showing.includes(host) ? '{"systemMessage":"m"}' : "", host);
   }
 });
 
@@ -138,33 +160,61 @@ Deno.test("a result that would be dropped without a word is refused", () => {
   assertThrows(format({}, "SessionStart"), TypeError, "Valid events");
 });
 
-Deno.test("events and fields are read whatever the host calls them", () => {
+Deno.test("each host gets its own shape of context around a tool", async () => {
+  const nested = (hookEventName) => ({
+    hookSpecificOutput: { hookEventName, additionalContext: "c" },
+  });
+  const [before, after] = [nested("PreToolUse"), nested("PostToolUse")];
+  const both = (key) => [{ [key]: "c" }, { [key]: "c" }];
+  const shapes = {
+    "claude-code": [before, after],
+    "grok-build": [before, after],
+    "vscode-copilot": [before, after],
+    codex: [before, after],
+    qoder: [before, after],
+    codebuddy: [null, after],
+    droid: [null, after],
+    "qwen-code": [null, after],
+    augment: [null, after],
+    "gemini-cli": [null, nested("AfterTool")],
+    "github-copilot": both("additionalContext"),
+    cursor: both("additional_context"),
+    cline: both("contextModification"),
+    crush: [{ context: "c" }, null],
+  };
+  const replyTo = async (hook_event_name, host) => {
+    const payload = { hook_event_name, tool_name: "Frob" };
+    return JSON.parse(
+      (await send(payload, { host, decide: () => ({ context: "c" }) })).stdout || null,
+    );
+  };
+  for (const host of Object.keys(HOSTS)) {
+    const replies = [await replyTo("PreToolUse", host), await replyTo("PostToolUse", host)];
+    assertEquals(replies, shapes[host] ?? [null, null], host);
+  }
+  assertEquals(await replyTo("PostToolUseFailure", "claude-code"), nested("PostToolUseFailure"));
+});
+
+Deno.test("an event is read whatever its host calls it, or leaves out", async () => {
+  const eventOf = async (payload) => (await send(payload)).seen[0]?.event ?? "other";
   const events = {
     "session-start": ["SessionStart", "sessionStart", "session_start"],
     prompt: ["UserPromptSubmit", "beforeSubmitPrompt", "BeforeAgent", "user_prompt_submit"],
     "subagent-start": ["SubagentStart", "subagentStart", "subagent_start"],
     "before-tool": ["PreToolUse", "BeforeTool", "pre_tool_use", "beforeShellExecution"],
-    other: ["PostToolUseFailure", "SubagentStop", "constructor"],
+    other: ["Notification", "constructor"],
   };
   for (const [event, names] of Object.entries(events)) {
     for (const name of names) {
-      assertEquals(eventOf({ hook_event_name: name, source: "x" }) ?? "other", event);
-      assertEquals(eventOf({ hookEventName: name }) ?? "other", event);
+      assertEquals(await eventOf({ hook_event_name: name, source: "x", tool_name: "Frob" }), event);
+      assertEquals(await eventOf({ hookEventName: name, toolName: "Frob" }), event);
     }
   }
-  const unnamed = [{ source: "new" }, { agentName: "a" }, { prompt: "" }, {
-    agentName: "a",
-    stopReason: "x",
-  }];
-  assertEquals(unnamed.map(eventOf), ["session-start", "subagent-start", "prompt", undefined]);
-  const cursor = { conversation_id: "c", workspace_roots: ["/w"] };
-  assertEquals([sessionIdOf(cursor), cwdOf(cursor), cwdOf({ cwd: 1 })], ["c", "/w", null]);
-  const parts = [{ type: "text", text: "a" }, { type: "image_url" }, null, { text: "b" }];
-  assertEquals(promptOf({ prompt: parts }, "kimi-code"), "a\nb");
-  assertEquals(promptOf({ prompt: "expanded", submitted_prompt: "typed" }, "qwen-code"), "typed");
-  assertEquals(
-    promptOf({ prompt: "<hook_context>a\nb</hook_context>\n\n/off" }, "gemini-cli"),
-    "/off",
-  );
-  assertEquals(promptOf({ prompt: "a tool's result" }, "qwen-code"), null);
+  const unnamed = [{ source: "new" }, { agentName: "a" }, { prompt: "" }, { reason: "exit" }];
+  assertEquals(await Promise.all(unnamed.map(eventOf)), [
+    "session-start",
+    "subagent-start",
+    "prompt",
+    "session-end",
+  ]);
 });

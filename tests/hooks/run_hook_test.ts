@@ -53,9 +53,9 @@ testOnRuntimes("runHook() reads every captured hook, alone and nested", async (r
   const argv = hook(runtime, dir, handler);
   // One of each host's other events is enough here.
   const hooks = CAPTURES.filter(({ name, stdin, agent }) =>
-    stdin && agent in HOSTS && !/guard: (?!stop$)/.test(name)
+    stdin?.cwd && agent in HOSTS && !/guard: (?!stop$)/.test(name)
   );
-  for (const { name, agent, env, stdin } of hooks) {
+  for (const { name, agent, host = agent, env, stdin } of hooks) {
     const outer = CAPTURES.find((other) => other.surface === "nested" && other.agent === agent);
     const input = JSON.stringify(stdin);
     const { stderr } = await exec(argv, {
@@ -71,7 +71,7 @@ testOnRuntimes("runHook() reads every captured hook, alone and nested", async (r
       : "other";
     const typed = event === "prompt" ? stdin.prompt.split("\n").at(-1) : null;
     const fields = [typed, stdin.session_id ?? stdin.sessionId, stdin.cwd];
-    assertEquals(JSON.parse(stderr), [agent, event, ...fields], name);
+    assertEquals(JSON.parse(stderr), [host, event, ...fields], name);
   }
 });
 

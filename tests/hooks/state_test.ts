@@ -78,6 +78,30 @@ testInFolder("state in a host's former place is still found, until it is set or 
   }
 });
 
+testInFolder(
+  "a mode that was stored while a host was taken for Claude Code is still read",
+  (dir) => {
+    const hosts = [
+      [{ event: "Stop", session_id: "s" }, ".p-sessions/id-s", ".config/goose/.p-sessions/id-s"],
+      // Earlier releases did not know its session's id, and so kept one mode for all.
+      [
+        { agent_action_name: "x", trajectory_id: "t" },
+        ".p-active",
+        ".codeium/windsurf/.p-sessions/id-t",
+      ],
+    ];
+    for (const [input, former, place] of hosts) {
+      const claudes = writeFile(dir, `.claude/${former}`, "old");
+      const open = () => openState({ plugin: "p", scope: "session", input, env: { HOME: dir } });
+      assertEquals(open().readMode(), "old");
+      open().setMode("new");
+      assertEquals([open().readMode(), readFileSync(join(dir, place), "utf8")], ["new", "new"]);
+      open().clearMode();
+      assertEquals([open().readMode(), readFileSync(claudes, "utf8")], [null, "old"]);
+    }
+  },
+);
+
 testOnRuntimes(
   "a status line reads what a hook kept in the configuration folder",
   async (runtime, dir) => {

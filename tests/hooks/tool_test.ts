@@ -1,112 +1,209 @@
-import { assert, assertEquals, assertMatch, assertThrows } from "@std/assert";
-import { join } from "node:path";
-import { isResumed } from "../../src/hooks/fields.ts";
-import { detectHost, hookManifest } from "../../src/hooks/mod.ts";
-import { eventOf } from "../../src/hooks/payload.ts";
-import { toolsOf } from "../../src/hooks/tool.ts";
-import { CAPTURES } from "../support/cases.ts";
+import { assertEquals, assertMatch, assertRejects } from "@std/assert";
+import fc from "fast-check";
+import { HOSTS } from "../../src/hooks/hosts.ts";
+import { absolutePath } from "../../src/system/paths.ts";
+import { checkProperty } from "../support/cases.ts";
+import { partOf, send, toolsFor } from "../support/hooks.ts";
 
-const RECORDED = CAPTURES.filter(({ expect }) => expect.event);
+const PATCH = "*** Begin Patch\r\n*** Update File: a b\r\n*** Move to: /x/c\r\n@@\r\n-old\r\n" +
+  "+*** Add File: text\r\n*** Add File: e\r\n+1\r\n+2\r\n*** Delete File: ../d\r\n*** End Patch";
+const filesOf = (tools) => tools.map(({ path, content }) => [path, content]);
 
-Deno.test("every recorded payload gives its host, event and tool", () => {
-  assert(RECORDED.length > 80);
-  for (const { name, agent, env, stdin, expect } of RECORDED) {
-    assertEquals([detectHost({ env: { HOME: "/h", ...env }, input: stdin }).id, eventOf(stdin)], [
-      agent,
-      expect.event,
-    ], name);
-    if (expect.event === "stop") assertEquals(isResumed(stdin), name.endsWith("resumed"), name);
-    if (!expect.kind) continue;
-    const [tool] = toolsOf(stdin, agent, expect.event === "after-tool");
-    assertEquals([tool.kind, typeof tool.output], [
-      expect.kind,
-      expect.event === "after-tool" ? "string" : "undefined",
-    ], name);
-    assertMatch(
-      tool.command ?? tool.path.replaceAll("\\", "/"),
-      /^(touch forbidden|echo output.*|\/home\/user\/project\/a\.txt)$/,
-    );
+Deno.test("a tool that is in no list is known by what it holds", async () => {
+  const shell = (command) => ({ kind: "shell", command });
+  const read = { kind: "read", path: "/p/a" };
+  const edit = (content) => ({ kind: "edit", path: "/p/a", content });
+  const calls = [
+    ...[
+      "command",
+      "commands",
+      "cmd",
+      "cmdline",
+      "commandline",
+      "CommandLine",
+      "shell_command",
+      "script",
+    ]
+      .map((key) => ["Frob", { [key]: "ls" }, shell("ls")]),
+    ["Frob", { command: ["rm", "-rf", "x"] }, shell("rm -rf x")],
+    ["Frob", { commands: ["a", { command: "rm", args: ["-rf", "x"] }] }, shell("a\nrm -rf x")],
+    ["Frob", { job: { step: { command: "ls" } } }, shell("ls")],
+    ["Frob", { command: "ls", path: "a" }, shell("ls")],
+    ["Frob", { command: "create" }, shell("create")],
+    ["Frob", { command: `apply_patch <<E\n${PATCH}` }, shell(`apply_patch <<E\n${PATCH}`)],
+    ...["path", "paths", "filepath", "file", "files", "filename", "filenames", "directory", "dir"]
+      .concat("folder", "destination", "TargetFile", "notebook_path")
+      .map((key) => ["Frob", { [key]: "a" }, read]),
+    ["Frob", { uri: "file:///p/a" }, read],
+    ["Frob", { url: "file:///p/a" }, read],
+    ["Frob", { command: "view", path: "a" }, read],
+    ...["create", "str_replace", "insert", "append", "undo_edit", "delete", "rename"]
+      .map((command) => ["Frob", { command, path: "a" }, edit("")]),
+    ...[
+      "content",
+      "contents",
+      "file_text",
+      "code",
+      "after",
+      "replacement",
+      "new_str",
+      "CodeContent",
+    ]
+      .map((key) => ["Frob", { path: "a", [key]: "x" }, edit("x")]),
+    ...["old_text", "TargetContent", "search_text", "before_text", "original_code"]
+      .map((key) => ["Frob", { path: "a", [key]: "x", newText: "y" }, edit("y")]),
+    ...["write", "edit", "create", "delete", "remove", "move", "rename", "copy", "save", "patch"]
+      .concat("replace", "insert", "append", "update", "download")
+      .map((word) => [`frob-${word}`, { path: "a" }, edit("")]),
+    ["Frob", { path: "a", edits: [{ new_string: "x" }, { new_string: "y" }] }, edit("x\ny")],
+    ["Frob", { path: "a", diff: "------- SEARCH\nx\n=======\ny\n+++++++ REPLACE" }, edit("y\n")],
+    ["Frob", { path: "a", patch: "-x\n+y" }, edit("y\n")],
+    ["Frob", { url: "https://a.example", profile: "a", workspaceFolder: "/p" }, { kind: "other" }],
+    ["constructor", undefined, { kind: "other", input: {} }],
+  ];
+  for (const [name, input, expected] of calls) {
+    const tools = await toolsFor(name, input);
+    assertEquals(tools.map((tool) => partOf(tool, expected)), [expected], JSON.stringify(input));
   }
 });
 
-Deno.test("a call that edits several files comes once for each", () => {
-  const patch =
-    "*** Begin Patch\r\n*** Update File: a b\r\n*** Move to: /x/c\r\n+*** Add File: text\r\n*** Delete File: ../d\r\n*** End Patch";
-  const pathsOf = (host, tool_name, tool_input) =>
-    toolsOf({ cwd: "/p", tool_name, tool_input }, host).map(({ path }) => path);
-  const all = [join("/p", "a b"), "/x/c", join("/d")];
-  assertEquals(pathsOf("codex", "apply_patch", { command: patch }), all);
-  assertEquals(pathsOf("github-copilot", "Edit", patch), all);
-  assertEquals(
-    toolsOf({ cwd: "/p", tool_name: "ApplyPatch", tool_input: { input: patch } }, "droid")[1].paths,
-    all,
-  );
-  assertEquals(
-    pathsOf("vscode-copilot", "multi_replace_string_in_file", {
-      replacements: [{ filePath: "/a" }, { filePath: "C:\\b" }],
-    }),
-    ["/a", "C:\\b"],
-  );
-  assertEquals(pathsOf("claude-code", "Write", { file_path: "/a.patch", content: patch }), [
-    "/a.patch",
-  ]);
-});
-
-Deno.test("the hosts that were not run give their tools too", () => {
-  const calls = [
-    ["cursor", { command: "ls", output: "a" }, {
-      kind: "shell",
-      name: "Shell",
-      command: "ls",
-      output: "a",
-    }],
-    ["cursor", { tool_name: "MCP:search", tool_output: "{}" }, { kind: "mcp", output: "{}" }],
-    ["github-copilot", { toolName: "bash", toolArgs: '{"command":"ls"}' }, {
-      command: "ls",
-      input: { command: "ls" },
-    }],
-    ["claude-code", { tool_name: "run_in_terminal", tool_input: { command: "ls" } }, {
-      kind: "shell",
-    }],
-    ["claude-code", { tool_name: "mcp__files__Read", tool_response: [1] }, {
-      kind: "mcp",
-      output: "[1]",
-    }],
-    ["claude-code", { tool_name: "constructor" }, { kind: "other", input: {} }],
-  ];
-  for (const [host, payload, expected] of calls) {
-    const [tool] = toolsOf(payload, host, true);
-    for (const key of Object.keys(expected)) {
-      assertEquals(tool[key], expected[key], JSON.stringify(payload));
+Deno.test("every name in a host's lists decides a call", async () => {
+  const claude = "Bash PowerShell / Read / Edit Write MultiEdit NotebookEdit";
+  const amazon = "execute_bash / fs_read / fs_write";
+  const lists = {
+    "claude-code": claude,
+    codebuddy: claude,
+    qoder: claude,
+    "kimi-code": claude,
+    "grok-build": "run_terminal_command / read_file / search_replace write",
+    "github-copilot":
+      "bash powershell Bash write_bash:input write_powershell:input / view Read / " +
+      "create edit apply_patch str_replace_editor Write Edit",
+    "vscode-copilot":
+      "run_in_terminal send_to_terminal create_and_run_task run_vscode_command:commandId / read_file / " +
+      "create_file replace_string_in_file multi_replace_string_in_file insert_edit_into_file " +
+      "edit_notebook_file apply_patch",
+    codex: "Bash write_stdin:chars / view_image / apply_patch",
+    droid: "Execute / Read / Create Edit MultiEdit ApplyPatch",
+    "qwen-code": "run_shell_command / read_file / edit write_file notebook_edit",
+    "gemini-cli": "run_shell_command / read_file read_many_files:include / replace write_file",
+    cursor: "Shell / Read / Write Delete",
+    goose: "shell / read_image:source / write edit",
+    crush: "bash / view / edit write multiedit",
+    openhands: "terminal / / file_editor",
+    augment:
+      "launch-process write-process:input_text / / str-replace-editor save-file remove-files",
+    windsurf: "run_command / read_code / write_code",
+    cline:
+      "execute_command run_commands / read_file read_files / write_to_file replace_in_file editor",
+    kiro: amazon,
+    "amazon-q-cli": amazon,
+    antigravity: "run_command / view_file / write_to_file",
+    devin: "exec / read / write edit",
+  };
+  assertEquals(Object.keys(lists).sort(), Object.keys(HOSTS).sort());
+  for (const [host, text] of Object.entries(lists)) {
+    for (const [index, names] of text.split("/").entries()) {
+      const kind = ["shell", "read", "edit"][index];
+      const entries = names.split(" ").filter(Boolean).map((entry) => entry.split(":"));
+      assertEquals(HOSTS[host].tools[kind] ?? [], entries.map(([name]) => name), host);
+      for (const [tool_name, key] of entries) {
+        const call = (tool_input) =>
+          send({ hook_event_name: "PreToolUse", tool_name, tool_input }, { host });
+        const { tools } = await call({ [key ?? (kind === "shell" ? "command" : "path")]: "/a" });
+        assertEquals([tools[0].kind, tools[0].command ?? tools[0].path], [kind, "/a"], tool_name);
+        // Without the list, a call that has lost its argument would pass as harmless.
+        if (!key) assertMatch((await call({})).stderr, /has no (command|file) for the tool/);
+      }
     }
   }
 });
 
-Deno.test("hookManifest() has each host's names, form and unit", () => {
-  const manifestOf = (host, ...events) =>
-    hookManifest({ host, command: "c", events, timeoutMs: 1500 });
-  const group = (timeout) => [{ hooks: [{ type: "command", command: "c", timeout }] }];
-  assertEquals(manifestOf("claude-code", "beforeTool", "before-tool", "stop"), {
-    PreToolUse: group(2),
-    Stop: group(2),
+Deno.test("a call that edits several files comes once for each, with that file's text", async () => {
+  const all = [["/p/a b", ""], ["/x/c", "*** Add File: text\n"], ["/p/e", "1\n2\n"], ["/d", ""]];
+  assertEquals(filesOf(await toolsFor("apply_patch", { command: PATCH })), all);
+  assertEquals(filesOf(await toolsFor("Edit", PATCH)), all);
+  assertEquals((await toolsFor("Frob", { input: PATCH }))[1].paths, all.map(([path]) => path));
+  const replacements = [{ filePath: "/a", newString: "1" }, { filePath: "C:\\b", newString: "2" }];
+  assertEquals(filesOf(await toolsFor("Frob", { replacements })), [["/a", "1"], ["C:\\b", "2"]]);
+  const diff = "--- a/a\n+++ b/a\n@@ -1 +1 @@\n-x\n+y\n--- a/b\n+++ /dev/null\n@@ -1 +0,0 @@\n-z";
+  assertEquals(filesOf(await toolsFor("Frob", { diff })), [["/p/a", "y\n"], ["/p/b", ""]]);
+  assertEquals(filesOf(await toolsFor("Write", { file_path: "/a.patch", content: PATCH })), [
+    ["/a.patch", PATCH],
+  ]);
+  await assertRejects(() => toolsFor("Write", { content: "x" }), Error, "no file");
+});
+
+Deno.test("a denial stops at its file, and a failure on one file does not hide the next", async () => {
+  const call = { hook_event_name: "PreToolUse", cwd: "/p", tool_name: "Edit", tool_input: PATCH };
+  const { tools, result, stderr } = await send(call, {
+    decide({ tool }) {
+      if (tool.path === "/p/a b") throw new Error("broke");
+      return { deny: tool.path };
+    },
   });
-  assertEquals(manifestOf("gemini-cli", "stop", "subagentStart"), { AfterAgent: group(1500) });
-  assertEquals(manifestOf("cursor", "prompt"), {
-    beforeSubmitPrompt: [{ command: "c", timeout: 2 }],
+  assertEquals([tools.length, result, stderr], [2, { deny: "/x/c" }, "p: broke\n"]);
+});
+
+Deno.test("a path has one spelling", () => {
+  const inFolder = (folder) => ({ folder: () => folder, home: () => "/p/$&" });
+  const spellings = {
+    "/p/s/k": ["s/k", "./s//k/", "//p/x/../s/./k", "file:///p/%73/k", "FILE://localhost/p/s/k"],
+    "/p/$&/k": ["~/k", "~//x/../k"],
+    "/p/~k": ["~k"],
+    "/p/100%": ["100%", "file:///p/100%"],
+    "C:\\s\\k": ["C:/x/../s/k", "file:///C:/s/k", "/C:/s/k"],
+  };
+  for (const [path, others] of Object.entries(spellings)) {
+    for (const other of others) assertEquals(absolutePath(other, inFolder("/p")), path, other);
+  }
+  assertEquals(absolutePath("..\\s/k", inFolder("c:/p/q")), "c:\\p\\s\\k");
+  const part = fc.constantFrom("a", "..", ".", "", "~", "b c");
+  checkProperty(fc.array(part, { minLength: 1 }), (parts) => {
+    assertMatch(absolutePath(parts.join("/"), inFolder("/p")), /^(\/|(\/[^/.]+)+)$/);
   });
-  assertEquals(manifestOf("kimi-code", "afterTool"), [{
-    event: "PostToolUse",
-    command: "c",
-    timeout: 2,
-  }]);
-  assertEquals(
-    hookManifest({ host: "qwen-code", command: "c", events: ["stop"], timeoutMs: 500 }),
-    { Stop: group(1000) },
-  );
-  assertThrows(() => manifestOf("codex", "PreToolUse"), TypeError, "Valid events: sessionStart");
-  assertThrows(
-    () => hookManifest({ host: "codex", command: "c", events: [], timeoutMs: 0 }),
-    TypeError,
-    "timeoutMs",
-  );
+});
+
+Deno.test("what a command or a file says of an exit status is not the host's word", async () => {
+  const outcome = async (tool_name, tool_input, fields, host) => {
+    const event = { hook_event_name: host === "gemini-cli" ? "AfterTool" : "PostToolUse" };
+    const [tool] = (await send({ ...event, tool_name, tool_input, ...fields }, { host })).tools;
+    return [tool.failed, tool.exitStatus];
+  };
+  const run = ["Bash", { command: "cat log" }];
+  const text = "x\nExit Code: 7";
+  const tool_response = {
+    llmContent: `Output: ${text}\nProcess Group PGID: 1`,
+    returnDisplay: text,
+  };
+  assertEquals(await outcome(...run, { tool_response }, "gemini-cli"), [false, null]);
+  assertEquals(await outcome(...run, { tool_response: "Exit code 7" }, "claude-code"), [
+    false,
+    null,
+  ]);
+  const result = (text) => ({ tool_result: { result_type: "success", text_result_for_llm: text } });
+  const [seven, zero] = [7, 0].map((status) => `<shellId: 0 completed with exit code ${status}>`);
+  assertEquals(await outcome(...run, result(`${seven}\n${zero}`), "github-copilot"), [false, 0]);
+  assertEquals(await outcome("Read", { path: "a" }, result(seven), "github-copilot"), [
+    false,
+    null,
+  ]);
+});
+
+Deno.test("a tool call of a host that we do not know is named on stderr", async () => {
+  const strangers = [
+    { kind: "tool.before", tool: { id: "sh", arguments: { command: "ls" } } },
+    { step: "run", action: { cmd: "ls" } },
+    { hook_event_name: "OnToolCall", tool_name: "sh", tool_input: { command: "ls" } },
+    { event: "pre_tool_use", tool_name: "sh", tool_input: { command: "ls" } },
+    { source: "model", toolUse: { command: "ls" } },
+  ];
+  for (const input of strangers) {
+    for (const env of [{}, { CLAUDECODE: "1" }]) {
+      assertMatch((await send(input, { env })).stderr, /^p: .*tool call of an unknown host.*\n$/);
+    }
+  }
+  const question = { ...strangers[2], hook_event_name: "PermissionRequest", session_id: "s" };
+  const known = await send(question, { env: { CLAUDE_CODE_SESSION_ID: "s" }, onError: "deny" });
+  assertEquals([known.stdout, known.stderr], ["", ""]);
 });

@@ -1,0 +1,26 @@
+import type { Adapter } from "../adapter.ts";
+import { recordOf, wholeNumber } from "../values.ts";
+import { BASIC_CONTEXT, claudeCode } from "./claude_code.ts";
+import { hookVariables, sessionVariable } from "./common.ts";
+
+export const codebuddy: Adapter = {
+  ...claudeCode,
+  name: "CodeBuddy",
+  signs: [
+    sessionVariable("CODEBUDDY_SESSION_ID"),
+    ...hookVariables("CODEBUDDY_PLUGIN_ROOT"),
+    // Its shell commands get this one too.
+    { trust: "inherited", variable: "CODEBUDDY_PROJECT_DIR" },
+  ],
+  folders: [
+    { variable: "CODEBUDDY_PLUGIN_DATA", isData: true },
+    { variable: "CODEBUDDY_CONFIG_DIR" },
+    { name: ".codebuddy" },
+  ],
+  read: ({ tool_response }, { exitStatus }) => ({
+    exitStatus: wholeNumber(recordOf(tool_response).exitCode) ?? exitStatus,
+  }),
+  context: BASIC_CONTEXT,
+  // Seen in 2.117: run headless, it ends whatever a stop hook answers.
+  resume: undefined,
+};

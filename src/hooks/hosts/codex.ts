@@ -1,0 +1,30 @@
+import type { Adapter } from "../adapter.ts";
+import { claudeCode } from "./claude_code.ts";
+
+// It fails a hook whose answer has a key that it does not know, and then runs the call.
+export const codex: Adapter = {
+  ...claudeCode,
+  name: "OpenAI Codex",
+  signs: [
+    { trust: "payload-hint", field: "turn_id", test: (_, payload) => !!payload.model },
+    {
+      trust: "payload-hint",
+      field: "transcript_path",
+      test: (path) => /(^|[\\/])rollout-[^\\/]*$/.test(path),
+    },
+    { trust: "inherited", variable: "PLUGIN_DATA" },
+  ],
+  folders: [
+    { variable: "PLUGIN_DATA", isData: true },
+    { variable: "CODEX_HOME" },
+    { name: ".codex" },
+  ],
+  // Seen in 0.177: a command that failed gets the usual event, with no exit status.
+  failureEvent: undefined,
+  tools: {
+    shell: ["Bash", "write_stdin"],
+    read: ["view_image"],
+    edit: ["apply_patch"],
+    keys: { write_stdin: "chars" },
+  },
+};

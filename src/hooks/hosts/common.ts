@@ -1,0 +1,63 @@
+// The signs and shapes that several hosts share.
+
+import type { Fields, HookSettings, Occasion, Sign } from "../adapter.ts";
+import { sessionIdOf } from "../usual_facts.ts";
+
+/** Variables that a host sets only for its hooks. */
+export function hookVariables(...names: string[]): Sign[] {
+  return names.map((variable) => ({ trust: "hook-variable", variable }));
+}
+
+/** A variable that holds this payload's session id, so it was not inherited from another agent. */
+export function sessionVariable(variable: string): Sign {
+  return { trust: "session", variable, test: (id, payload) => id === sessionIdOf(payload) };
+}
+
+/** These fields, where Claude Code wants those that are particular to an event. */
+export function nested(fields: Fields, { hookEventName }: Occasion): Fields {
+  return { hookSpecificOutput: { hookEventName, ...fields } };
+}
+
+export function flatContext(additionalContext: string): Fields {
+  return { additionalContext };
+}
+
+export function nestedContext(text: string, occasion: Occasion): Fields {
+  return nested(flatContext(text), occasion);
+}
+
+export function flatDenial(reason: string): Fields {
+  return { permissionDecision: "deny", permissionDecisionReason: reason };
+}
+
+export function nestedDenial(reason: string, occasion: Occasion): Fields {
+  return nested(flatDenial(reason), occasion);
+}
+
+export function blockDecision(reason: string): Fields {
+  return { decision: "block", reason };
+}
+
+export function nestedBlock(reason: string, occasion: Occasion): Fields {
+  return nested(blockDecision(reason), occasion);
+}
+
+export function denyDecision(reason: string): Fields {
+  return { decision: "deny", reason };
+}
+
+/** A command with its time limit in seconds. */
+export function plainHook({ command, timeoutMs }: HookSettings): Fields {
+  return { command, ...timeoutMs && { timeout: Math.ceil(timeoutMs / 1000) } };
+}
+
+/** Claude Code's form: a group that holds the command. `more` adds to the command's fields. */
+export function groupHook(settings: HookSettings, more?: Fields): Fields {
+  return { hooks: [{ type: "command", ...plainHook(settings), ...more }] };
+}
+
+/** The same with a time limit in milliseconds. Qwen Code takes a number under 1000 for seconds. */
+export function groupHookInMs(settings: HookSettings): Fields {
+  const { timeoutMs } = settings;
+  return groupHook(settings, timeoutMs ? { timeout: Math.max(1000, Math.ceil(timeoutMs)) } : {});
+}

@@ -1,0 +1,28 @@
+import type { Adapter } from "../adapter.ts";
+import { splitMcpName } from "../usual_facts.ts";
+import { numberIn } from "../values.ts";
+import { BASIC_CONTEXT, BASIC_EVENTS, claudeCode } from "./claude_code.ts";
+import { hookVariables } from "./common.ts";
+
+export const droid: Adapter = {
+  ...claudeCode,
+  name: "Factory Droid",
+  signs: hookVariables("DROID_PROJECT_DIR", "FACTORY_PROJECT_DIR"),
+  folders: [
+    { variable: "FACTORY_HOME_OVERRIDE", name: ".factory", isSuccessor: true },
+    { name: ".factory" },
+  ],
+  events: BASIC_EVENTS,
+  // Seen in 0.215: it fires no event at all after a command that failed.
+  failureEvent: undefined,
+  read: (_, { toolName, mcp, output }) => ({
+    mcp: toolName?.includes("___") ? splitMcpName(toolName, "___") : mcp,
+    exitStatus: numberIn(output.slice(-100), /\[Process exited with code (\d+)\]\s*$/),
+  }),
+  tools: {
+    shell: ["Execute"],
+    read: ["Read"],
+    edit: ["Create", "Edit", "MultiEdit", "ApplyPatch"],
+  },
+  context: BASIC_CONTEXT,
+};

@@ -1,0 +1,23 @@
+import type { Adapter } from "../adapter.ts";
+import { numberIn, recordOf } from "../values.ts";
+import { claudeCode } from "./claude_code.ts";
+import { hookVariables, nestedDenial, plainHook } from "./common.ts";
+
+export const kimiCode: Adapter = {
+  ...claudeCode,
+  name: "Kimi Code",
+  signs: [
+    { trust: "payload", field: "client_type", test: (type) => type.startsWith("kimi") },
+    ...hookVariables("KIMI_PLUGIN_ROOT"),
+  ],
+  folders: [{ variable: "KIMI_CODE_HOME" }, { name: ".kimi-code" }],
+  read: ({ error }) => ({
+    exitStatus: numberIn(recordOf(error).message, /Command failed with exit code: (\d+)\.$/),
+  }),
+  // It gives all of stdout to the model, even `{}`.
+  context: { prompt: "stdout" },
+  resume: nestedDenial,
+  message: undefined,
+  hook: plainHook,
+  manifest: (hooks) => hooks.map(([event, hook]) => ({ event, ...hook as object })),
+};

@@ -1,0 +1,25 @@
+import type { Adapter } from "../adapter.ts";
+import { BASIC_CONTEXT, claudeCode } from "./claude_code.ts";
+import { groupHookInMs, hookVariables, nestedContext, sessionVariable } from "./common.ts";
+import { geminiOutcome } from "./gemini_cli.ts";
+
+// A fork of Gemini CLI whose hooks follow Claude Code.
+export const qwenCode: Adapter = {
+  ...claudeCode,
+  name: "Qwen Code",
+  signs: [sessionVariable("QWEN_CODE_SESSION_ID"), ...hookVariables("QWEN_PROJECT_DIR")],
+  folders: [{ variable: "QWEN_HOME", isSuccessor: true }, { name: ".qwen" }],
+  read: (payload) => ({
+    // It also fires the prompt event after tool results, which then fill `prompt`.
+    prompt: typeof payload.submitted_prompt === "string" ? payload.submitted_prompt : null,
+    ...geminiOutcome(payload),
+  }),
+  tools: {
+    shell: ["run_shell_command"],
+    read: ["read_file"],
+    edit: ["edit", "write_file", "notebook_edit"],
+  },
+  context: { ...BASIC_CONTEXT, "subagent-start": nestedContext },
+  needsEmptyObject: "after-logging",
+  hook: groupHookInMs,
+};

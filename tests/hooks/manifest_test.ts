@@ -1,0 +1,88 @@
+import { assertEquals, assertThrows } from "@std/assert";
+import { EVENTS } from "../../src/hooks/event.ts";
+import { HOSTS } from "../../src/hooks/hosts.ts";
+import { hookManifest } from "../../src/hooks/mod.ts";
+
+Deno.test("hookManifest() registers each host's own names", () => {
+  const basic = "SessionStart UserPromptSubmit PreToolUse PostToolUse Stop SessionEnd";
+  const claude = `${basic} SubagentStart PostToolUseFailure`;
+  const amazon = "agentSpawn userPromptSubmit preToolUse postToolUse stop";
+  const names = {
+    "claude-code": claude,
+    "grok-build": claude,
+    codebuddy: claude,
+    qoder: claude,
+    "kimi-code": claude,
+    "qwen-code": claude,
+    "github-copilot": `${basic} subagentStart PostToolUseFailure`,
+    "vscode-copilot": "SessionStart UserPromptSubmit SubagentStart PreToolUse PostToolUse Stop",
+    codex: `${basic} SubagentStart`,
+    droid: basic,
+    devin: basic,
+    openhands: basic,
+    goose: `${basic} PostToolUseFailure`,
+    augment: "SessionStart PromptSubmit PreToolUse PostToolUse Stop SessionEnd",
+    "gemini-cli": "SessionStart BeforeAgent BeforeTool AfterTool AfterAgent SessionEnd",
+    cursor: "sessionStart beforeSubmitPrompt subagentStart preToolUse postToolUse " +
+      "postToolUseFailure stop sessionEnd",
+    crush: "PreToolUse",
+    antigravity: "PreToolUse",
+    windsurf: "pre_user_prompt pre_run_command pre_read_code pre_write_code pre_mcp_tool_use " +
+      "post_run_command post_read_code post_write_code post_mcp_tool_use post_cascade_response",
+    cline: "TaskStart TaskResume UserPromptSubmit PreToolUse PostToolUse",
+    kiro: amazon,
+    "amazon-q-cli": amazon,
+  };
+  assertEquals(Object.keys(names).sort(), Object.keys(HOSTS).sort());
+  for (const [host, expected] of Object.entries(names)) {
+    const manifest = hookManifest({ host, command: "c", events: Object.keys(EVENTS) });
+    const actual = manifest.map?.(({ event }) => event) ?? Object.keys(manifest);
+    assertEquals(actual.sort(), expected.split(" ").sort(), host);
+  }
+});
+
+Deno.test("hookManifest() has each host's form and unit", () => {
+  const group = (more) => [{ hooks: [{ type: "command", command: "c", timeout: 2, ...more }] }];
+  const [inMs, amazon] = [group({ timeout: 1500 }), [{ command: "c", timeout_ms: 1500 }]];
+  const hooks = {
+    "gemini-cli": inMs,
+    "qwen-code": inMs,
+    augment: inMs,
+    goose: group({ on_failure: "block" }),
+    cursor: [{ command: "c", timeout: 2, failClosed: true }],
+    crush: [{ command: "c", timeout: 2 }],
+    "kimi-code": { event: "PreToolUse", command: "c", timeout: 2 },
+    windsurf: [{ command: "c" }],
+    cline: "#!/bin/sh\nc\n",
+    kiro: amazon,
+    "amazon-q-cli": amazon,
+    antigravity: [{ matcher: "*", ...group()[0] }],
+  };
+  const options = { command: "c", events: ["beforeTool", "before-tool"], timeoutMs: 1500 };
+  for (const host of Object.keys(HOSTS)) {
+    const [first] = Object.values(hookManifest({ ...options, host, failClosed: true }));
+    assertEquals(first, hooks[host] ?? group(), host);
+  }
+  assertEquals(
+    hookManifest({ host: "cursor", command: "c", events: ["prompt"], failClosed: true }),
+    {
+      beforeSubmitPrompt: [{ command: "c" }],
+    },
+  );
+  assertEquals(hookManifest({ ...options, host: "qwen-code", timeoutMs: 500 }), {
+    PreToolUse: group({ timeout: 1000 }),
+  });
+});
+
+Deno.test("hookManifest() names a bad option", () => {
+  const mistakes = [
+    [{ events: ["PreToolUse"] }, "Valid events: sessionStart"],
+    [{ timeoutMs: 0 }, "timeoutMs"],
+    [{ failClosed: "yes" }, "failClosed"],
+    [{ command: " " }, "shell line"],
+  ];
+  for (const [options, cause] of mistakes) {
+    const make = () => hookManifest({ host: "codex", command: "c", events: [], ...options });
+    assertThrows(make, TypeError, cause);
+  }
+});
