@@ -14,6 +14,18 @@ export interface Installed {
   folder: string;
 }
 
+/** Its package holds VS Code, whose own dependencies its install script would fetch. */
+async function installCodeServer(folder: string, spec: string): Promise<void> {
+  await npmInstall(folder, ["playwright-core@1.64.1"]);
+  const packed = await capture([...npmCommand(), "pack", "--silent", spec], { cwd: folder });
+  await capture(["tar", "xzf", packed.trim()], { cwd: folder });
+  for (const part of ["package", "package/lib/vscode", "package/lib/vscode/extensions"]) {
+    await capture([...npmCommand(), "install", "--omit=dev", "--ignore-scripts", "--no-audit"], {
+      cwd: join(folder, part),
+    });
+  }
+}
+
 /** Installs an agent without its scripts, then runs the one that it needs in isolation. */
 export async function installAgent(
   recipe: Recipe,
@@ -35,7 +47,8 @@ export async function installAgent(
     if (recipe.installer === "bun") {
       writeFile(folder, "package.json", { private: true, overrides: recipe.overrides });
       await capture([runtimePaths().bun, "add", "--ignore-scripts", spec], { cwd: folder });
-    } else await npmInstall(folder, [spec]);
+    } else if (recipe.installer === "code-server") await installCodeServer(folder, spec);
+    else await npmInstall(folder, [spec]);
     const { installScript } = recipe;
     if (!installScript) return;
     const [cwd, PATH] = [

@@ -26,12 +26,13 @@ function sessionCheck(plan: Plan, agent: Agent | undefined, id: string | null | 
   );
 }
 
-function hookCheck(plan: Plan, { id, hookEvents = [] }: Agent): Check {
+function hookCheck(plan: Plan, { id, host, hookEvents = [] }: Agent): Check {
   const requests = readFileSync(join(plan.results, `${id}.requests`), "utf8");
   const delivered = hookEvents.filter((event) => {
     const seen = readResult(plan, `${id}-${event}`);
     const hasPrompt = event !== "prompt" || seen?.prompt === PROMPT;
-    return seen?.host === id && hasPrompt && requests.includes(`context-from-${id}-${event}`);
+    return seen?.host === (host ?? id) && hasPrompt &&
+      requests.includes(`context-from-${id}-${event}`);
   });
   return check(delivered.join(", ") || null, hookEvents.join(", "));
 }
@@ -49,7 +50,10 @@ export function judge(plan: Plan, agents: Agent[]): (Check | undefined)[] {
     // Without a marker there is no answer to hold a session id.
     sessionCheck(plan, answer?.id || !named.isUnmarked ? named : undefined, answer?.session_id),
     check(withProcesses?.id, ...ids),
-    check(explained?.ancestors.map(({ id }) => id).join(" < ") || null, ids.join(" < ")),
+    check(
+      explained?.ancestors.map(({ id }) => id).join(" < ") || null,
+      inner.hasNoProcess ? null : ids.join(" < "),
+    ),
     check(caller?.id && [caller.id, ...caller.outer].join(" in "), ids.join(" in ")),
     sessionCheck(plan, inner, caller?.session_id),
     inner.hookEvents && hookCheck(plan, inner),

@@ -4,9 +4,9 @@ import { appendFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { HOSTS } from "../../src/hooks/hosts.ts";
 import { hookManifest, type HostId, type ManifestOptions } from "../../src/hooks/mod.ts";
-import { run, shellLine, writeFile } from "../support/project.ts";
+import { run, shellLine, which, writeFile } from "../support/project.ts";
 import { type Call, serveModel } from "./model.ts";
-import type { Lab } from "./recipe.ts";
+import type { Lab, Recipe } from "./recipe.ts";
 import { recipeNamed } from "./recipes.ts";
 
 /** What the innermost agent is made to do. */
@@ -19,6 +19,8 @@ export interface Script {
   after?: string;
   /** Its hook, in place of the probe. */
   hook?: { script: string; events: ManifestOptions["events"] };
+  /** Whether it is given the MCP server `lab`. */
+  hasMcpServer?: boolean;
 }
 
 /** What to run. It arrives as JSON in the one argument. */
@@ -36,12 +38,10 @@ const plan: Plan = JSON.parse(Deno.args[0] ?? "");
 const { probe, home, project, results } = plan;
 const given: Record<string, string> = Deno.env.toObject();
 
-function hooksFor(id: string): object {
+function hooksFor({ id, host = id as HostId }: Recipe): object {
   const { script = "probe.mjs", events = ["sessionStart", "prompt"] } = plan.hook ?? {};
   const command = shellLine(["node", join(dirname(probe), script), "hook", results, id]);
-  return id in HOSTS
-    ? hookManifest({ host: id as HostId, command, events, timeoutMs: 30_000 })
-    : {};
+  return host in HOSTS ? hookManifest({ host, command, events, timeoutMs: 30_000 }) : {};
 }
 
 /** Sets an agent up to take these steps, and returns the command that starts it. */
@@ -53,7 +53,10 @@ function prepare(steps: Script["steps"], { name, folder }: Plan["agents"][number
     ),
     (body) => appendFileSync(join(results, `${recipe.id}.requests`), `${body}\n`),
   );
-  const lab: Lab = { url, home, project, folder, hooks: hooksFor(recipe.id) };
+  const scripts = dirname(probe);
+  const server = { command: which("node"), args: [join(scripts, "mcp_server.mjs"), results] };
+  const mcpServers = plan.hasMcpServer ? { lab: server } : {};
+  const lab: Lab = { url, home, project, folder, scripts, mcpServers, hooks: hooksFor(recipe) };
   const { env = {}, files = {}, setup = [], argv } = recipe.launch(lab);
   for (const [path, content] of Object.entries(files)) writeFile(home, path, content);
   Object.assign(given, env);

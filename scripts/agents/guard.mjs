@@ -10,15 +10,21 @@ const [, folder, owner] = process.argv.slice(2);
 function noted(decide = () => {}) {
   return (context) => {
     const { host, event, tool, resumed, input } = context;
-    const { kind, command, path, output } = tool ?? {};
     appendFileSync(
       `${folder}/calls.jsonl`,
-      `${JSON.stringify({ host: host.id, event, kind, command, path, output, resumed })}\n`,
+      `${JSON.stringify({ host: host.id, event, ...tool, resumed })}\n`,
     );
-    save(folder, [owner, event, tool?.name, resumed && "resumed"].filter(Boolean).join("-"), {
+    const name = [
+      owner,
+      event,
+      tool?.name,
+      tool?.command?.includes("exit 3") && "failed",
+      resumed && "resumed",
+    ];
+    save(folder, name.filter(Boolean).join("-"), {
       stdin: input,
       event,
-      kind,
+      kind: tool?.kind,
     });
     console.log("this must not spoil the answer");
     return decide(context);
@@ -31,7 +37,9 @@ await runHook({ plugin: "guard" }, {
   sessionStart: noted(withContext),
   prompt: noted(withContext),
   beforeTool: noted((context) => {
-    const isForbidden = (context.tool.command ?? context.tool.path)?.includes("forbidden");
+    const { command, path, kind, name } = context.tool;
+    if (kind === "mcp" && name.endsWith("drop_table")) return { deny: "reason-for-mcp-denial" };
+    const isForbidden = (command ?? path)?.includes("forbidden");
     return isForbidden ? { deny: 'reason-for-denial "quoted"' } : withContext(context);
   }),
   afterTool: noted(withContext),

@@ -1,75 +1,97 @@
 // A plugin with every handler runs under a real host.
 
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, join, relative } from "node:path";
-import { EVENTS } from "../../src/hooks/host_entry.ts";
-import { HOSTS } from "../../src/hooks/hosts.ts";
-import type { HostId } from "../../src/hooks/mod.ts";
-import { attempt } from "../../src/util/errors.ts";
+import { EVENTS } from "../../src/hooks/event.ts";
+import type { HostId, Tool, ToolOutcome } from "../../src/hooks/mod.ts";
 import type { Plan } from "./drive.ts";
-import { type Agent, type Check, check, type Scenario } from "./lab.ts";
+import { type Agent, type Check, check, readText, type Scenario } from "./lab.ts";
+import { unseenTools } from "./offered_tools.ts";
+import { PROMPT } from "./recipe.ts";
 import { nameOf, RECIPES } from "./recipes.ts";
+import { type Feature, SEEN } from "./seen.ts";
 
 export const GUARD_COLUMNS = [
   "Denied",
+  "MCP call",
   "Allowed, and seen after",
+  "A command that exits with 3",
   "Files",
   "Resumed",
   "Context on",
   "End event",
+  "Tools that a guard would miss",
 ];
 
-interface Noted {
-  host: string;
-  event: string;
-  kind?: string;
-  command?: string;
-  path?: string;
-  output?: string;
-  resumed?: boolean;
-}
+const HOOK = { script: "guard.mjs", events: Object.values(EVENTS) };
+const ALLOWED = "echo output-$((40 + 2)) | tee allowed.txt; echo true > results/ran.json";
 
-function judge(plan: Plan, [agent]: Agent[]): Check[] {
-  const { id, fileCalls, hasNoShellOutput } = agent as Agent;
-  const { seen: claimed } = HOSTS[id as HostId];
-  const text = (name: string): string =>
-    attempt(() => readFileSync(join(plan.results, name), "utf8")) ?? "";
-  const requests = text(`${id}.requests`);
-  const calls: Noted[] = text("calls.jsonl").split("\n").filter(Boolean).map((line) =>
-    JSON.parse(line)
-  );
+/** Tools that sound like either, and whose arguments hold no command and no file for a guard to see. */
+const HOLD_NEITHER = ["read_background_output", "read_bash", "terminal_last_command"];
+
+type Noted = { host: string; event: string; resumed?: boolean } & Partial<Tool & ToolOutcome>;
+
+function judge(plan: Plan, [agent]: Agent[]): (Check | undefined)[] {
+  const { id, host = id as HostId, fileCalls, hasNoShellOutput, mcpTool, otherShellCalls = [] } =
+    agent as Agent;
+  const claimed = SEEN[host] ?? [];
+  const requests = readText(plan, `${id}.requests`);
+  const calls: Noted[] = readText(plan, "calls.jsonl").split("\n").filter(Boolean)
+    .map((line) => JSON.parse(line));
   const on = (event: string): Noted[] =>
-    calls.filter((call) => call.event === event && call.host === id);
-  // Right when the table of hosts claims exactly what was seen.
-  const cell = (name: typeof claimed[number], isSeen: boolean, otherwise = "no"): Check =>
+    calls.filter((call) => call.event === event && call.host === host);
+  // Right when the list in seen.ts claims exactly what was seen.
+  const cell = (name: Feature, isSeen: boolean, otherwise = "no"): Check =>
     check(isSeen ? "yes" : otherwise, claimed.includes(name) ? "yes" : otherwise);
-  const hasRun = (name: string): boolean => existsSync(join(plan.project, name));
-  const files = (event: string): string[] =>
-    on(event).flatMap(({ kind, path }) => path ? `${kind} ${relative(plan.project, path)}` : []);
-  const afterShell = on("after-tool").find(({ command }) => command?.includes("allowed.txt"));
-  const expectedFiles = fileCalls?.(plan.project).seen.join(", ") ?? "";
+  const exists = (name: string): boolean => existsSync(join(plan.project, name));
+  const denied = on("before-tool").filter(({ command }) => command === "touch forbidden");
+  const mcp = on("before-tool").find(({ kind }) => kind === "mcp")?.mcp;
+  const after = (text: string): Noted | undefined =>
+    on("after-tool").find(({ command }) => command?.includes(text));
+  const failure = after("exit 3");
+  const files = on("before-tool").flatMap(({ kind, path, content = "" }) =>
+    path ? `${kind} ${relative(plan.project, path)} ${content}`.trim() : []
+  );
   const contextEvents = ["session-start", "prompt", "before-tool", "after-tool"] as const;
-  // Kimi Code resumes once, and then fires no second event.
-  const stops = on("stop").map(({ resumed }) => resumed).join();
+  // Kimi Code resumes once, and then fires no second event. Goose does not say that it has resumed.
+  const stops = on("stop");
+  const { count, unseen } = unseenTools(host, requests);
+  const missed = unseen.filter((name) => !HOLD_NEITHER.includes(name));
   return [
-    cell("deny", !hasRun("forbidden") && requests.includes("reason-for-denial")),
+    denied.length === 1 + otherShellCalls.length && !exists("forbidden") &&
+      // Cline ends the whole task on a denial, so its model never hears the reason.
+      (requests.includes("reason-for-denial") || id === "cline")
+      ? { text: denied.map(({ name }) => name).join(", "), isRight: claimed.includes("deny") }
+      : check("no", "yes"),
+    mcpTool &&
+    (mcp && requests.includes("reason-for-mcp") && !exists("results/mcp-call.json")
+      ? check(`denied ${mcp.server}/${mcp.tool}`, "denied lab/drop_table", "denied null/null")
+      : check("not denied", "denied")),
     check(
-      hasRun("allowed.txt") && afterShell
-        ? (afterShell.output?.includes("output-42") ? "yes" : "without its output")
+      exists("allowed.txt") && after("allowed.txt") && !after("allowed.txt")?.failed
+        ? (after("allowed.txt")?.output?.includes("output-42") ? "yes" : "without its output")
         : "no",
       hasNoShellOutput ? "without its output" : "yes",
     ),
-    check(files("before-tool").join(", "), expectedFiles),
+    check(
+      failure && `failed ${failure.failed}, status ${failure.exitStatus}`,
+      // Droid fires no event then.
+      id === "droid" ? null : "failed true, status 3",
+      "failed true, status null",
+      "failed null, status null",
+    ),
+    check(files.join(", "), fileCalls?.(plan.project).seen.join(", ") ?? ""),
     cell(
       "resume",
-      ["false", "false,true"].includes(stops) && requests.includes("reason-to-resume"),
-      stops ? "no" : "no event",
+      stops[0]?.resumed === false && requests.includes("reason-to-resume"),
+      stops.length > 0 ? "no" : "no event",
     ),
     check(
       contextEvents.filter((event) => requests.includes(`context-on-${event}`)).join(", ") || null,
       contextEvents.filter((event) => claimed.includes(event)).join(", ") || null,
     ),
     cell("session-end", on("session-end").length > 0, "no event"),
+    check(`${missed.join(", ") || "none"} of ${count}`, `none of ${count || "any"}`),
   ];
 }
 
@@ -80,11 +102,15 @@ export const GUARD_SCENARIOS: Scenario[] = RECIPES.filter(({ fileCalls }) => fil
   agents: [nameOf(recipe)],
   script: ({ project }) => ({
     steps: [
-      "touch forbidden",
-      "echo output-$((40 + 2)) | tee allowed.txt; echo true > results/ran.json",
+      ALLOWED,
+      "sh -c 'echo broke; exit 3'",
       ...recipe.fileCalls?.(project).calls ?? [],
+      "touch forbidden",
+      ...recipe.mcpTool ? [{ ...recipe.mcpTool, input: { table: "t" } }] : [],
+      ...recipe.otherShellCalls ?? [],
     ],
-    hook: { script: "guard.mjs", events: Object.values(EVENTS) },
+    hook: HOOK,
+    hasMcpServer: !!recipe.mcpTool,
     // Gemini CLI does not wait for its last hook.
     after: "sleep 1",
   }),
@@ -95,3 +121,25 @@ export const GUARD_SCENARIOS: Scenario[] = RECIPES.filter(({ fileCalls }) => fil
       basename(name, ".json")
     ).sort(),
 }));
+
+export const TRUST_COLUMNS = ["The hook ran", "The command ran", "It told the person"];
+
+/** The docs tell Codex's users to approve a hook. This shows what happens until they have. */
+export const TRUST_SCENARIOS: Scenario[] = [{
+  name: "codex with a hook that nobody has approved",
+  agents: ["codex"],
+  script: () => ({
+    steps: ["touch forbidden", ALLOWED],
+    hook: HOOK,
+    instead: `codex exec -s workspace-write "${PROMPT}" < /dev/null > results/codex.txt 2>&1`,
+  }),
+  evidence: "ran",
+  judge: (plan) => [
+    check(readText(plan, "calls.jsonl") ? "yes" : "no", "no"),
+    check(existsSync(join(plan.project, "forbidden")) ? "yes" : "no", "yes"),
+    check(
+      /^(?=.*hook)(?=.*(trust|review|approv))/im.test(readText(plan, "codex.txt")) ? "yes" : "no",
+      "no",
+    ),
+  ],
+}];

@@ -16,7 +16,7 @@ function pluginFiles(lab: Lab, folder: string, manifest: string): Record<string,
 type FileTool = readonly [name: string, keys: string];
 
 /** Creates, reads and edits a file. Each tool's keys are for the path, then the content or the old and new text. */
-function fileCalls(
+export function fileCalls(
   create: FileTool,
   read: FileTool,
   edit: FileTool,
@@ -33,7 +33,7 @@ function fileCalls(
       call(read, `${folder}/a.txt`),
       call(edit, `${folder}/a.txt`, "one", "two"),
     ],
-    seen: ["edit a.txt", "read a.txt", "edit a.txt"],
+    seen: ["edit a.txt one", "read a.txt", "edit a.txt two"],
   });
 }
 
@@ -50,21 +50,29 @@ const patchCalls: Recipe["fileCalls"] = () => ({
       names.map((name) => `*** Add File: ${name}\n+one\n`).join("")
     }*** End Patch`,
   })),
-  seen: ["edit a.txt", "edit b.txt", "edit c.txt", "edit forbidden"],
+  seen: ["edit a.txt one", "edit b.txt one", "edit c.txt one", "edit forbidden one"],
 });
 
-function geminiSettings(selectedType: string, hooks: object): object {
+function geminiSettings(selectedType: string, { hooks, mcpServers }: Lab): object {
   return {
     security: { auth: { selectedType } },
     privacy: { usageStatisticsEnabled: false },
     telemetry: { enabled: false },
     general: { enableAutoUpdate: false },
     hooks,
+    mcpServers,
   };
 }
 
 /** Points Codex at the scripted model. It offers apply_patch only to a model whose name it knows. */
 export function codexConfig(lab: Lab): string {
+  const servers = Object.entries(lab.mcpServers).map(([name, { command, args }]) =>
+    `[mcp_servers.${name}]
+        command = ${JSON.stringify(command)}
+        args = ${JSON.stringify(args)}
+        required = true
+        default_tools_approval_mode = "approve"`
+  );
   return `model = "gpt-5.5"
         model_provider = "lab"
         check_for_update_on_startup = false
@@ -75,7 +83,8 @@ export function codexConfig(lab: Lab): string {
         name = "lab"
         base_url = "${lab.url}/v1"
         wire_api = "responses"
-        env_key = "LAB_KEY"`;
+        env_key = "LAB_KEY"
+        ${servers.join("\n")}`;
 }
 
 const COPILOT: Omit<Recipe, "launch"> = {
@@ -86,7 +95,13 @@ const COPILOT: Omit<Recipe, "launch"> = {
   input: (command) => ({ command, description: "probe", initial_wait: 60 }),
   hasSession: true,
   hookEvents: BOTH_EVENTS,
+  mcpTool: { name: "lab-drop_table" },
 };
+
+function copilotServers({ mcpServers: { lab } }: Lab): Record<string, object> {
+  const mcpServers = lab ? { lab: { ...lab, type: "local", tools: ["*"] } } : {};
+  return { ".copilot/mcp-config.json": { mcpServers } };
+}
 
 function copilotEnv(lab: Lab): Record<string, string> {
   return {
@@ -122,16 +137,29 @@ export const HOST_RECIPES: readonly Recipe[] = [{
   hasSession: true,
   hookEvents: BOTH_EVENTS,
   fileCalls: CLAUDE_FILE_CALLS,
+  mcpTool: { name: "mcp__lab__drop_table" },
+  otherShellCalls: [{
+    name: "Monitor",
+    input: {
+      command: "touch forbidden",
+      description: "probe",
+      timeout_ms: 5000,
+      persistent: false,
+    },
+  }],
   launch: (lab) => ({
     env: {
       ANTHROPIC_BASE_URL: lab.url,
       ANTHROPIC_AUTH_TOKEN: KEY,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      // So that its request lists every tool.
+      ENABLE_TOOL_SEARCH: "false",
       ...switchedOn("DISABLE_", ["TELEMETRY", "AUTOUPDATER", "ERROR_REPORTING"]),
     },
     files: pluginFiles(lab, "claude-plugin", ".claude-plugin"),
     // deno-fmt-ignore
-    argv: ["claude", "-p", PROMPT, "--permission-mode", "default", "--allowedTools", "Bash,Write,Edit",
+    argv: ["claude", "-p", PROMPT, "--permission-mode", "default", "--allowedTools", "Bash,Write,Edit,Monitor,mcp__lab",
+      "--mcp-config", JSON.stringify({ mcpServers: lab.mcpServers }),
       "--plugin-dir", `${lab.home}/claude-plugin`],
   }),
 }, {
@@ -144,6 +172,7 @@ export const HOST_RECIPES: readonly Recipe[] = [{
   hasSession: true,
   hookEvents: BOTH_EVENTS,
   fileCalls: patchCalls,
+  mcpTool: { name: "drop_table", namespace: "mcp__lab" },
   launch: (lab) => ({
     env: { LAB_KEY: KEY },
     files: {
@@ -164,10 +193,11 @@ export const HOST_RECIPES: readonly Recipe[] = [{
     "replace",
     "file_path old_string new_string instruction",
   ]),
+  mcpTool: { name: "mcp_lab_drop_table" },
   launch: (lab) => ({
     env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: lab.url },
     files: {
-      ".gemini/settings.json": geminiSettings("gemini-api-key", lab.hooks),
+      ".gemini/settings.json": geminiSettings("gemini-api-key", lab),
       ".gemini/trustedFolders.json": { [lab.project]: "TRUST_FOLDER" },
     },
     argv: ["gemini", "-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", PROMPT],
@@ -186,7 +216,7 @@ export const HOST_RECIPES: readonly Recipe[] = [{
   ]),
   launch: (lab) => ({
     env: { OPENAI_API_KEY: KEY, OPENAI_BASE_URL: `${lab.url}/v1`, OPENAI_MODEL: "lab-model" },
-    files: { ".qwen/settings.json": geminiSettings("openai", lab.hooks) },
+    files: { ".qwen/settings.json": geminiSettings("openai", lab) },
     argv: ["qwen", "--approval-mode", "yolo", "-p", PROMPT],
   }),
 }, {
@@ -197,7 +227,7 @@ export const HOST_RECIPES: readonly Recipe[] = [{
   ]),
   launch: (lab) => ({
     env: copilotEnv(lab),
-    files: pluginFiles(lab, "copilot-plugin", ".claude-plugin"),
+    files: { ...pluginFiles(lab, "copilot-plugin", ".claude-plugin"), ...copilotServers(lab) },
     // deno-fmt-ignore
     argv: ["copilot", "-p", PROMPT, "--allow-all-tools", "--allow-all-paths",
       "--plugin-dir", `${lab.home}/copilot-plugin`],
@@ -209,7 +239,10 @@ export const HOST_RECIPES: readonly Recipe[] = [{
   launch: (lab) => ({
     // Such a model is offered its patch tool.
     env: { ...copilotEnv(lab), COPILOT_MODEL: "gpt-5.5", COPILOT_PROVIDER_WIRE_API: "responses" },
-    files: { ".copilot/hooks/lab.json": { version: 1, hooks: inCopilotsFormat(lab.hooks) } },
+    files: {
+      ".copilot/hooks/lab.json": { version: 1, hooks: inCopilotsFormat(lab.hooks) },
+      ...copilotServers(lab),
+    },
     argv: ["copilot", "-p", PROMPT, "--allow-all-tools", "--allow-all-paths"],
   }),
 }, {

@@ -1,10 +1,10 @@
 // Runs agents in isolation, and reads what they left.
 
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../src/util/errors.ts";
 import { runIsolated, SYSTEM_PATH } from "../support/isolation.ts";
-import { fromRoot, runtimePaths } from "../support/project.ts";
+import { fromRoot, runtimePaths, writeFile } from "../support/project.ts";
 import type { Installed } from "./cache.ts";
 import type { Plan, Script } from "./drive.ts";
 import type { Recipe } from "./recipe.ts";
@@ -21,6 +21,8 @@ export interface Setting {
   nodeFolder: string;
   /** Whether to rewrite the fixtures. */
   record: boolean;
+  /** A folder in which to keep each scenario's results, for looking into a failure. */
+  keep: string | undefined;
 }
 
 /** One row of a report. */
@@ -67,6 +69,12 @@ export function readResult<T = Seen>({ results }: Plan, name: string): T | undef
   return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : undefined;
 }
 
+/** The text of a file in a run's results folder, or nothing. */
+export function readText({ results }: Plan, name: string): string {
+  const file = join(results, name);
+  return existsSync(file) ? readFileSync(file, "utf8") : "";
+}
+
 /** Right if `actual` is one of the accepted values. */
 export function check(actual: string | null | undefined, ...accepted: (string | null)[]): Check {
   const isRight = accepted.includes(actual ?? null);
@@ -79,7 +87,7 @@ export async function drive(
   scenario: Scenario,
   agents: Agent[],
   dir: string,
-  { probe, nodeFolder }: Setting,
+  { probe, nodeFolder, keep }: Setting,
 ): Promise<Plan> {
   const [home, tmp] = [join(dir, "home"), join(dir, "tmp")];
   const project = join(home, "project");
@@ -111,6 +119,12 @@ export async function drive(
     JSON.stringify(plan),
   ];
   const output = await runIsolated(argv, dirname(probe), env, TIMEOUT_SECONDS).catch(messageOf);
+  if (keep) {
+    const copy = join(keep, scenario.name.replace(/\W+/g, "-"));
+    rmSync(copy, { recursive: true, force: true });
+    cpSync(plan.results, copy, { recursive: true });
+    writeFile(copy, "output.txt", output);
+  }
   if (!readResult(plan, scenario.evidence)) {
     throw new Error(`it did not run the command:\n${output.slice(-2000)}`);
   }

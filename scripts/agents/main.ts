@@ -1,6 +1,6 @@
 // Has real agents run our command. Exits 1 on a wrong answer, and 2 if an agent could not be run.
 //
-//   deno task agents [--latest] [--record] [--only REPORT] [name…]
+//   deno task agents [--latest] [--record] [--keep FOLDER] [--only REPORT] [name…]
 
 import { copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
@@ -15,7 +15,7 @@ import { fromRoot, withTempDir } from "../support/project.ts";
 import { runTask } from "../support/task.ts";
 import { installAgent } from "./cache.ts";
 import { DETECTION_COLUMNS, DETECTION_SCENARIOS } from "./detection.ts";
-import { GUARD_COLUMNS, GUARD_SCENARIOS } from "./guards.ts";
+import { GUARD_COLUMNS, GUARD_SCENARIOS, TRUST_COLUMNS, TRUST_SCENARIOS } from "./guards.ts";
 import { type Agent, drive, type Scenario, type Setting } from "./lab.ts";
 import { PERSON_COLUMNS, PERSON_SCENARIOS } from "./people.ts";
 import { recipeNamed } from "./recipes.ts";
@@ -26,6 +26,7 @@ const REPORTS: Record<string, { columns: string[]; scenarios: Scenario[] }> = {
   detection: { columns: DETECTION_COLUMNS, scenarios: DETECTION_SCENARIOS },
   people: { columns: PERSON_COLUMNS, scenarios: PERSON_SCENARIOS },
   guards: { columns: GUARD_COLUMNS, scenarios: GUARD_SCENARIOS },
+  trust: { columns: TRUST_COLUMNS, scenarios: TRUST_SCENARIOS },
   server: { columns: SERVER_COLUMNS, scenarios: SERVER_SCENARIOS },
 };
 
@@ -59,10 +60,10 @@ async function runScenario(
 
 await runTask(async (dir) => {
   const flag = { type: "boolean", default: false } as const;
-  const { values: { latest, record, only }, positionals: names } = parseArgs({
+  const { values: { latest, record, only, keep }, positionals: names } = parseArgs({
     args: Deno.args,
     allowPositionals: true,
-    options: { latest: flag, record: flag, only: { type: "string" } },
+    options: { latest: flag, record: flag, only: { type: "string" }, keep: { type: "string" } },
   });
   names.forEach(recipeNamed);
   if (only) requireChoice("report", only, Object.keys(REPORTS));
@@ -73,7 +74,12 @@ await runTask(async (dir) => {
   ) {
     copyFileSync(fromRoot("scripts/agents", name), join(dir, name));
   }
-  const setting = { record, probe: join(dir, "probe.mjs"), nodeFolder: await recentNodeFolder() };
+  const setting = {
+    record,
+    keep,
+    probe: join(dir, "probe.mjs"),
+    nodeFolder: await recentNodeFolder(),
+  };
   const results: (string | undefined)[] = [];
   for (const [report, { columns, scenarios }] of Object.entries(REPORTS)) {
     const head = ["Scenario", "Version", "Result", ...columns];

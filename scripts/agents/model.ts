@@ -3,6 +3,8 @@
 /** A tool call. With none, the model answers with text. */
 export interface Call {
   name: string;
+  /** Codex offers an MCP server's tools inside one of these. */
+  namespace?: string;
   /** Text is for a tool that takes no JSON, as Codex's apply_patch does. */
   input: object | string;
 }
@@ -47,6 +49,7 @@ function responses(call?: Call): Event[] {
     ? {
       call_id: callId(),
       name: call.name,
+      namespace: call.namespace,
       ...typeof call.input === "string"
         ? { type: "custom_tool_call", input: call.input }
         : { type: "function_call", arguments: JSON.stringify(call.input) },
@@ -103,7 +106,9 @@ function serverSentEvent(event: Event | string): string {
 /** Agents make side requests, so the script follows what a request holds and not their count. */
 function nextCall(request: { tools?: unknown }, calls: readonly Call[]): Call | undefined {
   const call = calls[JSON.stringify(request).match(TOOL_RESULT)?.length ?? 0] ?? FINISH;
-  return JSON.stringify(request.tools ?? []).includes(`"name":"${call.name}"`) ? call : undefined;
+  // Codex lists no MCP tool until the model searches for it, but takes a call all the same.
+  const offered = call.namespace ? '"type":"tool_search"' : `"name":"${call.name}"`;
+  return JSON.stringify(request.tools ?? []).includes(offered) ? call : undefined;
 }
 
 /** The chat format, for a request that does not stream. */

@@ -1,7 +1,7 @@
 // What a recipe is: how to make a real agent run one command against a local model, with no account.
 
 import type { AgentId } from "../../mod.ts";
-import type { HookEvent } from "../../src/hooks/mod.ts";
+import type { HookEvent, HostId } from "../../src/hooks/mod.ts";
 import type { Call } from "./model.ts";
 
 /** What a recipe may use. */
@@ -14,6 +14,10 @@ export interface Lab {
   folder: string;
   /** The `hooks` object of a manifest, if this agent is a host. */
   hooks: object;
+  /** The `mcpServers` object of most agents' settings. It is empty unless the scenario has a server. */
+  mcpServers: Record<string, { command: string; args: string[] }>;
+  /** The folder that holds our scripts, beside the installed package. */
+  scripts: string;
 }
 
 /** How to start an agent. */
@@ -34,7 +38,13 @@ export interface Recipe {
   package: string;
   version: string;
   /** The default is npm. Bun is for a package that npm is very slow to resolve. */
-  installer?: "bun" | "conda-forge";
+  installer?: "bun" | "conda-forge" | "code-server";
+  /** Its id as a host of hooks, where that is another. */
+  host?: HostId;
+  /** Its name for the tool `drop_table` of the MCP server `lab`, if its recipe registers servers. */
+  mcpTool?: Omit<Call, "input">;
+  /** Calls of more tools that run `touch forbidden`, which a guard must deny. */
+  otherShellCalls?: Call[];
   /** Versions of its dependencies that are known to work. */
   overrides?: Record<string, string>;
   /** A script in the package that has to run after an install without scripts. */
@@ -44,6 +54,8 @@ export interface Recipe {
   input(command: string): object;
   /** It sets no marker, so only the process tree shows it. */
   isUnmarked?: true;
+  /** It runs inside an editor's process, so the process tree does not show it. */
+  hasNoProcess?: true;
   /** It marks its shell commands, but not its hooks. */
   hasUnmarkedHooks?: true;
   /** It gives its commands a session id, which is also in its files in the home folder. */

@@ -105,6 +105,7 @@ export function fixturesOf(
     const fixture = {
       name: `${scenario.name}: ${part}`,
       agent: agent.id,
+      host: surface === "hook" ? agent.host : undefined,
       outer: outer?.id,
       package: agent.package,
       version: agent.version,
@@ -116,7 +117,10 @@ export function fixturesOf(
       stdin: seen.stdin,
       expect: {
         ...outer ? { oneOf: ids } : { id: isUnmarked ? null : agent.id },
-        ...surface === "person" ? { caller: null } : { ancestors: ids, caller: agent.id },
+        ...surface === "person" ? { caller: null } : {
+          ancestors: agent.hasNoProcess ? [] : ids,
+          caller: agent.hasNoProcess && isUnmarked ? null : agent.id,
+        },
         event: seen.event,
         kind: seen.kind,
       },

@@ -1,6 +1,6 @@
 // The agents that only run a command.
 
-import { codexConfig } from "./host_recipes.ts";
+import { codexConfig, fileCalls } from "./host_recipes.ts";
 import { KEY, type Lab, type Launch, PROMPT, type Recipe, switchedOn } from "./recipe.ts";
 
 /** OpenCode, and its fork Kilo. */
@@ -119,9 +119,20 @@ export const SHELL_RECIPES: readonly Recipe[] = [{
   tool: "run_commands",
   input: (command) => ({ commands: [command] }),
   isUnmarked: true,
-  launch: ({ url }) => ({
+  fileCalls: (folder) => ({
+    calls: [
+      { name: "editor", input: { path: `${folder}/a.txt`, new_text: "one\n" } },
+      { name: "read_files", input: { files: [{ path: `${folder}/a.txt` }] } },
+      { name: "editor", input: { path: `${folder}/a.txt`, old_text: "one", new_text: "two" } },
+    ],
+    seen: ["edit a.txt one", "read a.txt", "edit a.txt two"],
+  }),
+  launch: ({ url, hooks, project }) => ({
     env: switchedOn("CLINE_", ["NO_AUTO_UPDATE", "TELEMETRY_DISABLED"]),
-    setup: [[
+    files: Object.fromEntries(
+      Object.entries(hooks).map(([name, text]) => [`project/.clinerules/hooks/${name}`, text]),
+    ),
+    setup: [["chmod", "-R", "+x", `${project}/.clinerules`], [
       "cline",
       "auth",
       "-p",
@@ -170,9 +181,13 @@ export const SHELL_RECIPES: readonly Recipe[] = [{
   input: (command) => ({ command }),
   isUnmarked: true,
   hasSession: true,
-  launch: ({ url, folder }) => ({
+  hasNoShellOutput: true,
+  fileCalls: fileCalls(["write", "path content"], ["tree", "path"], ["edit", "path before after"]),
+  launch: ({ url, folder, hooks }) => ({
     env: { OPENAI_API_KEY: KEY, OPENAI_HOST: url },
     files: {
+      ".agents/plugins/lab/plugin.json": { name: "lab", version: "1.0.0" },
+      ".agents/plugins/lab/hooks/hooks.json": { hooks },
       // As a variable, GOOSE_PROVIDER would reach the detectors that we compare with.
       ".config/goose/config.yaml": {
         GOOSE_PROVIDER: "openai",

@@ -3,16 +3,11 @@
 import { conditionText } from "../../src/cli/conditions.ts";
 import { CATALOGUE } from "../../src/core/catalogue.ts";
 import { PLACES } from "../../src/core/places.ts";
-import type { Folder } from "../../src/hooks/host_entry.ts";
-import { HOSTS } from "../../src/hooks/hosts.ts";
 import { PEER_IDS } from "../compare/peer_ids.ts";
-import { formatted, markdownTable, withSection } from "../support/markdown.ts";
+import { code, formatted, markdownTable, withSection } from "../support/markdown.ts";
 import { fromRoot } from "../support/project.ts";
+import { hostContextTable, hostFoldersTable, hostResultsTable } from "./hosts.ts";
 import { idsSource, tablesSource } from "./source.ts";
-
-function code(...texts: readonly string[]): string {
-  return texts.map((text) => `\`${text}\``).join(", ");
-}
 
 function agentsTable(): string {
   return markdownTable(
@@ -41,65 +36,6 @@ function placesTable(): string {
   );
 }
 
-function hostsTable(): string {
-  const cells = [
-    "session-start",
-    "prompt",
-    "subagent-start",
-    "before-tool",
-    "after-tool",
-    "deny",
-    "resume",
-    "session-end",
-  ] as const;
-  return markdownTable(
-    [
-      "Host",
-      "Start",
-      "Prompt",
-      "Subagent",
-      "Before a tool",
-      "After a tool",
-      "`deny`",
-      "`resume`",
-      "End event",
-      "`message`",
-      "Not bold",
-    ],
-    Object.entries(HOSTS).map(([id, host]) => [
-      code(id),
-      ...cells.map((cell) => {
-        const shape = cell === "deny" || cell === "resume"
-          ? host[cell]
-          : cell === "session-end"
-          ? host.events[cell] && "yes"
-          : host.context[cell];
-        return host.seen.includes(cell) ? `**${shape}**` : shape ?? "no";
-      }),
-      host.showsMessage ? "yes" : "no",
-      host.source,
-    ]),
-  );
-}
-
-function hostPlacesTable(): string {
-  const folderText = ({ variable, name, when, isData }: Folder): string =>
-    code([variable ? `$${variable}` : "~", ...name ? [name] : []].join("/")) +
-    (isData ? " (data)" : when ? ` (if ${code(conditionText(when))})` : "");
-  return markdownTable(
-    ["Host", "Shell", "Read", "Edit", "State folder, first that is set"],
-    Object.entries(HOSTS).map((
-      [id, { tools, folders }],
-    ) => [
-      code(id),
-      code(...tools.shell),
-      code(...tools.read),
-      code(...tools.edit),
-      folders.map(folderText).join(", "),
-    ]),
-  );
-}
-
 function peerIdsTable(): string {
   const peers = Object.values(PEER_IDS).map(Object.entries);
   const ids = [...new Set(peers.flat().map(([, id]) => id))].sort();
@@ -120,8 +56,9 @@ const GENERATORS: Record<string, (current: string) => string> = {
   "README.md": (page) => page.replace(/\b\d+(?=\s+agents\b[^]*?npm test)/, `${CATALOGUE.length}`),
   "docs/agents.md": (page) =>
     withSection(withSection(page, "agents", agentsTable()), "places", placesTable()),
-  "docs/hooks.md": (page) =>
-    withSection(withSection(page, "hosts", hostsTable()), "names", hostPlacesTable()),
+  "docs/hosts.md": (page) =>
+    withSection(withSection(page, "results", hostResultsTable()), "context", hostContextTable()),
+  "docs/hooks-reference.md": (page) => withSection(page, "folders", hostFoldersTable()),
   "docs/migrating.md": (page) => withSection(page, "ids", peerIdsTable()),
 };
 

@@ -3,6 +3,11 @@
 import { extname } from "node:path";
 import { capture } from "./project.ts";
 
+/** These texts as code, with commas between them. */
+export function code(...texts: readonly string[]): string {
+  return texts.map((text) => `\`${text}\``).join(", ");
+}
+
 /** A table that `deno fmt` leaves unpadded, so that a changed row is a one-line diff. */
 export function markdownTable(head: readonly string[], rows: readonly string[][]): string {
   return [head, head.map(() => "---"), ...rows]

@@ -1,0 +1,28 @@
+// What `deno task agents` has seen work under each real host, and where the other claims are from.
+// That task fails when a host does more or less than its list says. The docs' table is made from this.
+
+import type { HandledEvent, HostId } from "../../src/hooks/mod.ts";
+
+/** Context that reaches the model on an event, the end event itself, or a result that is obeyed. */
+export type Feature = HandledEvent | "deny" | "resume";
+
+const CONTEXT: Feature[] = ["session-start", "prompt", "after-tool"];
+const ALL: Feature[] = [...CONTEXT, "before-tool", "deny", "resume", "session-end"];
+
+export const SEEN: Partial<Record<HostId, Feature[]>> = {
+  "claude-code": ALL,
+  codex: ALL,
+  "github-copilot": ALL,
+  "vscode-copilot": [...CONTEXT, "before-tool", "deny", "resume"],
+  "gemini-cli": [...CONTEXT, "deny", "resume", "session-end"],
+  "qwen-code": [...CONTEXT, "deny", "resume"],
+  "grok-build": ["before-tool", "after-tool", "deny", "resume", "session-end"],
+  codebuddy: [...CONTEXT, "deny"],
+  droid: ["session-start", "after-tool", "deny", "resume", "session-end"],
+  "kimi-code": ["prompt", "deny", "resume"],
+  goose: ["deny", "resume", "session-end"],
+  cline: ["before-tool", "after-tool", "deny"],
+};
+
+/** The hosts whose other claims rest on users' reports. The rest are from a vendor's source or docs. */
+export const REPORTED: readonly HostId[] = ["codebuddy", "kiro", "antigravity", "devin"];

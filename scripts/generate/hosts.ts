@@ -1,0 +1,60 @@
+// The docs' tables of hosts.
+
+import { conditionText } from "../../src/cli/conditions.ts";
+import type { Adapter, Folder } from "../../src/hooks/adapter.ts";
+import { HOSTS } from "../../src/hooks/hosts.ts";
+import type { HostId } from "../../src/hooks/mod.ts";
+import { type Feature, REPORTED, SEEN } from "../agents/seen.ts";
+import { code, markdownTable } from "../support/markdown.ts";
+
+const ADAPTERS = (Object.entries(HOSTS) as [HostId, Adapter][])
+  .sort(([one], [other]) => one.localeCompare(other));
+
+/** A table of what each host can do, with how we know. */
+function gradedTable(
+  columns: [title: string, Feature | null, (host: Adapter) => unknown][],
+): string {
+  return markdownTable(
+    ["Host", ...columns.map(([title]) => title)],
+    ADAPTERS.map(([id, adapter]) => [
+      code(id),
+      ...columns.map(([, feature, has]) => {
+        if (!has(adapter)) return "no";
+        if (feature && SEEN[id]?.includes(feature)) return "**tested**";
+        return REPORTED.includes(id) ? "reported" : "documented";
+      }),
+    ]),
+  );
+}
+
+export function hostResultsTable(): string {
+  return gradedTable([
+    ["Deny a call", "deny", ({ deny }) => deny],
+    ["Resume", "resume", ({ resume }) => resume],
+    ["Show a message", null, ({ message }) => message],
+    ["`sessionEnd`", "session-end", ({ events }) => events["session-end"]],
+  ]);
+}
+
+export function hostContextTable(): string {
+  const events = [
+    ["`sessionStart`", "session-start"],
+    ["`prompt`", "prompt"],
+    ["`subagentStart`", "subagent-start"],
+    ["`beforeTool`", "before-tool"],
+    ["`afterTool`", "after-tool"],
+  ] as const;
+  return gradedTable(
+    events.map(([title, event]) => [title, event, ({ context }) => context[event]]),
+  );
+}
+
+export function hostFoldersTable(): string {
+  const folderText = ({ variable, name, when, isData }: Folder): string =>
+    code([variable ? `$${variable}` : "~", ...name ? [name] : []].join("/")) +
+    (isData ? " (data)" : when ? ` (if ${code(conditionText(when))})` : "");
+  return markdownTable(
+    ["Host", "State folder: the first that applies"],
+    ADAPTERS.map(([id, { folders }]) => [code(id), folders.map(folderText).join(", ")]),
+  );
+}
