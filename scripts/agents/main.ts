@@ -13,6 +13,7 @@ import { requireIsolation } from "../support/isolation.ts";
 import { markdownTable } from "../support/markdown.ts";
 import { fromRoot, withTempDir } from "../support/project.ts";
 import { runTask } from "../support/task.ts";
+import { VERSIONS } from "../servers/programs.ts";
 import { installAgent } from "./cache.ts";
 import { DETECTION_COLUMNS, DETECTION_SCENARIOS } from "./detection.ts";
 import { GUARD_COLUMNS, GUARD_SCENARIOS, TRUST_COLUMNS, TRUST_SCENARIOS } from "./guards.ts";
@@ -20,13 +21,19 @@ import { type Agent, drive, type Scenario, type Setting } from "./lab.ts";
 import { PERSON_COLUMNS, PERSON_SCENARIOS } from "./people.ts";
 import { recipeNamed } from "./recipes.ts";
 import { fixturesOf, saveFixtures } from "./record.ts";
-import { SERVER_COLUMNS, SERVER_SCENARIOS } from "./with_agent.ts";
+import {
+  SANDBOX_COLUMNS,
+  SANDBOX_SCENARIOS,
+  SERVER_COLUMNS,
+  SERVER_SCENARIOS,
+} from "./with_agent.ts";
 
 const REPORTS: Record<string, { columns: string[]; scenarios: Scenario[] }> = {
   detection: { columns: DETECTION_COLUMNS, scenarios: DETECTION_SCENARIOS },
   people: { columns: PERSON_COLUMNS, scenarios: PERSON_SCENARIOS },
   guards: { columns: GUARD_COLUMNS, scenarios: GUARD_SCENARIOS },
   trust: { columns: TRUST_COLUMNS, scenarios: TRUST_SCENARIOS },
+  sandbox: { columns: SANDBOX_COLUMNS, scenarios: SANDBOX_SCENARIOS },
   server: { columns: SERVER_COLUMNS, scenarios: SERVER_SCENARIOS },
 };
 
@@ -68,7 +75,7 @@ await runTask(async (dir) => {
   names.forEach(recipeNamed);
   if (only) requireChoice("report", only, Object.keys(REPORTS));
   await requireIsolation();
-  await buildAndInstall(dir);
+  await buildAndInstall(dir, [`vite@${VERSIONS.vite}`]);
   for (
     const name of readdirSync(fromRoot("scripts/agents")).filter((name) => name.endsWith(".mjs"))
   ) {

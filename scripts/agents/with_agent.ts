@@ -1,8 +1,9 @@
-// An agent starts a server that is to end with it.
+// Agents start servers.
 
 import { attempt } from "../../src/util/errors.ts";
 import { shellLine } from "../support/project.ts";
-import { type Check, check, readResult, type Scenario } from "./lab.ts";
+import { type Check, check, readResult, readText, type Scenario } from "./lab.ts";
+import { PROMPT } from "./recipe.ts";
 
 export const SERVER_COLUMNS = ["Detached", "Answers a second command", "After the agent exits"];
 
@@ -39,3 +40,34 @@ export const SERVER_SCENARIOS: Scenario[] = [{
     ];
   },
 }];
+
+export const SANDBOX_COLUMNS = ["Answers a second command", "Says why it did not detach"];
+
+/** Codex's sandbox ends every process with its command, but can leave that command running. */
+export const SANDBOX_SCENARIOS: Scenario[] = [["bare", ""], ["wrapped", "is-ai-agent run -- "]].map(
+  (
+    [name, wrapper],
+  ) => ({
+    name: `${name} Vite under codex's sandbox`,
+    agents: ["codex"],
+    script: () => ({
+      steps: [
+        {
+          name: "exec_command",
+          input: { cmd: `${wrapper}vite --port 4100 --host 127.0.0.1`, yield_time_ms: 6000 },
+        },
+        `node -e 'fetch("http://127.0.0.1:4100/@vite/client").then(({ ok }) => ok, () => false).then(console.log)' > results/fetched.json`,
+      ],
+      instead:
+        `codex exec -s workspace-write -c sandbox_workspace_write.network_access=true "${PROMPT}" < /dev/null`,
+    }),
+    evidence: "given",
+    judge: (plan) => [
+      check(readText(plan, "fetched.json").trim() === "true" ? "yes" : "no", "yes"),
+      check(
+        readText(plan, "codex.requests").includes("not detaching") ? "yes" : "no",
+        wrapper ? "yes" : "no",
+      ),
+    ],
+  }),
+);

@@ -8,9 +8,9 @@ import { parseArgs } from "node:util";
 import { requireChoice } from "../../src/util/checks.ts";
 import { inCache, once, recentNodeFolder } from "../support/cache.ts";
 import { buildAndInstall, npmInstall } from "../support/install.ts";
-import { requireIsolation, runIsolated, SYSTEM_PATH } from "../support/isolation.ts";
+import { requireIsolation, runScriptIsolated, SYSTEM_PATH } from "../support/isolation.ts";
 import { markdownTable } from "../support/markdown.ts";
-import { fromRoot, run } from "../support/project.ts";
+import { run } from "../support/project.ts";
 import { runTask } from "../support/task.ts";
 import { PROGRAMS, VERSIONS } from "./programs.ts";
 
@@ -43,27 +43,12 @@ await runTask(async (dir) => {
   const env = {
     PATH: [join(dir, "node_modules/.bin"), await recentNodeFolder(), SYSTEM_PATH].join(":"),
     CLAUDECODE: "1",
-    DENO_NO_UPDATE_CHECK: "1",
     npm_config_update_notifier: "false",
   };
-  // Under a shell, which as the first process reaps orphans.
-  const inside = (script: string, ...args: string[]): Promise<string> =>
-    runIsolated(
-      [
-        "sh",
-        "-c",
-        '"$@"; exit',
-        "sh",
-        Deno.execPath(),
-        "run",
-        "-A",
-        fromRoot("scripts/servers", script),
-        ...args,
-      ],
-      dir,
-      { ...env, HOME: join(dir, "homes", args[0] ?? "") },
-      TIMEOUT_SECONDS,
-    );
+  const inside = (script: string, ...args: string[]): Promise<string> => {
+    const own = { ...env, HOME: join(dir, "homes", args[0] ?? "") };
+    return runScriptIsolated([`scripts/servers/${script}`, ...args], dir, own, TIMEOUT_SECONDS);
+  };
   let report = "";
   if (programs.some(isChosen)) {
     // Not a link: Next refuses packages outside its project.

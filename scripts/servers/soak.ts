@@ -15,15 +15,18 @@ const RUNTIMES = [["node"], [runtimePaths().bun], [Deno.execPath(), "run", "-A"]
 const SERVE = resolve(writeFile(
   cwd,
   "soak_server.cjs",
-  `const [, , shape, delay] = process.argv;
+  `const [, , shape, delay, app] = process.argv;
   if (shape === "plain") {
+    const opened = require("child_process").spawn("sleep", ["600"], { argv0: app, detached: true, stdio: "ignore" });
+    require("fs").appendFileSync("apps.txt", opened.pid + "\\n");
+    opened.unref();
     setTimeout(() => require("http").createServer().listen(0, "127.0.0.1", function () {
       console.log("http://127.0.0.1:" + this.address().port);
       setInterval(() => console.log("tick"), 20);
     }), Number(delay));
   } else {
     const options = { stdio: "inherit", detached: shape !== "child" };
-    const child = require("child_process").spawn(process.execPath, [__filename, "plain", delay], options);
+    const child = require("child_process").spawn(process.execPath, [__filename, "plain", delay, app], options);
     if (shape === "daemon") child.unref();
   }`,
 ));
@@ -79,7 +82,8 @@ async function isRecordTrue(): Promise<boolean> {
 /** Plays one round, and gives what was done. */
 async function playRound(): Promise<string> {
   const [runtime = [], shape] = [pick(RUNTIMES), pick(SHAPES)];
-  const argv = [...runtime, CLI, "run", "--", "node", SERVE, shape, `${random(150)}`];
+  const app = `app-${random(36 ** 6).toString(36)}`;
+  const argv = [...runtime, CLI, "run", "--", "node", SERVE, shape, `${random(150)}`, app];
   const launcher = new Deno.Command(argv[0] ?? "", {
     args: argv.slice(1),
     cwd,
@@ -105,12 +109,20 @@ async function playRound(): Promise<string> {
   return `${basename(runtime[0] ?? "")}, ${shape}: ${faults.join(", ")}`;
 }
 
+/** The pids of the apps that servers have opened since the last call. */
+function takeApps(): number[] {
+  const pids = (attempt(() => Deno.readTextFileSync(`${cwd}/apps.txt`)) ?? "").split("\n");
+  writeFile(cwd, "apps.txt", "");
+  return pids.filter(Boolean).map(Number);
+}
+
 const strangers = [0, 1, 2, 3].map(startStranger);
 const problems = {
   orphans: [] as string[],
   "false records": [] as string[],
   "strangers signalled": [] as string[],
 };
+let [appCount, onlyNamed] = [0, 0];
 for (let round = 1; round <= rounds; round++) {
   // A new one is younger than the run, as its own processes are.
   const young = sleep(random(200)).then(() => strangers.push(startStranger(round % 4)));
@@ -118,15 +130,23 @@ for (let round = 1; round <= rounds; round++) {
   await young;
   // Half of the time at once, while a supervisor may still be starting.
   const wasTrue = random(2) === 0 || await isRecordTrue();
-  await cli("stop");
-  const left = pidsOf(isServer);
+  const named = ((await cli("stop")).json.left_running ?? []) as { pid: number }[];
+  // A process that stop has named is no orphan: its user knows of it.
+  const unnamed = (): number[] =>
+    pidsOf(isServer).filter((pid) => !named.some((each) => each.pid === pid));
+  const left = unnamed();
+  onlyNamed += pidsOf(isServer).length - left.length;
+  const apps = takeApps();
+  appCount += apps.length;
   const isClear = await waitUntil(() => pidsOf(isSupervisor).length === 0, 3000);
-  if (!isClear || left.length + pidsOf(isServer).length > 0) problems.orphans.push(story);
+  if (!isClear || left.length + unnamed().length > 0) problems.orphans.push(story);
   if (!wasTrue || (await cli("status")).code !== 1) problems["false records"].push(story);
-  if (!strangers.every(({ pid }) => liveProcesses().has(pid))) {
+  if (![...strangers.map(({ pid }) => pid), ...apps].every((pid) => liveProcesses().has(pid))) {
     problems["strangers signalled"].push(story);
   }
-  for (const pid of pidsOf((line) => isServer(line) || isSupervisor(line))) {
+  for (
+    const pid of pidsOf((line) => isServer(line) || isSupervisor(line) || line.startsWith("app-"))
+  ) {
     attempt(() => Deno.kill(pid, "SIGKILL"));
   }
   attempt(() => strangers.pop()?.kill("SIGKILL"));
@@ -135,7 +155,7 @@ for (const stranger of strangers) attempt(() => stranger.kill("SIGKILL"));
 console.log(
   `Soak of ${rounds} rounds, seed ${seed}: ${
     Object.entries(problems).map(([kind, { length }]) => `${length} ${kind}`).join(", ")
-  }`,
+  }. Servers opened ${appCount} apps, and ${onlyNamed} of their own processes were named but not stopped.`,
 );
 for (const [kind, stories] of Object.entries(problems)) {
   stories.forEach((story) => console.log(`WRONG: ${kind}: ${story}`));

@@ -7,16 +7,12 @@ import { escapeControls } from "../../src/util/text.ts";
 import { sleep, waitUntil } from "../../src/util/time.ts";
 import { writeFile } from "../support/project.ts";
 import { type Program, PROGRAMS } from "./programs.ts";
-import { liveProcesses, outcomeOf } from "./witness.ts";
+import { expect, liveProcesses, outcomeOf } from "./witness.ts";
 
 const program = PROGRAMS.find(({ name }) => name === Deno.args[0]) as Program;
 const cwd = resolve("projects", program.name);
 const cli = (...args: string[]): ReturnType<typeof outcomeOf> =>
   outcomeOf(["is-ai-agent", ...args], cwd);
-
-function expect(isRight: boolean, problem: string): void {
-  if (!isRight) throw new Error(problem);
-}
 
 async function tryDriver(driver: string[]): Promise<string> {
   for (const round of ["first", "second"]) {

@@ -24,3 +24,8 @@ export async function outcomeOf(
   const text = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes)).join("");
   return { code, text, json: attempt(() => JSON.parse(text.match(/^\{.*/gm)?.at(-1) ?? "")) ?? {} };
 }
+
+/** Throws with this problem unless all is right. */
+export function expect(isRight: boolean, problem: string): void {
+  if (!isRight) throw new Error(problem);
+}

@@ -1,7 +1,7 @@
 // Agents start updaters and telemetry whatever their settings say, so their code only ever
 // runs with loopback as its whole network, and with no variable of ours.
 
-import { capture, which } from "./project.ts";
+import { capture, fromRoot, which } from "./project.ts";
 
 export const SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin";
 
@@ -34,6 +34,27 @@ export function runIsolated(
     cwd,
     env: { PATH: SYSTEM_PATH, ...env },
   });
+}
+
+/** The same for a script of ours and its arguments. A shell is the first process, since it reaps orphans. */
+export function runScriptIsolated(
+  [script = "", ...args]: string[],
+  cwd: string,
+  env: Record<string, string>,
+  seconds: number,
+): Promise<string> {
+  const argv = [
+    "sh",
+    "-c",
+    '"$@"; exit',
+    "sh",
+    Deno.execPath(),
+    "run",
+    "-A",
+    fromRoot(script),
+    ...args,
+  ];
+  return runIsolated(argv, cwd, { DENO_NO_UPDATE_CHECK: "1", ...env }, seconds);
 }
 
 /** Throws, with the reason, unless isolation works here. */

@@ -1,16 +1,17 @@
 // Finds a name for a new run: it claims a slot, or meets the run that already has it.
 
+import { commandLine } from "../system/command_line.ts";
 import { isPortOpen } from "../system/sockets.ts";
 import { DEFAULT_NAME } from "../util/server_name.ts";
 import { displayValue } from "../util/text.ts";
 import { sleep } from "../util/time.ts";
 import { clashVerdict, isLive } from "./decide.ts";
+import { requireFreePort } from "./detach.ts";
 import { ServerError } from "./errors.ts";
 import type { RunOptions } from "./options.ts";
 import type { Plan } from "./plan.ts";
 import type { ServerRecord } from "./record.ts";
 import { cannotTellError, currentRun, needsStopping, readRuns, type Run } from "./runs.ts";
-import { commandLine } from "./status.ts";
 import { stopRun } from "./stop_server.ts";
 import { type Claim, removeBeside, removeRun, slotFor, tryClaim } from "./store.ts";
 
@@ -22,11 +23,13 @@ const CLAIMING_MS = 1000;
 /** A slot that is now ours, or a live run of the same command. */
 export type Outcome = { claim: Claim } | { live: Run };
 
-function refusal({ name, command }: ServerRecord): ServerError {
+function refusal(live: ServerRecord): ServerError {
+  const port = live.port ? `, on port ${live.port}` : "";
   // Not --force: `npm run dev -- --force` hands that to the server.
-  const message =
-    `the server "${name}" already runs another command here: ${displayValue(command.join(" "))}. ` +
-    `Stop it first with: ${commandLine("stop", name)}`;
+  const message = `the server "${live.name}" already runs another command here: ` +
+    `${displayValue(live.command.join(" "))}${port}. Stop it first with: ${
+      commandLine("stop", live)
+    }`;
   return new ServerError("different-command", message);
 }
 
@@ -36,13 +39,16 @@ async function claimSlot(
   plan: Plan,
   options: RunOptions,
 ): Promise<Outcome | undefined> {
-  const { folder } = slotFor(plan.record.project, name);
-  const { background, agent } = plan.record;
+  const folder = slotFor(plan.record.project, name);
+  const { background, agent, wanted_port } = plan.record;
   const mayRefuse = background || (agent !== null && !plan.isSupervised);
   while (true) {
     const runs = readRuns(folder);
     const run = currentRun(runs);
-    const leftover = runs.find(needsStopping);
+    // What a command in the foreground has left behind stays, as it would without us.
+    const leftover = runs.find((run) =>
+      needsStopping(run) && (isLive(run.state) || run.record?.background)
+    );
     if (runs[0]?.problem === "empty" && Math.abs(runs[0].idleMs) < CLAIMING_MS) {
       await sleep(20);
     } else if (
@@ -57,6 +63,12 @@ async function claimSlot(
       if (verdict === "refuse") throw refusal(run.record);
       return verdict === "join" ? { live: run } : undefined;
     } else if (leftover) {
+      const ports = [
+        leftover.record?.port,
+        ...leftover.findings?.endpoints?.map(({ port }) => port) ?? [],
+      ];
+      // A start that is bound to fail must not cost the server that it would replace.
+      if (background && !ports.includes(wanted_port)) await requireFreePort(wanted_port);
       await stopRun(leftover);
     } else {
       // A server that we cannot see blocks a start only while something answers on its port.
@@ -78,7 +90,7 @@ export async function claimName(plan: Plan, options: RunOptions): Promise<Outcom
   const { project, name, script } = plan.record;
   const other = options.name ?? script ?? name;
   const liveUnder = (name: string): ServerRecord | null | undefined =>
-    readRuns(slotFor(project, name).folder).find(({ state }) => isLive(state))?.record;
+    readRuns(slotFor(project, name)).find(({ state }) => isLive(state))?.record;
   // A script that took its own name keeps it, also once the first name is free again.
   const keepsOwnName = other !== name && liveUnder(other)?.script === script;
   // --force replaces this script's server, not another script's.

@@ -3,15 +3,7 @@
 import type { LiveProcess } from "../system/process_table.ts";
 import type { Fate } from "../system/processes.ts";
 import type { ServerRecord } from "./record.ts";
-import type { Endpoint } from "./urls.ts";
-
-/** A command that shows nothing counts as ready once it has lived this long. */
-export const READY_BY_AGE_MS = 3000;
-/** Time for a server that listens to print its URL, and for the other commands of a runner to listen. */
-const PRINT_MS = 150;
-const SIBLING_MS = 1500;
-/** Time for a process that has detached itself to listen, after the command has exited. */
-const DETACHING_MS = 5000;
+import { type Endpoint, localUrls } from "./urls.ts";
 
 /** `unknown` is "cannot tell": nothing is deleted or signalled for it. */
 export type State = "starting" | "running" | "stopping" | "ended" | "unknown";
@@ -21,20 +13,26 @@ export function isLive(state: State): boolean {
   return state !== "ended" && state !== "unknown";
 }
 
-/** The processes that are the server once its command has exited. A daemon that it started is none. */
+/**
+ * The processes that keep a server running once its command has exited: those that listen, and the
+ * watchers above them. A helper that it left behind is none.
+ */
 export function heirsOf(
   record: ServerRecord,
   members: readonly LiveProcess[],
   endpoints: readonly Endpoint[] = [],
-): number[] {
-  const own = endpoints.filter(({ port, isPrinted }) =>
-    !record.confirmed || isPrinted || port === record.port
-  );
-  if (own.length > 0 || record.confirmed) return own.flatMap(({ pids }) => pids);
-  // Nothing has ever listened, so what stayed in the command's own session is all that there is.
-  const isOwnSession = ({ session }: LiveProcess): boolean =>
-    session === (record.server?.pid ?? session);
-  return members.filter(isOwnSession).map(({ pid }) => pid);
+): LiveProcess[] {
+  const holders = endpoints
+    .filter(({ port, announcement }) => !record.confirmed || announcement || port === record.port)
+    .flatMap(({ pids }) => pids);
+  // A detached command that has never listened may be a watcher with no socket.
+  if (holders.length === 0) return record.background && !record.confirmed ? [...members] : [];
+  const heirs = new Set(members.filter(({ pid }) => holders.includes(pid)));
+  for (const { parent } of heirs) {
+    const watcher = members.find(({ pid }) => pid === parent);
+    if (watcher) heirs.add(watcher);
+  }
+  return [...heirs];
 }
 
 /** What a reader found of a run on this machine. */
@@ -44,6 +42,7 @@ export interface Findings {
   command: Fate;
   /** Undefined where processes cannot be listed. */
   members: readonly LiveProcess[] | undefined;
+  others: ServerRecord["others"];
   endpoints: readonly Endpoint[] | undefined;
   /** The command's group has a process that cannot be shown to be the run's. */
   hasUnprovenGroup: boolean;
@@ -55,50 +54,27 @@ export function stateOf(
   { owner, command, members, endpoints, hasUnprovenGroup }: Findings,
 ): State {
   if (owner === "alive") {
-    if (record.server && members?.length === 0 && !hasUnprovenGroup) return "ended";
+    // An owner with no start time could not list processes as we do, and may know of one that we miss.
+    const isEmpty = members?.length === 0 && !hasUnprovenGroup && record.owner.start !== null;
+    if (record.ready && record.server && isEmpty) return "ended";
     return record.stopping ? "stopping" : record.ready ? "running" : "starting";
   }
   if (command === "alive" || heirsOf(record, members ?? [], endpoints).length > 0) return "running";
   return owner === "unknown" || command === "unknown" || hasUnprovenGroup ? "unknown" : "ended";
 }
 
-/** What a supervisor knows of a server that is starting. */
-export interface Progress {
-  ageMs: number;
-  timeoutMs: number;
-  wantedPort: number | null;
-  /** Its best endpoint, once that is what was asked for. */
-  endpoint: Endpoint | undefined;
-  /** Time since its ports last changed. */
-  quietMs: number;
-  runsSeveral: boolean;
-  /** A URL answers, though not provably from one of its sockets. */
-  hasGuess: boolean;
-  /** Time since the command exited, if it has and left no heir. */
-  heirlessMs: number | undefined;
-  hasMembers: boolean;
-}
-
-/** Whether a starting server is ready, has failed, or needs more time. */
-export function startVerdict(progress: Progress): "ready" | "exited" | "timeout" | "wait" {
-  const { ageMs, timeoutMs, wantedPort, endpoint, heirlessMs } = progress;
-  const isLate = ageMs >= timeoutMs;
-  if (endpoint) {
-    const settleMs = progress.runsSeveral && !wantedPort
-      ? SIBLING_MS
-      : endpoint.isPrinted
-      ? 0
-      : PRINT_MS;
-    return isLate || progress.quietMs >= settleMs ? "ready" : "wait";
-  }
-  if (heirlessMs !== undefined) {
-    return progress.hasMembers && !isLate && (wantedPort || heirlessMs < DETACHING_MS)
-      ? "wait"
-      : "exited";
-  }
-  if (progress.hasGuess) return "ready";
-  if (wantedPort) return isLate ? "timeout" : "wait";
-  return isLate || ageMs >= READY_BY_AGE_MS ? "ready" : "wait";
+/** Whether a second run asks for what the live one does: the same words, and no other port. */
+function isSameCommand(live: ServerRecord, wanted: ServerRecord): boolean {
+  const ports = [
+    live.port,
+    live.wanted_port,
+    ...localUrls(live.urls.join(" ")).map(({ port }) => port),
+  ];
+  const { wanted_port, port_variable } = wanted;
+  return JSON.stringify(live.command) === JSON.stringify(wanted.command) &&
+    (wanted_port === null || ports.includes(wanted_port)) &&
+    (port_variable === live.port_variable ||
+      (port_variable !== null && ports.includes(port_variable)));
 }
 
 /** What to do about the run that is live under a name: `next` is to try another name. */
@@ -113,8 +89,8 @@ export function clashVerdict(
   },
 ): "join" | "refuse" | "next" {
   if (isSupervised && !wanted.background) return "next";
-  if (JSON.stringify(live.command) === JSON.stringify(wanted.command)) return "join";
-  // A record with no id does not say which script it is.
+  if (isSameCommand(live, wanted)) return "join";
+  // The first release, whose records have no id, did not record the script.
   const isOtherScript = !isNamed && wanted.script !== null && live.id !== null &&
     live.script !== wanted.script;
   return mayRefuse && !isOtherScript ? "refuse" : "next";

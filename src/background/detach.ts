@@ -7,13 +7,14 @@ import { isCompiled } from "../system/self.ts";
 import { isPortOpen } from "../system/sockets.ts";
 import type { Child } from "../system/spawn.ts";
 import { waitUntil } from "../util/time.ts";
+import { TAG } from "./belonging.ts";
 import { ServerError } from "./errors.ts";
 import { type Job, jobVariables } from "./job.ts";
 import { lastOutput, logFiles } from "./log.ts";
-import { TAG } from "./observe.ts";
 import { cannotTellError, needsStopping, readRun, type Run } from "./runs.ts";
+import { DEFAULT_TIMEOUT_MS } from "./starting.ts";
 import { stopRun } from "./stop_server.ts";
-import { readStored } from "./store.ts";
+import { readStored, requireRoom } from "./store.ts";
 import { GRACE_MS } from "./terminate.ts";
 
 /** Defined only in our stand-alone executable, which is its own supervisor under this flag. */
@@ -22,19 +23,25 @@ declare const SUPERVISOR_FLAG: string | undefined;
 /** A supervisor needs time to start, and to end a server that has timed out. */
 const SUPERVISOR_SLACK_MS = GRACE_MS + 10_000;
 
-async function startSupervisor(job: Job): Promise<Child> {
-  const { execPath, env } = globalThis.process;
+/** Where a supervisor's code is. Throws if none can be started from here. */
+export async function supervisorUrl(): Promise<string> {
   // On demand, since its import.meta is more than some tools can load, Jest among them.
   const { SUPERVISOR_URL: url } = await import("./supervisor.ts");
-  const isLocal = !/^https?:/.test(url);
   // In a bundle, "our" file is the caller's whole program, or one that was left on the build machine.
   const isBundled = isCompiled() || !/\/background\/supervisor\.[jt]s$/.test(url) ||
-    (isLocal && !builtin("fs").existsSync(new URL(url)));
-  const isExecutable = typeof SUPERVISOR_FLAG === "string";
+    (url.startsWith("file:") && !builtin("fs").existsSync(new URL(url)));
   const problem = detachProblem() ??
-    (isBundled && !isExecutable &&
+    (isBundled && typeof SUPERVISOR_FLAG !== "string" &&
       "cannot detach from a bundle: leave is-ai-agent/background external");
   if (problem) throw new ServerError("unsupported", problem);
+  return url;
+}
+
+async function startSupervisor(job: Job): Promise<Child> {
+  const { execPath, env } = globalThis.process;
+  const url = await supervisorUrl();
+  const isLocal = !/^https?:/.test(url);
+  const isExecutable = typeof SUPERVISOR_FLAG === "string";
   // Away from the project's own settings for the runtime, unless they say where our files are.
   const cwd = isLocal || isExecutable ? builtin("path").dirname(job.file) : ".";
   const command = isExecutable ? [execPath, SUPERVISOR_FLAG] : callCommand(url, "supervise");
@@ -67,6 +74,8 @@ function startFailure(run: Run): ServerError {
     return new ServerError("timeout", `the server timed out: ${sign}, ${fate}`, 2, output);
   }
   if (!end) {
+    // A supervisor that cannot write has no way to say so.
+    requireRoom(run.file);
     return new ServerError(
       "cannot-start",
       "the supervisor ended before its server was ready",
@@ -92,7 +101,7 @@ function startFailure(run: Run): ServerError {
 /** Waits for a run's record to say that it is ready, or for its owner to be gone. */
 async function readyRun(
   file: string,
-  timeoutMs: number,
+  timeoutMs = DEFAULT_TIMEOUT_MS,
   isAbandoned = (): boolean => false,
 ): Promise<Run | undefined> {
   let stored = readStored(file);
@@ -111,19 +120,24 @@ async function readyRun(
 }
 
 /** Waits until another caller's run is ready. Throws if it never is. */
-export async function awaitOthers(run: Run, timeoutMs: number): Promise<Run> {
+export async function awaitOthers(run: Run, timeoutMs?: number): Promise<Run> {
   const ready = (run.state === "running" ? run : await readyRun(run.file, timeoutMs)) ??
     readRun(run.file);
   if (ready.state === "running") return ready;
   throw startFailure(ready);
 }
 
-/** Starts a claimed run in the background, and waits until it is ready. If it never is, nothing is left. */
-export async function detach(job: Job): Promise<Run> {
-  const port = job.record.wanted_port;
+/** Throws if something listens on the port that a server is to have. */
+export async function requireFreePort(port: number | null): Promise<void> {
   if (port && await isPortOpen(port)) {
     throw new ServerError("port-in-use", `another program already listens on port ${port}`);
   }
+}
+
+/** Starts a claimed run in the background, and waits until it is ready. If it never is, nothing is left. */
+export async function detach(job: Job): Promise<Run> {
+  await requireFreePort(job.record.wanted_port);
+  requireRoom(job.file);
   const supervisor = await startSupervisor(job);
   let hasExited = false;
   supervisor.exit.then(() => hasExited = true);

@@ -10,6 +10,7 @@ export type ServerErrorCode =
   | "ended-early"
   | "no-logs"
   | "port-in-use"
+  | "several-servers"
   | "state-folder"
   | "timeout"
   | "unsupported";

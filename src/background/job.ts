@@ -11,7 +11,8 @@ const PIECE = /[^]{1,30000}/g;
 /** A claimed run, and what its record does not hold. */
 export interface Job extends Claim {
   env: Record<string, string | undefined>;
-  timeoutMs: number;
+  /** Left out, the caller gave none. */
+  timeoutMs?: number;
 }
 
 /** The variables that carry a job. */

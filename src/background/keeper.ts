@@ -1,16 +1,15 @@
 // What a run's owner does, in the foreground and as a supervisor: it stays with the command, answers
 // a request to stop, keeps the expiry and gives signs of life.
 
-import { spawnAttached } from "../system/attached.ts";
 import { hasProcessGroups } from "../system/platform.ts";
 import { hasEnded, identify, readProcessTable } from "../system/processes.ts";
 import type { Child, Exit, SpawnOptions } from "../system/spawn.ts";
 import { attempt } from "../util/errors.ts";
 import { alarmClock } from "../util/time.ts";
 import { startError } from "./errors.ts";
-import { endpointsOf, observer, TAG } from "./observe.ts";
+import type { Observer } from "./observe.ts";
 import type { End, ServerRecord } from "./record.ts";
-import { type Claim, isAskedToStop, touch, update } from "./store.ts";
+import { isAskedToStop, touch, type Tracked, update } from "./store.ts";
 import { terminate } from "./terminate.ts";
 
 /** Also the longest wait for an answer to a request. A single timer would pause while a laptop sleeps. */
@@ -26,26 +25,24 @@ export interface Keeper {
   requestStop(): void;
   /** Why the server must be ended now, if it must. */
   reasonToStop(): End["reason"] | undefined;
-  /** Ends all of the run's processes, and gives the command's exit. */
-  stopAll(): Promise<Exit>;
+  /** Ends the server's processes, and gives the command's exit. */
+  stopAll(look: Observer): Promise<Exit>;
 }
 
 /** Writes to the record if it can. A full disk or a deleted folder must not end the server. */
-export function note(claim: Claim, changes: Partial<ServerRecord>): void {
-  attempt(() => update(claim, changes));
+export function note({ file, record }: Tracked, changes: Partial<ServerRecord>): void {
+  if (file === undefined) Object.assign(record, changes);
+  else attempt(() => update({ file, record }, changes));
 }
 
-/** Starts a run's command, with its tag. Rejects with a `cannot-start` error. */
+/** Starts a run's command. Rejects with a `cannot-start` error. */
 export async function startKept(
-  claim: Claim,
+  run: Tracked,
   env: SpawnOptions["env"],
   start: (command: readonly string[], place: SpawnOptions) => Promise<Child>,
 ): Promise<Keeper> {
-  const { record } = claim;
-  const child = await start(record.command, {
-    cwd: record.project,
-    env: { ...env, [TAG]: record.id ?? env[TAG] },
-  })
+  const { file, record } = run;
+  const child = await start(record.command, { cwd: record.project, env })
     .catch((error) => Promise.reject(startError(record.command[0] ?? "", error)));
   const clock = alarmClock();
   let exit: Exit | undefined;
@@ -55,8 +52,10 @@ export async function startKept(
     exit = how;
     clock.wake();
   });
-  note(claim, {
-    server: identify(child.pid, attempt(readProcessTable)),
+  const table = attempt(readProcessTable);
+  note(run, {
+    owner: record.owner.start === null ? identify(record.owner.pid, table) : record.owner,
+    server: identify(child.pid, table),
     ready: !record.background,
   });
   return {
@@ -66,7 +65,7 @@ export async function startKept(
       await clock.sleep(untilExpiry < milliseconds ? Math.max(0, untilExpiry) : milliseconds);
       if (Math.abs(Date.now() - lastHeartbeat) < HEARTBEAT_MS) return;
       lastHeartbeat = Date.now();
-      touch(claim);
+      if (file) touch({ file, record });
     },
     requestStop(): void {
       isRequested = true;
@@ -74,41 +73,17 @@ export async function startKept(
     },
     reasonToStop(): End["reason"] | undefined {
       if (
-        isRequested || isAskedToStop(claim) ||
+        isRequested || (file && isAskedToStop({ file, record })) ||
         (record.agent_process && hasEnded(record.agent_process))
       ) return "stopped";
       return Date.now() >= Date.parse(record.expires_at ?? "") ? "expired" : undefined;
     },
-    async stopAll(): Promise<Exit> {
+    async stopAll(look: Observer): Promise<Exit> {
       // So that nobody is told to use it in the seconds that it may take to end.
-      note(claim, { stopping: true });
+      note(run, { stopping: true });
       const leadsGroup = record.background && hasProcessGroups();
-      await terminate(observer(record), { pid: child.pid, leadsGroup, hasExited: () => !!exit });
+      await terminate(look, { pid: child.pid, leadsGroup, hasExited: () => !!exit });
       return await child.exit;
     },
   };
-}
-
-/** Runs a command in the foreground, to its end. What it leaves running by itself stays, as without us. */
-export async function runInForeground(claim: Claim, env: SpawnOptions["env"]): Promise<Exit> {
-  const keeper = await startKept(claim, env, spawnAttached);
-  while (true) {
-    const reason = keeper.reasonToStop();
-    const exit = reason ? await keeper.stopAll() : keeper.exit();
-    if (!exit) {
-      await keeper.pause(TICK_MS);
-      continue;
-    }
-    // A server that has detached itself is still there for `status` and `stop`. The command,
-    // which has gone, becomes its owner, since this process may live on and no longer keeps it.
-    const livesOn = !reason && exit.status === 0 &&
-      !!endpointsOf(claim, observer(claim.record)())?.length;
-    note(
-      claim,
-      livesOn
-        ? { owner: claim.record.server ?? claim.record.owner }
-        : { end: { reason: reason ?? "exited", status: exit.status } },
-    );
-    return exit;
-  }
 }

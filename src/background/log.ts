@@ -1,8 +1,9 @@
-// A log in two halves. The server writes the newer itself, so that no write fails when its
-// supervisor is killed. To cap it, the supervisor moves what it holds to the older.
+// A log in two halves. The newer is written without the supervisor, so that no write fails
+// when that is killed. To cap it, the supervisor moves what it holds to the older.
 
 import { builtin } from "../system/builtins.ts";
 import { ifExists } from "../system/files.ts";
+import { realPath } from "../system/platform.ts";
 import { attempt } from "../util/errors.ts";
 import { stripAnsi } from "../util/text.ts";
 import { type Claim, fileBeside, isStillOurs } from "./store.ts";
@@ -19,6 +20,16 @@ const CALM_BYTES = 50_000;
 /** The log that belongs to a record. */
 export function logFiles(recordFile: string): { older: string; newer: string } {
   return { older: fileBeside(recordFile, "log.1"), newer: fileBeside(recordFile, "log") };
+}
+
+/** The path by which other processes have the log open. */
+export function realLogPath(recordFile: string): string | undefined {
+  return attempt(() => logFiles(realPath(recordFile)).newer);
+}
+
+/** The size of the newer half. */
+export function logSize(recordFile: string): number {
+  return attempt(() => builtin("fs").statSync(logFiles(recordFile).newer).size) ?? 0;
 }
 
 /** Up to `length` bytes of a file, from an offset that counts from the end if it is negative. */

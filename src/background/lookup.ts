@@ -64,42 +64,70 @@ function ancestry(folder: string): { folders: string[]; top: string | undefined 
   return { folders, top: folders.at(-1) };
 }
 
-/** The runs of the nearest server of this name, in this folder or above it within its project. */
+/** Whether a run that has ended gives way to a live one: only to a later one, so that a second `stop` stops nothing more. */
+function givesWay(ended: Run[] | undefined, live: Run): boolean {
+  return !ended || Date.now() - Date.parse(live.record?.started_at ?? "") < (ended[0]?.idleMs ?? 0);
+}
+
+function isBelow(path: string, folder: string): boolean {
+  const { sep } = builtin("path");
+  return `${path}${sep}`.startsWith(`${folder}${sep}`);
+}
+
+/** The current run of each server below a folder and in its repository, the newest first. */
+function runsBelow(options: ServerOptions | undefined): Run[] {
+  const { project, name } = placeOf(options);
+  const files = keptRecords().filter(({ record }) =>
+    record && record.project !== project && isBelow(record.project, project) &&
+    (options?.name === undefined || record.name === name) &&
+    ancestry(record.project).folders.includes(project)
+  ).map(({ file }) => builtin("path").dirname(file));
+  return [...new Set(files)].flatMap((slot) => currentRun(readRuns(slot)) ?? [])
+    .sort((one, other) =>
+      Date.parse(other.record?.started_at ?? "") - Date.parse(one.record?.started_at ?? "")
+    );
+}
+
+/**
+ * The runs of the server that is meant: the nearest in this folder or above it within its project, or
+ * else the only one below it. Throws if several below it are running.
+ */
 export function nearestRuns(options: ServerOptions | undefined): Run[] {
   const { project, name } = placeOf(options);
   const { folders, top } = ancestry(project);
   // Records have been kept under the path as it was typed, where Windows has another case for it.
   const asTyped = attempt(() => builtin("fs").realpathSync(options?.cwd ?? ".")) ?? project;
-  const within = new Set([
-    project,
-    asTyped,
-    ...top ? folders.slice(0, folders.indexOf(top) + 1) : folders,
-  ]);
-  let nearest: Run[] | undefined;
-  for (const folder of within) {
-    const runs = readRuns(slotFor(folder, name).folder);
+  const above = top ? folders.slice(0, folders.indexOf(top) + 1) : folders;
+  let ended: Run[] | undefined;
+  for (const folder of new Set([project, asTyped, ...above])) {
+    const runs = readRuns(slotFor(folder, name));
     const run = currentRun(runs);
-    if (!run) continue;
-    if (run.state === "ended") nearest ??= runs;
-    // A server that has ended gives way only to a later one, so that a second `stop` stops nothing more.
-    else {return !nearest ||
-          Date.now() - Date.parse(run.record?.started_at ?? "") < (nearest[0]?.idleMs ?? 0)
-        ? runs
-        : nearest;}
+    if (run?.state === "ended") ended ??= runs;
+    else if (run) return givesWay(ended, run) ? runs : ended ?? [];
   }
-  return nearest ?? [];
+  const below = runsBelow(options);
+  const live = below.filter((run) => run.state !== "ended" && givesWay(ended, run));
+  if (live.length > 1) {
+    const places = live.map(({ record }) => `"${record?.name}" in ${record?.project}`).join(", ");
+    const advice = "Run this in the folder of one, or use --project with status or stop";
+    throw new ServerError(
+      "several-servers",
+      `several servers run below here: ${places}. ${advice}`,
+    );
+  }
+  return live.length > 0 ? live : ended ?? below.slice(0, 1);
 }
 
 /** The runs of every server, or of one project's, a list for each. */
 export function allRuns(options: ListOptions | undefined): Run[][] {
   requireAccess();
-  const { dirname, sep } = builtin("path");
+  const { dirname } = builtin("path");
   const folder = options?.project === undefined
     ? undefined
     : placeOf({ cwd: options.project }).project;
   const top = folder && (ancestry(folder).top ?? folder);
-  const wanted = keptRecords().filter(({ record }) =>
-    record && (!top || `${record.project}${sep}`.startsWith(`${top}${sep}`))
+  const wanted = keptRecords(options?.onUnreadable).filter(({ record }) =>
+    record && (!top || isBelow(record.project, top))
   );
   return [...new Set(wanted.map(({ file }) => dirname(file)))].map(readRuns);
 }

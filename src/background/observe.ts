@@ -1,127 +1,90 @@
-// Observes: which processes are a run's, and what they listen on.
+// Looks at a run: its processes, and what they listen on.
 
-import { isOlder, type LiveProcess, type ProcessTable } from "../system/process_table.ts";
+import { lsofTable } from "../system/lsof.ts";
+import { workingIn } from "../system/open_files.ts";
+import type { LiveProcess, ProcessTable } from "../system/process_table.ts";
 import { readProcessTable } from "../system/processes.ts";
 import { listenersOf } from "../system/sockets.ts";
-import type { TreeProcess } from "../system/walk.ts";
+import { processIn } from "../system/walk.ts";
 import { attempt } from "../util/errors.ts";
-import { logEnds } from "./log.ts";
-import { isShared, isSupervisor } from "./programs.ts";
-import type { ServerRecord } from "./record.ts";
-import type { Claim } from "./store.ts";
-import { chooseEndpoints, type Endpoint, type LocalUrl, localUrls } from "./urls.ts";
-
-/** The variable that marks a run's processes. They keep it when they leave their parent and session. */
-export const TAG = "IS_AI_AGENT_SERVER";
+import { membersAmong, startedBy, TAG } from "./belonging.ts";
+import { logEnds, realLogPath } from "./log.ts";
+import { programName } from "./programs.ts";
+import type { Tracked } from "./store.ts";
+import { chooseEndpoints, type Endpoint, localUrls } from "./urls.ts";
 
 /** A run's processes at one moment. */
 export interface Sighting {
   table: ProcessTable;
+  /** The server's own. */
   members: LiveProcess[];
-}
-
-function asTreeProcess(table: ProcessTable, pid: number): TreeProcess {
-  return { pid, argv: table.argumentsOf(pid), followLink: (path) => table.followLink(pid, path) };
-}
-
-/** `seeds`, and the rows that are below them or in a group or session that one of them leads. */
-function withFamily(
-  seeds: LiveProcess[],
-  rows: LiveProcess[],
-  leaders: readonly number[],
-): Set<LiveProcess> {
-  const family = new Set([...seeds, ...rows.filter((row) => leaders.includes(row.session))]);
-  // A Set's iterator also visits what is added on the way.
-  for (const member of family) {
-    for (const row of rows) {
-      if ([row.parent, row.group, row.session].includes(member.pid) && !isOlder(row, member)) {
-        family.add(row);
-      }
-    }
-  }
-  return family;
-}
-
-/** The rows that are provably a run's, and those that it only happened to start. */
-export function sortOut(
-  { id, owner, server, members }: ServerRecord,
-  rows: LiveProcess[],
-  table: ProcessTable,
-  watchedSessions: readonly number[] = [],
-): { members: LiveProcess[]; shared: Set<LiveProcess> } {
-  const known = [...server ? [server] : [], ...members];
-  const proven = rows.filter((row) =>
-    known.some(({ pid, start }) => pid === row.pid && start === row.start) ||
-    (id !== null && !isOlder(row, owner) && table.variableOf(row.pid, TAG) === id)
-  );
-  // A session outlives its leader, and its id is not reused while one of ours is in it.
-  const sessions = proven.map(({ session }) => session).filter((session) =>
-    known.some(({ pid }) => pid === session)
-  );
-  const isReused = (session: number): boolean =>
-    rows.some((row) => row.pid === session && !proven.includes(row));
-  const started = [
-    ...withFamily(
-      proven,
-      rows,
-      [...sessions, ...watchedSessions].filter((session) => !isReused(session)),
-    ),
-  ];
-  const daemons = started.filter((row) =>
-    ![row.pid, row.session].includes(server?.pid ?? -1) && isShared(asTreeProcess(table, row.pid))
-  );
-  const shared = withFamily(daemons, started, []);
-  return { members: started.filter((row) => !shared.has(row) && row.pid !== owner.pid), shared };
+  /** Those, and the others that it has started. */
+  started: LiveProcess[];
 }
 
 /** Looks at a run's processes. Undefined means that the system does not list them. */
 export type Observer = () => Sighting | undefined;
 
+/** What a run has printed that may announce it. */
+export function printedBy({ file, record }: Tracked): string {
+  return [...record.printed, file && record.background ? logEnds(file) : ""].join("\n");
+}
+
+/** Once a server is confirmed, a URL that it goes on to print may be anyone's. */
+function portsOf(run: Tracked): number[] {
+  const { confirmed, urls, wanted_port } = run.record;
+  const named = localUrls(confirmed ? urls.join("\n") : printedBy(run)).map(({ port }) => port);
+  return wanted_port ? [wanted_port, ...named] : named;
+}
+
 /**
- * An observer that reads each stranger only once, and keeps `record.members` up to date in memory.
- * `earlierPids` is for the supervisor: those from before it started the command, in a new session.
+ * An observer that reads each stranger only once, and keeps the record's `members` and `others` up to
+ * date in memory. `earlierPids` is for the supervisor: the processes from before it started the command.
  */
-export function observer(record: ServerRecord, earlierPids?: readonly number[]): Observer {
+export function observer(run: Tracked, earlierPids?: readonly number[]): Observer {
+  const { file, record } = run;
+  const log = file && record.background ? realLogPath(file) : undefined;
   let strangers = new Set(earlierPids);
-  let sessions = earlierPids && record.server ? [record.server.pid] : [];
+  let watchedSessions = earlierPids && record.server ? [record.server.pid] : [];
   return () => {
-    const table = attempt(readProcessTable);
+    // lsof gives no start times, so only one who watches without a break may trust its pids.
+    const table = attempt(readProcessTable) ?? (earlierPids && attempt(lsofTable));
     const pids = attempt(() => table?.pids());
     if (!table || !pids) return undefined;
+    const seeksStrays = !!earlierPids && record.detaching;
+    if (seeksStrays) strangers = new Set(earlierPids);
     const rows = pids.flatMap((pid) =>
       (!strangers.has(pid) && attempt(() => table.find(pid))) || []
     );
-    const { members, shared } = sortOut(record, rows, table, sessions);
+    const orphans = seeksStrays ? rows.filter(({ parent }) => parent === 1) : [];
+    const strays = workingIn(record.project, orphans.map(({ pid }) => pid));
+    const started = startedBy(record, rows, table, { watchedSessions, strays });
+    const members = membersAmong(record, started, { table, log, ports: () => portsOf(run) });
     strangers = new Set(pids);
-    for (const { pid } of [...members, ...shared]) strangers.delete(pid);
-    // A session that one of ours led stays ours for as long as every look finds it in use.
-    sessions = members.map(({ session }) => session)
-      .filter((session) =>
-        sessions.includes(session) || members.some(({ pid }) => pid === session)
-      );
-    record.members = members.map(({ pid, start }) => ({ pid, start }));
-    return { table, members };
+    for (const { pid } of started) strangers.delete(pid);
+    watchedSessions = started.map(({ session }) => session).filter((session) =>
+      watchedSessions.includes(session) || started.some(({ pid }) => pid === session)
+    );
+    record.members = members.map(({ pid, start, session }) => ({ pid, start, session }));
+    record.others = started.filter((row) => !members.includes(row)).map((
+      { pid, start, session },
+    ) => (
+      { pid, start, session, program: programName(processIn(table, pid)) }
+    ));
+    return { table, members, started };
   };
 }
 
-/** What a run listens on, best first. Undefined where sockets cannot be read. */
-export function endpointsOf(
-  { file, record }: Claim,
-  sighting: Sighting | undefined,
-): Endpoint[] | undefined {
+/** What a run answers on, best first. Undefined where sockets cannot be read. */
+export function endpointsOf(run: Tracked, sighting: Sighting | undefined): Endpoint[] | undefined {
   const listeners = sighting && listenersOf(sighting.members.map(({ pid }) => pid));
   if (!listeners?.length) return listeners && [];
-  return chooseEndpoints(listeners, printedBy({ file, record }), record.wanted_port);
-}
-
-/** The local URLs that a run has printed. */
-export function printedBy({ file, record }: Claim): LocalUrl[] {
-  return localUrls([...record.printed, logEnds(file)].join("\n"));
-}
-
-/** Whether the run goes through a program that starts several commands. */
-export function runsSeveral({ table, members }: Sighting): boolean {
-  return members.some(({ pid }) => isSupervisor(asTreeProcess(table, pid)));
+  return chooseEndpoints(listeners, printedBy(run), run.record.wanted_port).map((endpoint) => ({
+    ...endpoint,
+    isSuspended: sighting?.members.every(({ pid, isSuspended }) =>
+      isSuspended || !endpoint.pids.includes(pid)
+    ),
+  }));
 }
 
 /** Whether a process of another run listens on this port. */

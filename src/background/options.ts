@@ -18,6 +18,8 @@ export interface ServerOptions {
 export interface ListOptions {
   /** A folder. Only the servers of the project that holds it count. The default is every project's. */
   project?: string | undefined;
+  /** Is told of each record that is another user's, or from a later release. The rest still count. */
+  onUnreadable?: ((error: Error) => void) | undefined;
 }
 
 /** Which log, and how much of it. */
@@ -38,7 +40,7 @@ export interface RunOptions extends ServerOptions {
   port?: number | undefined;
   /** Stop it after this long. 0 is never, which is the default unless detection detached it. */
   ttlMs?: number | undefined;
-  /** How long it may take to become ready. The default is 30 s. */
+  /** How long it may take to become ready. The default is 30 s. A time that is given is waited out. */
   timeoutMs?: number | undefined;
   /** Replace a server that runs under this folder and name. */
   force?: boolean | undefined;

@@ -1,6 +1,7 @@
 // Who is calling `run`, and so what kind of run it is.
 
 import { judgeCaller } from "../core/caller.ts";
+import { isAiAgent } from "../core/detect.ts";
 import { builtin } from "../system/builtins.ts";
 import { thisMachine } from "../system/machine.ts";
 import { hasProcessGroups } from "../system/platform.ts";
@@ -9,10 +10,10 @@ import { isTerminal } from "../system/stdio.ts";
 import { variableReader } from "../system/variables.ts";
 import { type TreeProcess, walkFrom } from "../system/walk.ts";
 import { attempt } from "../util/errors.ts";
+import { TAG } from "./belonging.ts";
 import { isLive } from "./decide.ts";
-import { TAG } from "./observe.ts";
 import type { RunOptions } from "./options.ts";
-import { isSupervisor } from "./programs.ts";
+import { hasRunnersVariables, isRunner, sandboxName } from "./programs.ts";
 import { optionalKeys, RECORD_VERSION, type ServerRecord } from "./record.ts";
 import { keptRecords, readRun } from "./runs.ts";
 
@@ -22,10 +23,12 @@ const AGENT_TTL_MS = 4 * 60 * 60 * 1000;
 export interface Plan {
   /** Its first record, owned by this process. */
   record: ServerRecord;
-  /** Another program watches this command: a known supervisor, or another `run`. */
+  /** Another program watches this command: a known runner, or another `run`. */
   isSupervised: boolean;
-  /** Another `run` does, which has all of it in hand. */
+  /** Another `run` does, and its record covers this command. */
   isInner: boolean;
+  /** The sandbox that keeps an agent's server from being detached. */
+  sandbox: string | undefined;
 }
 
 /** Whether this process is part of a run that is live. Turborepo strips the tag, so parents count too. */
@@ -54,7 +57,9 @@ function scriptName(): string | null {
 /** Decides how to run. Where the options leave it open, only an agent's own command is detached. */
 export function planRun(options: RunOptions, project: string, name: string): Plan {
   const { pid } = globalThis.process;
-  const table = attempt(readProcessTable);
+  // On Windows a listing takes over a second, and it could change nothing for a person.
+  const needsTable = hasProcessGroups() || options.background || options.withAgent || isAiAgent();
+  const table = needsTable ? attempt(readProcessTable) : undefined;
   const tree = table ? walkFrom(pid, table) : { processes: [], isWhole: false };
   const { caller } = judgeCaller(undefined, {
     hasTerminal: () => isTerminal("stdin"),
@@ -63,9 +68,13 @@ export function planRun(options: RunOptions, project: string, name: string): Pla
   const agentAt = tree.processes.findIndex((process) => process.pid === caller?.pid);
   const between = agentAt < 0 ? tree.processes : tree.processes.slice(0, agentAt);
   const isInner = isInsideRun(between, agentAt >= 0);
-  const isSupervised = isInner || between.some(isSupervisor);
-  const isDetected = options.background === undefined && !!caller && !isSupervised &&
+  const isSupervised = isInner ||
+    (table ? between.some(isRunner) : hasRunnersVariables(variableReader()));
+  const wouldDetach = options.background === undefined && !!caller && !isSupervised &&
     hasProcessGroups();
+  const first = tree.processes.find(({ pid }) => pid === 1);
+  const sandbox = wouldDetach && first ? sandboxName(first) : undefined;
+  const isDetected = wouldDetach && !sandbox;
   const background = isDetected || !!options.background;
   const ttlMs = options.ttlMs ??
     (isDetected || (background && options.withAgent) ? AGENT_TTL_MS : 0);
@@ -92,7 +101,8 @@ export function planRun(options: RunOptions, project: string, name: string): Pla
     id: builtin("crypto").randomBytes(12).toString("hex"),
     script: scriptName(),
     wanted_port: options.port ?? null,
+    port_variable: Number(variableReader(options.env)("PORT")) || null,
     agent_process: options.withAgent && caller?.pid ? identify(caller.pid, table) : null,
   };
-  return { record, isSupervised, isInner };
+  return { record, isSupervised, isInner, sandbox };
 }

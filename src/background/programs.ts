@@ -1,41 +1,51 @@
-// Programs that change what `run` does, by name or npm package. Data, and two look-ups.
+// The kinds of program that change what `run` does. A name that is missing here costs little: each
+// comment says what.
 
 import { launchOf, programOf } from "../core/launch.ts";
+import { isInteractiveShell } from "../core/shells.ts";
+import { hasWindows } from "../system/open_files.ts";
+import type { ReadVariable } from "../system/variables.ts";
 import type { TreeProcess } from "../system/walk.ts";
 
-/** They start commands and watch them, so a command that detaches looks to them like one that ended. */
+/**
+ * They start commands and watch them, so a command that detaches looks to them like one that ended.
+ * Under a runner that is not listed, `run` needs --foreground.
+ */
 // deno-fmt-ignore
-const SUPERVISORS = [
+const RUNNERS = [
   "playwright", "@playwright/test", "concurrently", "turbo", "nx", "npm-run-all", "npm-run-all2",
   "run-p", "run-s", "start-server-and-test", "start-test", "server-test", "pm2", "PM2",
 ];
 
-/** A command may happen to start these, but others go on to use them. With a text, only if their arguments hold it. */
-// deno-fmt-ignore
-const SHARED: readonly (readonly [string, string?])[] = [
-  ["turbo", " daemon"], ["nx", "/daemon/server/"], ["java", "GradleDaemon"], ["adb", "fork-server"],
-  ["git", "--daemon"], ["PM2"], ["watchman"], ["sccache"], ["tmux"], ["tmux:"], ["ssh-agent"], ["gpg-agent"],
-  // What `--open` and "open in editor" start.
-  ["xdg-open"], ["firefox"], ["firefox-bin"], ["firefox-esr"], ["chrome"], ["chromium"], ["brave"],
-  ["msedge"], ["chrome_crashpad_handler"], ["code"], ["codium"], ["cursor"], ["zed-editor"],
-];
-
-function namesOf(process: TreeProcess): (string | undefined)[] {
-  const launch = launchOf(process);
-  // Chromium rewrites its whole command line into the first word.
-  const titled = programOf([process.argv[0]?.split(" -", 1)[0] ?? ""]);
-  return [launch?.name, launch?.packages[0], titled.name];
-}
+/** They end every process with the command. Under one that is not listed, `status` shows the end. */
+const SANDBOXES = ["codex-linux-sandbox", "bwrap"];
 
 /** Whether this process runs other commands and watches them. */
-export function isSupervisor(process: TreeProcess): boolean {
-  return namesOf(process).some((name) => SUPERVISORS.includes(name ?? ""));
+export function isRunner(process: TreeProcess): boolean {
+  const launch = launchOf(process);
+  return [launch?.name, launch?.packages[0]].some((name) => RUNNERS.includes(name ?? ""));
 }
 
-/** Whether this is a daemon, browser or editor that serves more than the command that started it. */
-export function isShared(process: TreeProcess): boolean {
-  const [names, line] = [namesOf(process), process.argv.join(" ")];
-  // A browser that a program drives is that program's own.
-  if (/ --(headless|remote-debugging)/.test(line)) return false;
-  return SHARED.some(([name, role = ""]) => names.includes(name) && line.includes(role));
+/** The same for a process above us, where they cannot be listed. Playwright sets the first three. */
+export function hasRunnersVariables(read: ReadVariable): boolean {
+  return (read("BROWSER") === "none" && read("FORCE_COLOR") === "1" &&
+    read("DEBUG_COLORS") === "1") ||
+    ["TURBO_HASH", "NX_TASK_TARGET_PROJECT", "pm_id"].some(read);
+}
+
+/** The name of the sandbox that this process is, if it is one. */
+export function sandboxName(process: TreeProcess): string | undefined {
+  return SANDBOXES.find((name) => name === programOf(process).name);
+}
+
+/** Whether a person uses this process: it shows windows, or is a shell that reads their typing. */
+export function isPersons(process: TreeProcess): boolean {
+  return isInteractiveShell(process.argv) || hasWindows(process.pid ?? 0, programOf(process).path);
+}
+
+/** A name for a process that holds none of its arguments, since those can hold secrets. */
+export function programName(process: TreeProcess): string {
+  const { path, name = path.slice(path.lastIndexOf("/") + 1) } = programOf(process);
+  // In a title that the disk does not confirm, any later word may be an argument.
+  return process.followLink?.(path) ? name : path.split(" ", 1)[0]?.split("/").at(-1) ?? "";
 }

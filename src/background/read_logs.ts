@@ -1,11 +1,9 @@
-import { builtin } from "../system/builtins.ts";
 import { compareMachines, thisMachine } from "../system/machine.ts";
 import { hasEnded } from "../system/processes.ts";
-import { attempt } from "../util/errors.ts";
 import { sleep } from "../util/time.ts";
 import { isLive } from "./decide.ts";
 import { ServerError } from "./errors.ts";
-import { HALF_BYTES, logFiles, readBytes } from "./log.ts";
+import { HALF_BYTES, logFiles, logSize, readBytes } from "./log.ts";
 import { nearestRuns, placeOf } from "./lookup.ts";
 import type { LogOptions } from "./options.ts";
 import { currentRun, readRun } from "./runs.ts";
@@ -80,8 +78,7 @@ export async function* readLogs(options?: LogOptions): AsyncGenerator<Uint8Array
   const { older, newer } = logFiles(file);
   let isLastRound = !options?.follow || !mayGrow(file);
   // From the end, since with no supervisor nothing caps the newer half.
-  const size = attempt(() => builtin("fs").statSync(newer).size) ?? 0;
-  const skipped = Math.max(0, size - 2 * HALF_BYTES);
+  const skipped = Math.max(0, logSize(file) - 2 * HALF_BYTES);
   const fresh = readBytes(newer, skipped, 2 * HALF_BYTES);
   const halves = skipped > 0 ? [fresh] : [readBytes(older, 0, 2 * HALF_BYTES), fresh];
   const [first, start] = options?.tail === undefined ? [0, 0] : startOfTail(halves, options.tail);

@@ -1,7 +1,7 @@
 // What is stored about a server. docs/background.md describes it, and it must stay readable.
 
 import type { Machine } from "../system/machine.ts";
-import type { Identity } from "../system/processes.ts";
+import type { Identity } from "../system/process_table.ts";
 import { messageOf } from "../util/errors.ts";
 import { ServerError, type ServerErrorCode } from "./errors.ts";
 
@@ -20,18 +20,29 @@ export interface End {
   output?: string;
 }
 
+/** A process that a run started, as it was last seen. Earlier releases did not record the session. */
+export interface SeenProcess extends Identity {
+  session?: number;
+}
+
 /** The keys that a record may lack. */
 interface OptionalKeys {
-  /** Unique to the run, and the tag in its processes' variables. */
+  /** Unique to the run, and the tag in its processes' variables. The first release wrote none. */
   id: string | null;
   /** The package script that started it. */
   script: string | null;
   /** The port that was asked for. */
   wanted_port: number | null;
+  /** The number in the variable PORT, which most servers obey. */
+  port_variable: number | null;
   /** The agent's process, if the server is to end with it. */
   agent_process: Identity | null;
-  /** Its processes when they were last seen, since one may lose both its tag and its parent. */
-  members: Identity[];
+  /** The server's processes, since one may lose both its tag and its parent. */
+  members: SeenProcess[];
+  /** The other processes that it started, which are left running. */
+  others: (SeenProcess & { program: string })[];
+  /** The command has exited with 0 before it listened, so what it left may be the server. */
+  detaching: boolean;
   urls: string[];
   /** Those of `urls` that it printed, which its log may no longer hold. */
   printed: string[];
@@ -70,7 +81,7 @@ function isRecord(record: ServerRecord): boolean {
   const { command, expires_at, server, port, end } = record;
   const isText = (value: unknown): boolean => typeof value === "string";
   return record.version === RECORD_VERSION &&
-    [record.project, record.name].every(isText) &&
+    [record.project, record.name, ...record.others.map(({ program }) => program)].every(isText) &&
     [record.agent, record.session_id, record.url, record.script].every((value) =>
       value === null || isText(value)
     ) &&
@@ -83,7 +94,7 @@ function isRecord(record: ServerRecord): boolean {
     ) &&
     [record.started_at, expires_at ?? record.started_at].every((time) => Date.parse(time) > 0) &&
     [record.owner, record.agent_process ?? record.owner].every(isIdentity) &&
-    [...record.members, server ?? []].flat().every((member) =>
+    [...record.members, ...record.others, server ?? []].flat().every((member) =>
       isIdentity(member) && member.pid > 1
     ) &&
     [port, record.wanted_port].every((port) =>
@@ -99,8 +110,11 @@ export function optionalKeys(url: string | null = null): OptionalKeys {
     id: null,
     script: null,
     wanted_port: null,
+    port_variable: null,
     agent_process: null,
     members: [],
+    others: [],
+    detaching: false,
     urls,
     printed: urls,
     confirmed: false,

@@ -1,28 +1,34 @@
+import { requireProgram } from "../system/spawn.ts";
+import { warn } from "../system/stdio.ts";
+import { TAG } from "./belonging.ts";
 import { claimName } from "./claim.ts";
-import { awaitOthers, detach } from "./detach.ts";
+import { awaitOthers, detach, supervisorUrl } from "./detach.ts";
+import { startError } from "./errors.ts";
+import { runInForeground } from "./foreground.ts";
 import type { Job } from "./job.ts";
-import { note, runInForeground } from "./keeper.ts";
+import { note } from "./keeper.ts";
 import { placeOf } from "./lookup.ts";
 import { checkRunOptions, type RunOptions } from "./options.ts";
 import { planRun } from "./plan.ts";
 import { failedStart } from "./record.ts";
 import { describeRun, type Server } from "./status.ts";
-import { readStored } from "./store.ts";
-
-const DEFAULT_TIMEOUT_MS = 30_000;
+import { readStored, type Tracked } from "./store.ts";
 
 /** `ended` is a command that ran in the foreground, to its end. */
 export type RunResult =
   | { outcome: "started" | "already-running"; server: Server }
   | { outcome: "ended"; exitStatus: number; signal: string | null };
 
+async function runToEnd(run: Tracked, env: Job["env"]): Promise<RunResult> {
+  const { status, signal } = await runInForeground(run, env);
+  return { outcome: "ended", exitStatus: status, signal };
+}
+
 async function start(job: Job): Promise<RunResult> {
   try {
-    if (job.record.background) {
-      return { outcome: "started", server: describeRun(await detach(job)) as Server };
-    }
-    const { status, signal } = await runInForeground(job, job.env);
-    return { outcome: "ended", exitStatus: status, signal };
+    return job.record.background
+      ? { outcome: "started", server: describeRun(await detach(job)) as Server }
+      : await runToEnd(job, job.env);
   } catch (error) {
     // Or the slot would stay claimed for as long as this process lives.
     const { end, owner } = readStored(job.file).record ?? {};
@@ -51,23 +57,33 @@ export async function runServer(options: RunOptions): Promise<RunResult> {
   checkRunOptions(options, project);
   const plan = planRun(options, project, name);
   const { record } = plan;
-  const rest = {
-    env: { ...options.env ?? globalThis.process.env },
-    // JSON, which carries it to the supervisor, has no Infinity.
-    timeoutMs: Math.min(options.timeoutMs ?? DEFAULT_TIMEOUT_MS, Number.MAX_SAFE_INTEGER),
-  };
-  // With no file there is no record to write. With no id of its own, it keeps the outer run's tag.
-  if (plan.isInner && !record.background) {
-    return await start({ ...rest, file: "", record: { ...record, id: null } });
+  const given = { ...options.env ?? globalThis.process.env };
+  // It keeps the outer run's tag, and has no record of its own.
+  if (plan.isInner && !record.background) return await runToEnd({ record }, given);
+  const env = { ...given, [TAG]: record.id ?? undefined };
+  // Before a claim, which stops the server that it replaces and deletes the last one's log.
+  try {
+    requireProgram(record.command, { cwd: project, env });
+  } catch (error) {
+    throw startError(record.command[0] ?? "", error);
   }
+  if (record.background) await supervisorUrl();
   const outcome = await claimName(plan, options).catch((error) => {
     // In the foreground the record is a courtesy, and the command runs without one.
     if (record.background || error?.code !== "state-folder") throw error;
-    return { claim: { file: "", record } };
   });
-  if ("claim" in outcome) return await start({ ...rest, ...outcome.claim });
-  return {
-    outcome: "already-running",
-    server: describeRun(await awaitOthers(outcome.live, rest.timeoutMs)) as Server,
-  };
+  if (outcome && "live" in outcome) {
+    const run = await awaitOthers(outcome.live, options.timeoutMs);
+    return { outcome: "already-running", server: describeRun(run) as Server };
+  }
+  if (plan.sandbox) {
+    warn(
+      `is-ai-agent: not detaching, since the sandbox ${plan.sandbox} ends every process with this command`,
+    );
+  }
+  if (!outcome) return await runToEnd({ record }, env);
+  // JSON, which carries it to the supervisor, has no Infinity.
+  const limit = options.timeoutMs &&
+    { timeoutMs: Math.min(options.timeoutMs, Number.MAX_SAFE_INTEGER) };
+  return await start({ ...outcome.claim, env, ...limit });
 }

@@ -1,6 +1,7 @@
 // Runs as they are now. A record says what was started, and only the system says what still runs.
 
 import { compareMachines, thisMachine } from "../system/machine.ts";
+import { hasProcessGroups } from "../system/platform.ts";
 import { isPidTaken } from "../system/process_table.ts";
 import { fateOf } from "../system/processes.ts";
 import { attempt } from "../util/errors.ts";
@@ -30,7 +31,11 @@ export interface Run extends Stored {
 
 function findingsOf(claim: Claim, idleMs: number): Findings {
   const { id, owner, server, background } = claim.record;
-  const sighting = observer({ ...claim.record })();
+  const record = { ...claim.record };
+  // On Windows a listing takes over a second, and can find nothing once the recorded pids are free.
+  const isOver = !hasProcessGroups() &&
+    ![owner, server ?? owner, ...record.members].some(({ pid }) => isPidTaken(pid));
+  const sighting = isOver ? undefined : observer({ ...claim, record })();
   const ownerFate = fateOf(owner, sighting?.table);
   const command = server ? fateOf(server, sighting?.table) : "gone";
   const isInGroup = (pid: number): boolean =>
@@ -41,9 +46,12 @@ function findingsOf(claim: Claim, idleMs: number): Findings {
       : ownerFate,
     command,
     members: sighting?.members,
+    others: record.others,
     endpoints: endpointsOf(claim, sighting),
-    // A tag would show a member. A group whose leader's pid is in use again is a stranger's.
-    hasUnprovenGroup: background && !!server && command === "gone" && isPidTaken(-server.pid) &&
+    // Without a table or a tag, a process in the command's group may be the server's. If the
+    // command's pid is in use again, though, the group is a stranger's.
+    hasUnprovenGroup: !isOver && background && !!server && command === "gone" &&
+      isPidTaken(-server.pid) &&
       (!sighting ||
         (id === null && !attempt(() => sighting.table.find(server.pid)) &&
           sighting.table.pids().some(isInGroup))),
@@ -84,9 +92,20 @@ export function needsStopping({ state, findings }: Run): boolean {
   return isLive(state) || !!findings?.members?.length;
 }
 
-/** Every stored run, after deleting those that ended or expired over 30 days ago. */
-export function keptRecords(): Stored[] {
-  return slotFolders().flatMap(recordFiles).map(readStored).filter(({ file, record, idleMs }) => {
+/**
+ * Every stored run, after deleting those that ended or expired over 30 days ago. `onUnreadable` hears
+ * of each that is not ours to read, so that one of them does not hide the rest.
+ */
+export function keptRecords(onUnreadable?: (error: Error) => void): Stored[] {
+  const stored = slotFolders().flatMap((folder): Stored[] =>
+    attempt(() => recordFiles(folder).map(readStored)) ??
+      [{ file: folder, record: null, problem: "foreign", idleMs: 0 }]
+  );
+  return stored.filter(({ file, record, problem, idleMs }) => {
+    if (problem === "foreign") {
+      onUnreadable?.(cannotTellError({ file, record }));
+      return false;
+    }
     const hasExpired = Date.now() - Date.parse(record?.expires_at ?? "") > KEEP_MS;
     const run = (hasExpired || idleMs > KEEP_MS) && readRun(file);
     if (!run || needsStopping(run) || (run.state === "unknown" && !hasExpired)) return true;
@@ -96,7 +115,9 @@ export function keptRecords(): Stored[] {
 }
 
 /** Why a run's state is unknown, and the way out. */
-export function cannotTellError({ file, record, findings }: Run): ServerError {
+export function cannotTellError(
+  { file, record, findings }: Pick<Run, "file" | "record" | "findings">,
+): ServerError {
   const reason = record
     ? `cannot tell whether the server "${displayValue(record.name)}" still runs: ` +
       (findings

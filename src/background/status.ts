@@ -1,6 +1,7 @@
 import { builtin } from "../system/builtins.ts";
-import { variableReader } from "../system/variables.ts";
-import { DEFAULT_NAME } from "../util/server_name.ts";
+import { commandLine } from "../system/command_line.ts";
+import { hasEnded } from "../system/processes.ts";
+import { errorCode } from "../util/errors.ts";
 import { isLive } from "./decide.ts";
 import { logFiles } from "./log.ts";
 import { allRuns, nearestRuns } from "./lookup.ts";
@@ -8,12 +9,6 @@ import type { ListOptions, ServerOptions } from "./options.ts";
 import { cannotTellError, currentRun, type Run } from "./runs.ts";
 import { isAskedToStop } from "./store.ts";
 import { confirmedBy, urlOfPort } from "./urls.ts";
-
-/** How each package manager runs a command that is installed in the project. */
-const RUNNERS = new Map([["pnpm", "pnpm exec "], ["yarn", "yarn run "], ["bun", "bunx "], [
-  "deno",
-  "deno run -A npm:",
-]]);
 
 /** A server, as the system shows it now. */
 export interface Server {
@@ -53,23 +48,16 @@ export interface Server {
   logFile: string | null;
   /** Whether it will be stopped when the agent's process ends. */
   withAgent: boolean;
-  /** What to run in its folder to stop it, while it runs. */
+  /** What to run to stop it, while it runs. */
   stopCommand: string | null;
-  /** What to run there to see the end of its log, if it has one. */
+  /** What to run to see the end of its log, if it has one. */
   logsCommand: string | null;
   /** Its exit status, if its end was seen. */
   exitStatus: number | null;
   /** Why it ended, if its end was seen. */
   endReason: "exited" | "stopped" | "expired" | "timeout" | "cannot-start" | null;
-}
-
-/** The line that runs one of our commands on this server. */
-export function commandLine(command: string, name: string): string {
-  const read = variableReader();
-  // Under a package script, our command is on the script's PATH and not on the reader's.
-  const manager = read("npm_config_user_agent")?.split("/")[0] ?? "";
-  const runner = read("npm_lifecycle_event") || manager ? RUNNERS.get(manager) ?? "npx " : "";
-  return `${runner}is-ai-agent ${command}${name === DEFAULT_NAME ? "" : ` --name ${name}`}`;
+  /** Once it has ended: what it had started that was not shown to be the server's, and still runs. */
+  leftRunning: { pid: number; program: string }[];
 }
 
 /** Null for a run with no record that we can read. */
@@ -85,6 +73,9 @@ export function describeRun({ file, record: stored, state, findings }: Run): Ser
   const { older, newer } = logFiles(file);
   const hasLog = record.background && [newer, older].some((path) => builtin("fs").existsSync(path));
   const url = record.url ?? (record.port === null ? null : urlOfPort(record.port, []).url);
+  const wasAskedToStop = state === "ended" && isAskedToStop({ file, record });
+  // In the foreground, a command that exits with 0 and leaves processes becomes the owner.
+  const hasExitedWell = state === "ended" && record.owner.pid === record.server?.pid;
   return {
     state,
     running,
@@ -104,18 +95,21 @@ export function describeRun({ file, record: stored, state, findings }: Run): Ser
     sessionId: record.session_id,
     logFile: hasLog ? newer : null,
     withAgent: isKept && record.agent_process !== null,
-    stopCommand: running ? commandLine("stop", record.name) : null,
-    logsCommand: hasLog ? commandLine("logs --tail 100", record.name) : null,
-    exitStatus: record.end?.status ?? null,
+    stopCommand: running ? commandLine("stop", record) : null,
+    logsCommand: hasLog ? commandLine("logs --tail 100", record) : null,
+    exitStatus: record.end?.status ?? (hasExitedWell ? 0 : null),
     // With no owner to record the end, the request is what remains of it.
     endReason: record.end?.reason ??
-      (state === "ended" && isAskedToStop({ file, record }) ? "stopped" : null),
+      (wasAskedToStop ? "stopped" : hasExitedWell ? "exited" : null),
+    leftRunning: (state === "ended" ? findings?.others ?? record.others : [])
+      .filter((other) => !hasEnded(other)).map(({ pid, program }) => ({ pid, program })),
   };
 }
 
 /**
  * The server that runs or ran last under this name, in this folder or the
- * nearest above it within the project, or null.
+ * nearest above it within the project. With none there, it is the only one
+ * below this folder, or null.
  *
  * @example
  * ```ts
@@ -126,7 +120,12 @@ export function describeRun({ file, record: stored, state, findings }: Run): Ser
  * ```
  */
 export function getServer(options?: ServerOptions): Server | null {
-  const run = currentRun(nearestRuns(options));
+  let run: Run | undefined;
+  try {
+    run = currentRun(nearestRuns(options));
+  } catch (error) {
+    if (errorCode(error) !== "several-servers") throw error;
+  }
   if (run?.state === "unknown" && !run.record) throw cannotTellError(run);
   return run ? describeRun(run) : null;
 }

@@ -34,9 +34,8 @@ export async function stopRun({ file, record, findings }: Run): Promise<Run> {
     if (now().stopping) await waitUntil(isOwnerDone, GRACE_MS + 2 * ANSWER_MS);
   }
   if (!now().end) {
-    await terminate(
-      observer({ ...now(), members: [...now().members, ...findings?.members ?? []] }),
-    );
+    const seen = { ...now(), members: [...now().members, ...findings?.members ?? []] };
+    await terminate(observer({ file, record: seen }));
     await waitUntil(isOwnerDone, ANSWER_MS);
   }
   if (supervisor && !await waitUntil(() => hasEnded(supervisor), ANSWER_MS)) {
@@ -61,8 +60,8 @@ async function stopSlot(runs: readonly Run[]): Promise<Server | null> {
 }
 
 /**
- * Ends a server and all that it started: SIGTERM, 5 s, SIGKILL. Returns
- * the server, or null when none ran.
+ * Ends a server's processes: SIGTERM, 5 s, SIGKILL. Returns the server, with
+ * what it has left running, or null when none ran.
  *
  * @example
  * ```ts

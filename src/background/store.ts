@@ -9,18 +9,18 @@ import { attempt, errorCode } from "../util/errors.ts";
 import { stateFolderError } from "./errors.ts";
 import { parseRecord, recordText, type ServerRecord } from "./record.ts";
 
+const ROOM_BYTES = 16_384;
 const NOT_THERE = ["ENOENT", "ENOTDIR", "EISDIR"];
-
-/** Where one server's runs are kept. */
-export interface Slot {
-  project: string;
-  name: string;
-  folder: string;
-}
 
 /** A record and its file. */
 export interface Claim {
   file: string;
+  record: ServerRecord;
+}
+
+/** A run that may have no file, as a command in the foreground has none where it cannot be stored. */
+export interface Tracked {
+  file?: string;
   record: ServerRecord;
 }
 
@@ -56,14 +56,10 @@ function namesIn(folder: string): string[] {
   }
 }
 
-/** The slot of a project's real path and a name. Neither need exist. */
-export function slotFor(project: string, name: string): Slot {
+/** The folder that holds the runs of a project's real path and a name. Neither need exist. */
+export function slotFor(project: string, name: string): string {
   const hash = builtin("crypto").createHash("sha256").update(`${project}\0${name}`).digest("hex");
-  return {
-    project,
-    name,
-    folder: builtin("path").join(serversFolder(), `${hash.slice(0, 16)}-${name}`),
-  };
+  return builtin("path").join(serversFolder(), `${hash.slice(0, 16)}-${name}`);
 }
 
 /** The folder of every slot. */
@@ -82,6 +78,18 @@ export function recordFiles(folder: string): string[] {
 /** A file that belongs to a record, such as its `log`. */
 export function fileBeside(recordFile: string, ending: string): string {
   return recordFile.replace(/json$/, ending);
+}
+
+/** Throws unless the disk has room for a record and the start of a log. */
+export function requireRoom(recordFile: string): void {
+  const probe = fileBeside(recordFile, "room");
+  try {
+    builtin("fs").writeFileSync(probe, new Uint8Array(ROOM_BYTES), { mode: 0o600 });
+  } catch (error) {
+    throw stateFolderError(error);
+  } finally {
+    attempt(() => builtin("fs").unlinkSync(probe));
+  }
 }
 
 /** Reads a record, and never throws. */

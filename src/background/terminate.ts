@@ -1,7 +1,7 @@
 // Ends a run's processes: SIGTERM, five seconds, SIGKILL.
 
-import { isPidTaken } from "../system/process_table.ts";
-import { hasEnded, type Identity } from "../system/processes.ts";
+import { type Identity, isPidTaken } from "../system/process_table.ts";
+import { hasEnded } from "../system/processes.ts";
 import { sendSignal, signalBlindly } from "../system/signals.ts";
 import { waitUntil } from "../util/time.ts";
 import type { Observer } from "./observe.ts";

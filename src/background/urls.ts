@@ -19,7 +19,10 @@ export interface LocalUrl {
 export interface Endpoint extends LocalUrl {
   /** The processes that hold the socket. */
   pids: number[];
-  isPrinted: boolean;
+  /** Whether the server has printed its URL, or at least its port. */
+  announcement: "url" | "port" | undefined;
+  /** Every process that holds it is suspended, so requests hang. */
+  isSuspended?: boolean | undefined;
 }
 
 /** The local URLs in `text`, in order: those for a browser, and the `ws:` ones that debuggers print. */
@@ -41,38 +44,53 @@ export function isWebUrl({ url }: LocalUrl): boolean {
 }
 
 /** The URL of a port, as it was printed if it was. */
-export function urlOfPort(
-  port: number,
-  printed: readonly LocalUrl[],
-  host = "localhost",
-): LocalUrl {
+export function urlOfPort(port: number, printed: readonly LocalUrl[]): LocalUrl {
   return printed.find((each) => each.port === port && isWebUrl(each)) ??
-    { url: `http://${host}:${port}/`, port };
+    { url: `http://localhost:${port}/`, port };
 }
 
-/** One endpoint for each port that is meant for use: the wanted one, the printed ones, then the rest. */
+/** The URL with a host on which one of these sockets answers. A server can print one and bind another. */
+function reachable(url: string, hosts: readonly string[]): string {
+  const { hostname } = new URL(url);
+  const wildcards = hostname.startsWith("[") ? ["*"] : ["*", "0.0.0.0"];
+  const answering = hostname.endsWith("localhost")
+    ? ["*", "0.0.0.0", "127.0.0.1", "[::1]"]
+    : [...wildcards, hostname, hostname.replace("0.0.0.0", "127.0.0.1").replace("[::]", "[::1]")];
+  if (hosts.some((host) => answering.includes(host))) return url;
+  return url.replace(hostname, hosts[0]?.replace("0.0.0.0", "127.0.0.1") ?? hostname);
+}
+
+/** One endpoint for each port that is meant for use: the wanted one, the announced ones, then the rest. */
 export function chooseEndpoints(
   listeners: readonly Listener[],
-  printed: readonly LocalUrl[],
+  output: string,
   wantedPort: number | null,
 ): Endpoint[] {
-  const named = [
-    ...wantedPort ? [wantedPort] : [],
-    ...printed.filter(isWebUrl).map(({ port }) => port),
-  ];
+  const printed = localUrls(output);
+  const printedPorts = printed.filter(isWebUrl).map(({ port }) => port);
+  const named = wantedPort ? [wantedPort, ...printedPorts] : printedPorts;
   const isMeant = ({ pid, port }: Listener): boolean =>
     named.includes(port) ||
     // A process that names one of its ports keeps the others for itself, and so does a debugger.
     !(listeners.some((other) => other.pid === pid && named.includes(other.port)) ||
       port === DEBUGGER_PORT || printed.some((each) => each.port === port));
   const meant = listeners.filter(isMeant);
-  const ports = new Set([...named, ...meant.map(({ port }) => port).sort((a, b) => a - b)]);
-  return [...ports].flatMap((port) => {
+  const rest = meant.map(({ port }) => port).sort((a, b) => a - b);
+  const words = stripAnsi(output).split(/\D+/);
+  const mentioned = rest.filter((port) => words.includes(String(port)));
+  return [...new Set([...named, ...mentioned, ...rest])].flatMap((port) => {
     const holders = meant.filter((listener) => listener.port === port);
-    const local = urlOfPort(port, printed, holders[0]?.host);
-    return holders.length > 0
-      ? { ...local, pids: holders.map(({ pid }) => pid), isPrinted: printed.includes(local) }
-      : [];
+    if (holders.length === 0) return [];
+    return {
+      url: reachable(urlOfPort(port, printed).url, holders.map(({ host }) => host)),
+      port,
+      pids: holders.map(({ pid }) => pid),
+      announcement: printedPorts.includes(port)
+        ? "url"
+        : mentioned.includes(port)
+        ? "port"
+        : undefined,
+    } as const;
   });
 }
 
@@ -82,8 +100,8 @@ export function confirmedBy(
   wantedPort: number | null,
 ): Partial<ServerRecord> | undefined {
   const first = endpoints?.[0];
-  if (!first || first.port !== (wantedPort ?? first.port)) return undefined;
+  if (!first || first.isSuspended || first.port !== (wantedPort ?? first.port)) return undefined;
   const urlsOf = (some: readonly Endpoint[]): string[] => some.map(({ url }) => url);
-  const printed = urlsOf(endpoints.filter(({ isPrinted }) => isPrinted));
+  const printed = urlsOf(endpoints.filter(({ announcement }) => announcement === "url"));
   return { port: first.port, url: first.url, urls: urlsOf(endpoints), printed, confirmed: true };
 }

@@ -35,7 +35,7 @@ export interface Args {
   command: Command;
   /** By long name. A flag that takes no value holds the empty string. */
   flags: Map<string, string>;
-  /** What follows `--`. */
+  /** What follows `--`, or the flags of `run`. */
   rest: string[];
   /** The first mistake. It is not thrown, since the flags decide how to report it. */
   problem: string | undefined;
@@ -93,20 +93,20 @@ function wordProblem(word: string | undefined, command: Command): string | undef
   if (word === undefined) return undefined;
   const advice = command === "detect"
     ? `Valid commands: ${NAMED_COMMANDS.join(", ")}`
-    : command === "run"
-    ? "Put the command to run after --"
     : `${command} takes only flags: --${["output", ...COMMAND_FLAGS[command]].join(", --")}`;
   return `unexpected word "${displayValue(word)}". ${advice}`;
 }
 
 /** Parses the words after the program's name. */
 export function parseArgs(argv: readonly string[]): Args {
-  const end = argv.includes("--") ? argv.indexOf("--") : argv.length;
-  const queue = argv.slice(0, end);
-  const rest = argv.slice(end + 1);
+  const queue = [...argv];
   const given: GivenFlag[] = [];
   const words: string[] = [];
-  for (let word = queue.shift(); word !== undefined; word = queue.shift()) {
+  // PowerShell drops the `--`, so the command to run also starts at the first word that is no flag.
+  const isAtRest = (): boolean =>
+    queue[0] === "--" || (words[0] === "run" && !/^-./.test(queue[0] ?? ""));
+  while (queue.length > 0 && !isAtRest()) {
+    const word = queue.shift() ?? "";
     if (!/^-./.test(word)) words.push(word);
     for (const flag of /^-./.test(word) ? splitFlags(word) : []) {
       const next = queue[0] ?? "--";
@@ -117,6 +117,7 @@ export function parseArgs(argv: readonly string[]): Args {
       given.push(flag);
     }
   }
+  const rest = queue.slice(queue[0] === "--" ? 1 : 0);
   const command = (NAMED_COMMANDS.includes(words[0] ?? "") ? words.shift() : "detect") as Command;
   return {
     command,

@@ -58,6 +58,7 @@ const INTERPRETERS: readonly Interpreter[] = [
 ];
 
 const SCRIPT_ENDINGS = ["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"];
+const MOST_WORDS_IN_PATH = 16;
 const TARGETS = ["-x86_64-", "-aarch64-"];
 
 function nameOf(path: string): string | undefined {
@@ -104,18 +105,31 @@ function scriptOf(interpreter: Interpreter, args: readonly string[]): string | u
   return undefined;
 }
 
+/**
+ * A process can rewrite its first word to its whole command line, as npm and Electron do. A path can
+ * hold spaces too, so the disk decides where the program ends, or else the look of the next word.
+ */
+function pathInTitle(title: string, followLink: TreeProcess["followLink"]): string {
+  const words = title.split(" ", MOST_WORDS_IN_PATH);
+  if (!words[0]?.includes("/")) return words[0] ?? "";
+  const starts = words.map((_, index) => words.slice(0, index + 1).join(" "));
+  const argumentAt = words.findIndex((word, index) => index > 0 && /^([-/~.]|\w+:)/.test(word));
+  const possible = argumentAt < 0 ? starts : starts.slice(0, argumentAt);
+  return possible.filter((path) => followLink?.(path)).at(-1) ?? possible.at(-1) ?? "";
+}
+
 /** The first word's path, and the name of its program. */
-export function programOf(argv: readonly string[]): { path: string; name: string | undefined } {
+export function programOf(
+  { argv, followLink }: Pick<TreeProcess, "argv" | "followLink">,
+): { path: string; name: string | undefined } {
   const first = (argv[0] ?? "").replaceAll("\\", "/");
-  // A process can rewrite its first word to a whole line, as `npm install @openai/codex` does.
-  const word = first.split(" ", 1)[0] ?? "";
-  const path = word.includes("/") ? first : word;
+  const path = first.includes(" ") ? pathInTitle(first, followLink) : first;
   return { path, name: nameOf(path) };
 }
 
 /** What a process runs: its program or, for an interpreter, its script. */
 export function launchOf({ argv, followLink }: TreeProcess): Launch | undefined {
-  const program = programOf(argv);
+  const program = programOf({ argv, followLink });
   const { name = "" } = program;
   const family = name.includes("ython") ? name.replace(/[\d.]{1,8}t?$/, "") : name;
   const interpreter = INTERPRETERS.find(({ names }) => names.includes(family));

@@ -3,9 +3,11 @@
 import { attempt } from "../util/errors.ts";
 import { sleep } from "../util/time.ts";
 import { readProc } from "./proc.ts";
+import { readProcessTable } from "./processes.ts";
 import { isWindows } from "./runtime.ts";
 import { onSignals, sendSignal } from "./signals.ts";
 import { type Child, shellCommand, spawn, type SpawnOptions } from "./spawn.ts";
+import { isTerminal } from "./stdio.ts";
 
 const POSIX_SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2"];
 /** The console sends these to the command too. */
@@ -36,6 +38,7 @@ export async function spawnAttached(
   const keepsNohup = !isWindows() && isUnderNohup();
   let witness = isWindows() ? undefined : startWitness();
   let isOver = false;
+  let isLooking = false;
   async function passOn(signal: string): Promise<Child | undefined> {
     const [last, { pid }] = await Promise.all([witness, started, sleep(SENDER_MS)]);
     const wasOursAlone = !last || await last.answers();
@@ -49,6 +52,22 @@ export async function spawnAttached(
       witness = passOn(signal).catch(() => undefined);
     }
   });
+  // A program that reads keys itself suspends only itself on Ctrl-Z. The shell waits for us, not for
+  // it, so the rest of the job must follow before the prompt can return.
+  const stopFollowing = onSignals(
+    !isWindows() && isTerminal("stdin") ? ["SIGCHLD"] : [],
+    async () => {
+      if (isLooking) return;
+      isLooking = true;
+      const [child] = await Promise.all([started.catch(() => undefined), sleep(SENDER_MS)]);
+      if (child && !isOver && attempt(() => readProcessTable().find(child.pid))?.isSuspended) {
+        sendSignal(0, "SIGTSTP");
+      }
+      // On macOS the look runs ps, whose end is another SIGCHLD.
+      await sleep(SENDER_MS);
+      isLooking = false;
+    },
+  );
   // A child starts with every signal at its default.
   const started = spawn(
     keepsNohup ? shellCommand('trap "" HUP; exec "$@"', ...command) : command,
@@ -57,6 +76,7 @@ export async function spawnAttached(
   async function finish(): Promise<void> {
     isOver = true;
     stopListening();
+    stopFollowing();
     const last = await witness;
     last?.closeStdin();
     await last?.exit;

@@ -1,16 +1,30 @@
 // Processes that outlive the one that starts them.
 
 import { attempt } from "../util/errors.ts";
+import { sleep } from "../util/time.ts";
 import { builtin } from "./builtins.ts";
+import { platform } from "./platform.ts";
 import { globals, isWindows } from "./runtime.ts";
 import { type Child, shellCommand, spawn, type SpawnOptions } from "./spawn.ts";
+import { waitingInPipe } from "./stdin.ts";
 
 type Place = Pick<SpawnOptions, "cwd" | "env">;
 
-// A FIFO that is open for writing too never ends, whoever is killed. Deno can hand a child no file.
+// Deno can hand a child no file, so a shell sets up stdio. Stdin is a FIFO that is open for writing
+// too, and so never ends, whoever is killed.
 const WITH_LOG_AND_OPEN_STDIN = `log=$1; shift; exec >> "$log" 2>&1
   if command -p mkfifo "$log.in" 2> /dev/null; then exec <> "$log.in"; command -p rm -f "$log.in"; fi
-  exec "$@"`;
+`;
+
+// On Linux, `> /dev/stderr` opens the log anew and empties it. So there the output goes through a
+// pipe, which cat copies to the log. It has its own session, and starts again if the disk is full.
+const THROUGH_PIPE = `
+  if command -pv setsid > /dev/null && command -p mkfifo "$log.out" 2> /dev/null; then
+    command -p env -i setsid sh -c 'until cat; do sleep 0.01; done' < "$log.out" 2> /dev/null &
+    exec > "$log.out" 2>&1
+    command -p rm -f "$log.out"
+  fi
+`;
 
 /** A process that mostly waits needs no compiler, which takes 3 to 4 MB. Old Nodes would warn of the flag. */
 const NO_COMPILER = { BUN_JSC_useJIT: "0", DENO_V8_FLAGS: "--jitless" };
@@ -51,11 +65,12 @@ export async function spawnLogged(
   );
   const options = { cwd, env: { ...plainEnv, ...NO_COMPILER }, detached: true };
   const fs = builtin("fs");
+  const script = `${WITH_LOG_AND_OPEN_STDIN}${platform() === "linux" ? THROUGH_PIPE : ""}exec "$@"`;
   const descriptor = fs.openSync(log, "a", 0o600);
   try {
     const child = await (isWindows()
       ? spawn(command, { ...options, stdio: ["ignore", descriptor, descriptor], windowsHide: true })
-      : spawn(shellCommand(WITH_LOG_AND_OPEN_STDIN, log, ...command), {
+      : spawn(shellCommand(script, log, ...command), {
         ...options,
         stdio: ["ignore", "ignore", "ignore"],
       }));
@@ -72,4 +87,12 @@ export function spawnSharingLog(command: readonly string[], place: Place): Promi
   const stdio: SpawnOptions["stdio"] = [hasFifo ? "inherit" : "pipe", "inherit", "inherit"];
   // On Windows a detached command has no console, so each program that it starts would open one.
   return spawn(command, { ...place, stdio, detached: !isWindows(), windowsHide: true });
+}
+
+/** From such a process: waits until all that was written so far is in the log. */
+export async function flushLog(log: string): Promise<void> {
+  // Time for cat to write what it has already read. The rest is taken from the pipe here.
+  await sleep(30);
+  const bytes = waitingInPipe(1);
+  if (bytes) attempt(() => builtin("fs").appendFileSync(log, bytes));
 }

@@ -3,7 +3,7 @@
 import { attempt } from "../util/errors.ts";
 import { builtin } from "./builtins.ts";
 import { linkTarget } from "./platform.ts";
-import type { LiveProcess, ProcessTable } from "./process_table.ts";
+import { isOlder, type LiveProcess, type ProcessTable } from "./process_table.ts";
 import type { WindowsProcess } from "./tools.ts";
 
 const MAX_SPACES_IN_PATH = 4;
@@ -31,9 +31,10 @@ function splitPsLine(line: string): string[] {
 /** The columns that {@linkcode psTable} reads. */
 export const PS_COLUMNS: readonly string[] = ["pid", "ppid", "pgid", "stat", "lstart", "args"];
 
-type Row = LiveProcess & { line: string };
+type Row = LiveProcess & { line: string; busyMs?: number };
 
-function tableOf(rows: readonly Row[], split: (line: string) => string[]): ProcessTable {
+/** A table of rows that were all read at once. `split` turns a command line into its words. */
+export function tableOf(rows: readonly Row[], split: (line: string) => string[]): ProcessTable {
   const byPid = new Map(rows.map((row) => [row.pid, row]));
   return {
     pids: () => [...byPid.keys()],
@@ -42,46 +43,80 @@ function tableOf(rows: readonly Row[], split: (line: string) => string[]): Proce
     variableOf: () => undefined,
     // A listing does not say which folder a relative path starts from.
     followLink: (_, path) => path.startsWith("/") ? linkTarget(path) : undefined,
+    busyMsOf: (pid) => byPid.get(pid)?.busyMs ?? 0,
   };
 }
 
-/** Reads the output of ps. `withVariables` lists `pid args` with each process's variables after them. */
-export function psTable(output: string, withVariables: () => string): ProcessTable {
-  const rows = [
-    ...output.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* +(\w+ \w+ +\d+ [\d:]+ \d+) *(.*)$/gm),
-  ]
-    .map(([, pid, parent, group, start = "", line = ""]) => (
-      {
-        pid: Number(pid),
-        parent: Number(parent),
-        group: Number(group),
-        session: Number(group),
-        start,
-        line,
-      }
-    ));
-  let long: Map<number, string> | undefined;
+/** A look-up in one more column of every process. ps is called when the first value is needed. */
+function lazyColumn(list: () => string): (pid: number) => string {
+  let values: Map<number, string> | undefined;
+  return (pid) => {
+    values ??= new Map(
+      [...(attempt(list) ?? "").matchAll(/^ *(\d+) +(.*)$/gm)]
+        .map(([, pid, value = ""]) => [Number(pid), value]),
+    );
+    return values.get(pid) ?? "";
+  };
+}
+
+/** Reads the output of ps. `ps` calls it again, for the columns that few callers need. */
+export function psTable(
+  output: string,
+  ps: (columns: string[], ...flags: string[]) => string,
+): ProcessTable {
+  const pattern = /^ *(\d+) +(\d+) +(\d+) +([^Z\s])\S* +(\w+ \w+ +\d+ [\d:]+ \d+) *(.*)$/gm;
+  const rows = [...output.matchAll(pattern)].map((
+    [, pid, parent, group, state, start = "", line = ""],
+  ) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+    session: Number(group),
+    isSuspended: state === "T",
+    start,
+    line,
+  }));
+  const lineWithVariables = lazyColumn(() => ps(["pid", "args"], "-E"));
+  const timeOf = lazyColumn(() => ps(["pid", "time"]));
   return {
     ...tableOf(rows, splitPsLine),
     variableOf(pid, name): string | undefined {
-      long ??= new Map(
-        [...(attempt(withVariables) ?? "").matchAll(/^ *(\d+) +(.*)$/gm)].map((
-          row,
-        ) => [Number(row[1]), row[2] ?? ""]),
-      );
       // An argument that looks like the variable is not the variable.
-      const variables = long.get(pid)?.slice(rows.find((row) => row.pid === pid)?.line.length);
-      return variables?.split(" ").find((pair) => pair.startsWith(`${name}=`))?.slice(
+      const variables = lineWithVariables(pid).slice(
+        rows.find((row) => row.pid === pid)?.line.length,
+      );
+      return variables.split(" ").find((pair) => pair.startsWith(`${name}=`))?.slice(
         name.length + 1,
       );
     },
+    // Apple's ps gives minutes and seconds, such as 12:03.50.
+    busyMsOf: (pid) =>
+      timeOf(pid).split(":").reduce((sum, part) => sum * 60 + Number(part), 0) * 1000 || 0,
   };
 }
 
-/** Reads Windows' process table, which has no groups and shows no variables. */
+/**
+ * Reads Windows' process table, which shows no variables and has no sessions in our sense. A launcher
+ * such as `start` exits once it has opened an app, so an unbroken chain of parents stands in for one.
+ */
 export function windowsTable(processes: readonly WindowsProcess[]): ProcessTable {
+  const byPid = new Map(processes.map((row) => [row.pid, row]));
+  function firstAncestor(row: WindowsProcess): number {
+    const chain = new Set([row]);
+    for (const child of chain) {
+      const parent = byPid.get(child.parent);
+      if (parent && !isOlder(child, parent)) chain.add(parent);
+    }
+    return [...chain].at(-1)?.pid ?? row.pid;
+  }
   return tableOf(
-    processes.map((row) => ({ ...row, line: row.line ?? "", group: 0, session: 0 })),
+    processes.map((row) => ({
+      ...row,
+      line: row.line ?? "",
+      group: 0,
+      session: firstAncestor(row),
+      isSuspended: false,
+    })),
     (line) => line.match(/(?:"[^"]*"|[^\s"])+/g)?.map((word) => word.replaceAll('"', "")) ?? [],
   );
 }

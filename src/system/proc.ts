@@ -12,10 +12,17 @@ export function readProc(path: string): string {
   return globals.Deno?.readTextFileSync(file) ?? builtin("fs").readFileSync(file, "utf8");
 }
 
-function readStat(pid: number): LiveProcess | undefined {
+/** Linux counts processor time in hundredths of a second. */
+const TICK_MS = 10;
+
+function statFields(pid: number): string[] {
   const text = readProc(`${pid}/stat`);
   // The name before the fields is in brackets, and may itself hold spaces and brackets.
-  const fields = text.slice(text.lastIndexOf(")") + 2).split(" ", 20);
+  return text.slice(text.lastIndexOf(")") + 2).split(" ", 20);
+}
+
+function readStat(pid: number): LiveProcess | undefined {
+  const fields = statFields(pid);
   // A process whose first thread has ended shows as a zombie while the others run.
   if (fields[0] === "X" || (fields[0] === "Z" && Number(fields[17]) <= 1)) return undefined;
   return {
@@ -24,6 +31,7 @@ function readStat(pid: number): LiveProcess | undefined {
     parent: Number(fields[1]),
     group: Number(fields[2]),
     session: Number(fields[3]),
+    isSuspended: fields[0] === "T",
   };
 }
 
@@ -57,5 +65,9 @@ export function procTable(): ProcessTable {
         pair.startsWith(`${name}=`)
       )?.slice(name.length + 1),
     followLink: (pid, path) => linkTarget(path.startsWith("/") ? path : `/proc/${pid}/cwd/${path}`),
+    busyMsOf(pid): number {
+      const [user = 0, system = 0] = attempt(() => statFields(pid).slice(11, 13).map(Number)) ?? [];
+      return (user + system) * TICK_MS;
+    },
   };
 }

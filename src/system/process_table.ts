@@ -5,12 +5,16 @@ import { errorCode } from "../util/errors.ts";
 /** A live process. Zombies are never listed. */
 export interface LiveProcess {
   pid: number;
-  /** When it started, in the platform's own form. With the pid, it is unique. */
-  start: string;
+  /** When it started, in the platform's own form. With the pid, it is unique. lsof does not say. */
+  start: string | null;
+  /** The same in local time, which is how earlier releases recorded it on Windows. */
+  localStart?: string | undefined;
   parent: number;
   group: number;
-  /** Its session, or where the system does not say, its group. */
+  /** Its session. On macOS its group stands in for that, and on Windows its first living ancestor. */
   session: number;
+  /** Stopped by a signal, as by Ctrl-Z. */
+  isSuspended: boolean;
 }
 
 /** The processes at one moment. `pids` and `find` throw when the system does not say. */
@@ -23,6 +27,19 @@ export interface ProcessTable {
   variableOf(pid: number, name: string): string | undefined;
   /** Where a path in the process's arguments leads, if that can be told. */
   followLink(pid: number, path: string): string | undefined;
+  /** The processor time that it has used, in milliseconds, or 0 where the system does not say. */
+  busyMsOf(pid: number): number;
+}
+
+/** A pid, with the start time that makes it unique. Null means that the system did not say. */
+export interface Identity {
+  pid: number;
+  start: string | null;
+}
+
+/** Whether a live process is the one that was recorded. */
+export function isSame(row: LiveProcess, { pid, start }: Identity): boolean {
+  return row.pid === pid && (row.start === start || row.localStart === start);
 }
 
 /** Whether one process started before another. False where start times are no numbers. */

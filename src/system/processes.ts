@@ -4,28 +4,27 @@ import { attempt } from "../util/errors.ts";
 import { PS_COLUMNS, psTable, windowsTable } from "./listing.ts";
 import { platform } from "./platform.ts";
 import { procTable } from "./proc.ts";
-import { isPidTaken, type ProcessTable } from "./process_table.ts";
+import { type Identity, isPidTaken, isSame, type ProcessTable } from "./process_table.ts";
 import { isWindows } from "./runtime.ts";
 import { ps, windowsProcesses } from "./tools.ts";
-
-/** A pid, with the start time that makes it unique. Null means that the system did not say. */
-export interface Identity {
-  pid: number;
-  start: string | null;
-}
 
 /** What became of a process. A pid that another one has by now is `gone`. */
 export type Fate = "alive" | "gone" | "unknown";
 
+function listProcesses(): ProcessTable {
+  if (!isWindows()) return psTable(ps(PS_COLUMNS), ps);
+  // As one expression, webpack 5.114's minifier turns this into invalid code.
+  const rows = windowsProcesses();
+  return windowsTable(rows);
+}
+
 /** This platform's table. Off Linux it takes a call to ps or PowerShell. Throws if there is none. */
 export function readProcessTable(): ProcessTable {
   if (platform() === "linux") return procTable();
-  if (isWindows()) {
-    // As one expression, webpack 5.114's minifier turns this into invalid code.
-    const rows = windowsProcesses();
-    return windowsTable(rows);
-  }
-  return psTable(ps(PS_COLUMNS), () => ps(["pid", "args"], "-E"));
+  const table = listProcesses();
+  // When they are denied, both programs can print an empty list and report success.
+  if (!table.find(globalThis.process.pid)) throw new Error("the list of processes lacks this one");
+  return table;
 }
 
 /** The identity of a process that is known to be the one meant. */
@@ -39,7 +38,7 @@ export function fateOf({ pid, start }: Identity, table: ProcessTable | undefined
     if (!table) return isPidTaken(pid) ? "unknown" : "gone";
     const found = table.find(pid);
     if (found && start === null) return "unknown";
-    return found?.start === start ? "alive" : "gone";
+    return found && isSame(found, { pid, start }) ? "alive" : "gone";
   } catch {
     return "unknown";
   }

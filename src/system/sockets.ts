@@ -2,6 +2,7 @@
 
 import { attempt } from "../util/errors.ts";
 import { builtin } from "./builtins.ts";
+import { lsof } from "./lsof.ts";
 import { platform } from "./platform.ts";
 import { readProc } from "./proc.ts";
 import { isWindows } from "./runtime.ts";
@@ -9,24 +10,25 @@ import { toolOutput, windowsTool } from "./tools.ts";
 
 const CONNECT_TIMEOUT_MS = 500;
 const LISTEN_STATE = "0A";
+/** An IPv6 socket can take IPv4 connections too, and has its own way to write their addresses. */
+const SAME_ADDRESS: Record<string, string> = {
+  "[::]": "*",
+  "[::ffff:0:0]": "0.0.0.0",
+  "[::ffff:7f00:1]": "127.0.0.1",
+};
 
 /** A socket that listens, and a process that holds it. */
 export interface Listener {
   pid: number;
-  /** As in a URL. A loopback or wildcard address is `localhost`. */
+  /** Its address as in a URL, such as `[::1]`. `*` is every address of either kind. */
   host: string;
   port: number;
 }
 
 function hostOf(address: string): string {
   const bare = address.replace(/^\[|\]$/g, "");
-  const host =
-    attempt(() => new URL(`http://${bare.includes(":") ? `[${bare}]` : bare}`).hostname) ?? "*";
-  return ["*", "0.0.0.0", "127.0.0.1", "[::]", "[::1]", "[::ffff:7f00:1]", "[::ffff:0:0]"].includes(
-      host,
-    )
-    ? "localhost"
-    : host;
+  const host = attempt(() => new URL(`http://${bare.includes(":") ? `[${bare}]` : bare}`).hostname);
+  return SAME_ADDRESS[host ?? ""] ?? host ?? "*";
 }
 
 /** Reads /proc/net/tcp or tcp6, where an address is little-endian words in hex. */
@@ -61,17 +63,6 @@ function linuxListeners(pids: readonly number[]): Listener[] {
   );
 }
 
-/** Reads the output of `lsof -F pn`. */
-export function parseLsof(output: string): Listener[] {
-  return output.split(/^p/m).flatMap((block) =>
-    [...block.matchAll(/^n(.*):(\d+)$/gm)].map(([, host = "", port]) => ({
-      pid: parseInt(block),
-      host: hostOf(host),
-      port: Number(port),
-    }))
-  );
-}
-
 /** Reads the output of `netstat -ano`. States are translated, but only a listener has no remote port. */
 export function parseNetstat(output: string): Listener[] {
   return [...output.matchAll(/^ *TCP +(\S+):(\d+) +\S+:0 .* (\d+)\s*$/gm)]
@@ -82,42 +73,31 @@ export function parseNetstat(output: string): Listener[] {
     }));
 }
 
-function lsofListeners(pids: readonly number[]): Listener[] {
-  try {
-    return parseLsof(
-      toolOutput("/usr/sbin/lsof", [
-        "-nP",
-        "-a",
-        "-iTCP",
-        "-sTCP:LISTEN",
-        "-Fpn",
-        "-p",
-        pids.join(),
-      ]),
-    );
-  } catch (error) {
-    // It exits with 1 when any of the processes has no such socket.
-    const { status, stdout = "" } = error as { status?: number; stdout?: string };
-    if (status !== 1) throw error;
-    return parseLsof(stdout);
-  }
+/** Every listener, or on macOS those of these processes. */
+function listedListeners(pids?: readonly number[]): Listener[] {
+  if (isWindows()) return parseNetstat(toolOutput(windowsTool("netstat.exe"), ["-ano"]));
+  return lsof(["-iTCP", "-sTCP:LISTEN"], pids).flatMap(({ pid, names }) =>
+    names.map((name) => {
+      const colon = name.lastIndexOf(":");
+      return { pid, host: hostOf(name.slice(0, colon)), port: parseInt(name.slice(colon + 1)) };
+    })
+  );
 }
 
 /** What these processes listen on. Undefined where the system does not say. */
 export function listenersOf(pids: readonly number[]): Listener[] | undefined {
   if (pids.length === 0) return [];
-  return attempt(() => {
-    if (platform() === "linux") return linuxListeners(pids);
-    if (!isWindows()) return lsofListeners(pids);
-    return parseNetstat(toolOutput(windowsTool("netstat.exe"), ["-ano"])).filter(({ pid }) =>
-      pids.includes(pid)
-    );
-  });
+  return attempt(() =>
+    platform() === "linux"
+      ? linuxListeners(pids)
+      : listedListeners(pids).filter(({ pid }) => pids.includes(pid))
+  );
 }
 
-/** The ports that anyone listens on, where that is quick to learn. */
+/** The ports that anyone listens on, as far as the system says. */
 export function busyPorts(): number[] {
-  return (platform() === "linux" && attempt(listeningOnLinux)?.map(({ port }) => port)) || [];
+  const listeners = attempt(() => platform() === "linux" ? listeningOnLinux() : listedListeners());
+  return listeners?.map(({ port }) => port) ?? [];
 }
 
 function connects(host: string, port: number): Promise<boolean> {

@@ -1,5 +1,6 @@
 // One way to start a process on the three runtimes.
 
+import { attempt } from "../util/errors.ts";
 import { builtin } from "./builtins.ts";
 import { isWindows } from "./runtime.ts";
 import { windowsCommand } from "./windows_command.ts";
@@ -131,4 +132,17 @@ export async function spawn(command: readonly string[], options: SpawnOptions): 
 /** The words that run a script of ours. Android has its shell elsewhere. */
 export function shellCommand(script: string, ...args: readonly string[]): string[] {
   return [builtin("fs").existsSync("/bin/sh") ? "/bin/sh" : "sh", "-c", script, "sh", ...args];
+}
+
+/** Throws the error that starting this program would give, if it is missing or cannot be run. */
+export function requireProgram(command: readonly string[], { cwd, env }: SpawnOptions): void {
+  if (isWindows()) return void windowsCommand(command, { cwd, env });
+  const [program = "", fs] = [command[0], builtin("fs")];
+  const folders = program.includes("/") ? ["."] : (env.PATH ?? "/usr/bin:/bin").split(":");
+  const files = folders.map((folder) => builtin("path").resolve(cwd, folder, program))
+    .filter((file) => fs.existsSync(file));
+  const canRun = (file: string): boolean =>
+    !!attempt(() => (fs.accessSync(file, fs.constants.X_OK), fs.statSync(file).isFile()));
+  if (files.some(canRun)) return;
+  throw Object.assign(new Error("cannot run it"), { code: files.length > 0 ? "EACCES" : "ENOENT" });
 }

@@ -31,17 +31,15 @@ export function listenToStdin(
   return () => reader.cancel().catch(() => {});
 }
 
-/** What is already in a pipe, without waiting. Setting up process.stdin takes Node 5 ms. */
-export function stdinSoFar(): Uint8Array | undefined {
-  if (globals.Deno || platform() !== "linux") return undefined;
+/** What is in the pipe behind one of our descriptors, without waiting. Only Linux can tell. */
+export function waitingInPipe(own: number): Uint8Array | undefined {
+  if (platform() !== "linux") return undefined;
   return attempt(() => {
     const fs = builtin("fs");
+    const path = `/proc/self/fd/${own}`;
     // Opened anew, it can be non-blocking for us alone. A socket cannot be, and a file would rewind.
-    if (!fs.readlinkSync("/proc/self/fd/0").startsWith("pipe:")) return undefined;
-    const descriptor = fs.openSync(
-      "/proc/self/fd/0",
-      fs.constants.O_RDONLY | fs.constants.O_NONBLOCK,
-    );
+    if (!fs.statSync(path).isFIFO()) return undefined;
+    const descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
     try {
       const bytes = new Uint8Array(PIPE_BYTES);
       const length = fs.readSync(descriptor, bytes);
@@ -50,4 +48,9 @@ export function stdinSoFar(): Uint8Array | undefined {
       fs.closeSync(descriptor);
     }
   });
+}
+
+/** What has already come on stdin. Setting up process.stdin takes Node 5 ms. */
+export function stdinSoFar(): Uint8Array | undefined {
+  return globals.Deno ? undefined : waitingInPipe(0);
 }

@@ -38,8 +38,10 @@ export interface WindowsProcess {
   parent: number;
   /** Its command line, unless it is another user's. */
   line: string | null;
-  /** When it started, in ticks. */
+  /** When it started, in ticks of UTC, which do not change with the clocks. */
   start: string;
+  localStart?: string;
+  busyMs?: number;
 }
 
 /**
@@ -49,7 +51,9 @@ export interface WindowsProcess {
 export const LISTING_SCRIPT: string =
   "ConvertTo-Json -Compress @(Get-CimInstance Win32_Process | ForEach-Object { @{ " +
   "pid = $_.ProcessId; parent = $_.ParentProcessId; line = $_.CommandLine -creplace '[^ -~]', '?'; " +
-  "start = [string]$_.CreationDate.Ticks } })";
+  "start = [string]$(if ($_.CreationDate) { $_.CreationDate.ToUniversalTime().Ticks }); " +
+  "localStart = [string]$_.CreationDate.Ticks; " +
+  "busyMs = ($_.UserModeTime + $_.KernelModeTime) / 10000 } })";
 
 /** Every process on Windows. */
 export function windowsProcesses(): WindowsProcess[] {

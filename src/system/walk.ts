@@ -31,6 +31,11 @@ function problemOf(error: unknown): string {
     : errorCode(error) ?? "the system did not list it";
 }
 
+/** One process of a table, with its arguments. */
+export function processIn(table: ProcessTable, pid: number): TreeProcess {
+  return { pid, argv: table.argumentsOf(pid), followLink: (path) => table.followLink(pid, path) };
+}
+
 /** Follows parents from `pid`, which is left out, until one is missing, denied or seen twice. */
 export function walkFrom(pid: number, table: ProcessTable): Tree {
   const processes: TreeProcess[] = [];
@@ -42,8 +47,7 @@ export function walkFrom(pid: number, table: ProcessTable): Tree {
       // Windows keeps a dead parent's pid, which a later process may have.
       if (!parent || isOlder(child, parent)) break;
       seen.add(parent.pid);
-      const followLink = (path: string): string | undefined => table.followLink(parent.pid, path);
-      processes.push({ pid: parent.pid, argv: table.argumentsOf(parent.pid), followLink });
+      processes.push(processIn(table, parent.pid));
       child = parent;
     }
     // A parent of 0 is also what a process shows whose parent is outside its container.

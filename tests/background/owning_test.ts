@@ -40,30 +40,13 @@ testServers(
   },
 );
 
-testServers(
-  "a daemon keeps no dead server running, and a shared one is left alone",
-  async (project) => {
-    const daemon = (name) =>
-      shellLine([
-        ...FORK,
-        "leave",
-        "tagged",
-        "bash",
-        "-c",
-        `exec -a ${name} sleep 60 > /dev/null 2>&1`,
-      ]);
-    const line = `${daemon("watchman")}; ${daemon("helper")}; exec ${shellLine(SERVER)}`;
-    const server = await project.started("--", "sh", "-c", line);
-    await ask(`${server.url}quit`);
-    await eventually(() => project.record().end);
-    assertEquals([(await project.asAgent("status")).code, project.starts().map(isAlive)], [1, [
-      true,
-      false,
-      false,
-    ]]);
-  },
-  ONCE,
-);
+testServers("a helper keeps no dead server running", async (project) => {
+  const line = `sleep 60 & echo $! >> starts.txt; exec ${shellLine(SERVER)}`;
+  const server = await project.started("--", "sh", "-c", line);
+  await ask(`${server.url}quit`);
+  await eventually(() => project.record().end);
+  assertEquals([(await project.asAgent("status")).code, project.starts().filter(isAlive)], [1, []]);
+}, ONCE);
 
 testServers(
   "under a known supervisor or another run, run stays in the foreground",

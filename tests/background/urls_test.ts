@@ -32,10 +32,9 @@ Deno.test("only a local URL in the output counts", () => {
 Deno.test("printed URLs choose among the sockets, and give their scheme and path", () => {
   const listeners = [[1, 40000], [1, 5173], [1, 5173], [2, 3001], [3, 9229], [4, 9230]].map((
     [pid, port],
-  ) => ({ pid, port, host: "localhost" }));
-  const printed = localUrls(
-    "proxy to http://localhost:8080 ws://127.0.0.1:9230/id https://localhost:5173/app/ https://localhost:5173/later",
-  );
+  ) => ({ pid, port, host: "127.0.0.1" }));
+  const printed =
+    "proxy to http://localhost:8080 ws://127.0.0.1:9230/id https://localhost:5173/app/ https://localhost:5173/later";
   const urlsFor = (wanted) => chooseEndpoints(listeners, printed, wanted).map(({ url }) => url);
   assertEquals(urlsFor(null), ["https://localhost:5173/app/", "http://localhost:3001/"]);
   assertEquals(urlsFor(3001), ["http://localhost:3001/", "https://localhost:5173/app/"]);
@@ -61,7 +60,7 @@ testServers(
 );
 
 testServers(
-  "a quiet command is ready by age, unconfirmed, and gains its URL later",
+  "a quiet command is ready once it is at rest, unconfirmed, and gains its URL later",
   async (project) => {
     const line = `echo http://localhost:1/; until [ -e go ]; do sleep 0.05; done; exec ${
       shellLine(SERVER)

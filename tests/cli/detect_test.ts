@@ -71,7 +71,6 @@ Deno.test("a mistake in the arguments is named, with the valid choices", () => {
     "list extra": /"extra"/,
     "__proto__": /"__proto__"/,
     "--constructor": /"--constructor"/,
-    "run vite": /"vite".*after --/,
     "run --port -- vite": /--port needs a value/,
   };
   for (const [line, message] of Object.entries(mistakes)) {

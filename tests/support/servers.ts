@@ -20,6 +20,7 @@ import {
 export const SERVER = [PATHS.node, fromRoot("tests/support/server.cjs")];
 export const AGENT = { CODEX_THREAD_ID: "thread-1" };
 export const FORK = [PATHS.node, fromRoot("tests/support/fork.cjs")];
+export const OPEN = [PATHS.node, fromRoot("tests/support/open.cjs")];
 export const ONCE = { runtimes: [NODE] };
 export const isAlive = (pid) => readProcessTable().find(pid) !== undefined;
 export const ask = async (url) => await (await fetch(url)).json();

@@ -13,7 +13,7 @@ import { runCommand } from "./run.ts";
 import { statusCommand } from "./status.ts";
 import { stopCommand } from "./stop.ts";
 
-const COMMANDS = { run: runCommand, status: statusCommand, logs: logsCommand, stop: stopCommand };
+const COMMANDS = { status: statusCommand, logs: logsCommand, stop: stopCommand };
 
 function reportError(error: unknown, isJson: boolean): number {
   const { code, exitStatus, output } = error instanceof ServerError
@@ -30,13 +30,18 @@ function reportError(error: unknown, isJson: boolean): number {
 }
 
 /** Runs one of the server commands and returns its exit status. */
-export async function serverCommand(command: keyof typeof COMMANDS, args: Args): Promise<number> {
+export async function serverCommand(
+  command: "run" | keyof typeof COMMANDS,
+  args: Args,
+): Promise<number> {
   const format = args.flags.get("output");
-  const isJson = format === "json" || (format !== "text" && (isAiAgent() || !!detectCaller()));
+  // Asked only when there is something to print, since on Windows it takes over a second.
+  const isJson = (): boolean =>
+    format === "json" || (format !== "text" && (isAiAgent() || !!detectCaller()));
   try {
     checkFlags(args);
-    return await COMMANDS[command](args, isJson);
+    return await (command === "run" ? runCommand(args, isJson) : COMMANDS[command](args, isJson()));
   } catch (error) {
-    return reportError(error, isJson);
+    return reportError(error, isJson());
   }
 }

@@ -1,7 +1,8 @@
 // From flags to the options of ./background.
 
 import { type ListOptions, type RunOptions, ServerError } from "../../background/mod.ts";
-import { displayValue } from "../../util/text.ts";
+import { warn } from "../../system/stdio.ts";
+import { displayValue, escapeControls } from "../../util/text.ts";
 import type { Args } from "../args.ts";
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
@@ -30,7 +31,11 @@ export function wholeNumber({ flags }: Args, flag: string): number | undefined {
 
 /** Which servers `--all` or `--project` means. Undefined without either. */
 export function listOptions({ flags }: Args): ListOptions | undefined {
-  return flags.has("project") ? { project: "." } : flags.has("all") ? {} : undefined;
+  if (!flags.has("project") && !flags.has("all")) return undefined;
+  return {
+    project: flags.has("project") ? "." : undefined,
+    onUnreadable: ({ message }) => warn(`is-ai-agent: ${escapeControls(message)}`),
+  };
 }
 
 /** Throws on a mistake that the flags of all server commands can have. */
@@ -52,7 +57,7 @@ export function checkFlags({ flags, problem }: Args): void {
 export function runOptions(args: Args): RunOptions {
   const { flags, rest } = args;
   if (!rest[0]) {
-    throw new ServerError("bad-option", "run needs a command after --, as in: run -- vite");
+    throw new ServerError("bad-option", "run needs a command, as in: run -- vite");
   }
   return {
     command: rest,

@@ -29,6 +29,7 @@ export function serverJson(server: Server): Record<string, unknown> {
     confirmed: server.confirmed,
     logs_command: server.logsCommand,
     with_agent: server.withAgent,
+    ...server.leftRunning.length > 0 && { left_running: server.leftRunning },
   };
 }
 
@@ -41,6 +42,11 @@ function stateText({ state, background, endReason, exitStatus }: Server): string
   if (state === "unknown") return "may be running: its processes cannot be verified from here";
   if (state !== "ended") return `is ${state} in the ${background ? "background" : "foreground"}`;
   return `is not running${endReason ? ` (${endReason}, status ${exitStatus})` : ""}`;
+}
+
+/** The processes that an ended server has left, such as `code (pid 41), tmux (pid 52)`. */
+export function leftRunningText({ leftRunning }: Server): string {
+  return leftRunning.map(({ pid, program }) => `${displayValue(program)} (pid ${pid})`).join(", ");
 }
 
 /** A headline, then one fact a line. */
@@ -59,6 +65,7 @@ export function serverText(server: Server, headline: string = stateText(server))
         "never"),
     log: server.logFile,
     stop: server.stopCommand,
+    "left running": leftRunningText(server),
   };
   const rows = Object.entries(facts)
     .flatMap(([name, value]) => value ? [["", name, escapeControls(value)]] : []);

@@ -26,7 +26,7 @@ async function dieBy(signal: string): Promise<void> {
 }
 
 /** `is-ai-agent run`. */
-export async function runCommand(args: Args, isJson: boolean): Promise<number> {
+export async function runCommand(args: Args, isJson: () => boolean): Promise<number> {
   const result = await runServer(runOptions(args));
   if (result.outcome === "ended") {
     if (result.signal) await dieBy(result.signal);
@@ -46,7 +46,7 @@ export async function runCommand(args: Args, isJson: boolean): Promise<number> {
   const already = result.outcome === "already-running";
   write(
     "stdout",
-    isJson
+    isJson()
       ? jsonLine({ ...serverJson(server), already_running: already })
       : serverText(server, already ? "is already running" : "started in the background"),
   );

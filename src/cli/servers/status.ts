@@ -17,11 +17,15 @@ function statusOfMany(which: ListOptions, isJson: boolean): number {
 export function statusCommand(args: Args, isJson: boolean): number {
   const many = listOptions(args);
   if (many) return statusOfMany(many, isJson);
-  const name = args.flags.get("name") ?? DEFAULT_NAME;
-  const server = getServer({ name });
+  const given = args.flags.get("name");
+  const server = getServer({ name: given });
   if (!server) {
-    const text = noServerText(name);
-    write("stdout", isJson ? jsonLine({ running: false, state: "none", name }) : text);
+    const name = given ?? DEFAULT_NAME;
+    const nearby = listServers({ project: "." });
+    const others = nearby.length > 0 && { others: nearby.map(serverJson) };
+    const json = { running: false, state: "none", name, ...others };
+    const text = [noServerText(name), ...nearby.map((each) => serverText(each))].join("\n");
+    write("stdout", isJson ? jsonLine(json) : text);
     return 1;
   }
   write("stdout", isJson ? jsonLine(serverJson(server)) : serverText(server));

@@ -1,0 +1,34 @@
+// Lines that run our command, for a reader to type.
+
+import { attempt } from "../util/errors.ts";
+import { DEFAULT_NAME } from "../util/server_name.ts";
+import { builtin } from "./builtins.ts";
+import { realPath } from "./platform.ts";
+import { isWindows } from "./runtime.ts";
+import { variableReader } from "./variables.ts";
+
+/** How each package manager runs a command that is installed in the project. */
+const RUNNERS = new Map([
+  ["pnpm", "pnpm exec "],
+  ["yarn", "yarn run "],
+  ["bun", "bunx "],
+  ["deno", "deno run -A npm:"],
+]);
+
+/** The line that runs one of our commands on this server, from where the caller stood. */
+export function commandLine(command: string, server: { project: string; name: string }): string {
+  const { project, name } = server;
+  const read = variableReader();
+  // Under a package script, our command is on the script's PATH and not on the reader's.
+  const manager = read("npm_config_user_agent")?.split("/")[0] ?? "";
+  const isScript = !!(read("npm_lifecycle_event") || manager);
+  const runner = isScript ? RUNNERS.get(manager) ?? "npx " : "";
+  const line = `${runner}is-ai-agent ${command}${name === DEFAULT_NAME ? "" : ` --name ${name}`}`;
+  // A package manager moves to the script's folder, and leaves the caller's in INIT_CWD.
+  const here = attempt(() => realPath(isScript && read("INIT_CWD") || "."));
+  const { sep } = builtin("path");
+  if (`${here}${sep}`.startsWith(`${project}${sep}`)) return line;
+  return isWindows()
+    ? `cd "${project}" && ${line}`
+    : `(cd '${project.replaceAll("'", "'\\''")}' && ${line})`;
+}

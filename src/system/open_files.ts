@@ -1,0 +1,44 @@
+// What other processes have open. Where the system does not say, each answer is "nothing".
+
+import { attempt } from "../util/errors.ts";
+import { builtin } from "./builtins.ts";
+import { lsof } from "./lsof.ts";
+import { platform } from "./platform.ts";
+import { readProc } from "./proc.ts";
+
+/** By pid, the names of each process's stdout and stderr: a path, or a name for one pipe or socket. */
+export function outputsOf(pids: readonly number[]): Map<number, string[]> {
+  const linkOf = (pid: number, descriptor: number): string[] =>
+    attempt(() => [builtin("fs").readlinkSync(`/proc/${pid}/fd/${descriptor}`)]) ?? [];
+  const rows = platform() === "linux"
+    ? pids.map((pid) => ({ pid, names: [...linkOf(pid, 1), ...linkOf(pid, 2)] }))
+    : platform() === "darwin" && attempt(() => lsof(["-d", "1,2"], pids)) || [];
+  // Nobody's output goes to /dev/null, and a bare word such as `pipe` tells no two pipes apart.
+  const isDistinct = (name: string): boolean => name !== "/dev/null" && /^\/|\d/.test(name);
+  return new Map(rows.map(({ pid, names }) => [pid, names.filter(isDistinct)]));
+}
+
+/** Whether an output of this name is a file, and no pipe, socket or terminal. */
+export function isFileOutput(name: string): boolean {
+  return name.startsWith("/") && !name.startsWith("/dev/");
+}
+
+/**
+ * Those of these processes that work in this folder. Only macOS needs to ask, since it hides the
+ * variables of a process that has changed its title.
+ */
+export function workingIn(folder: string, pids: readonly number[]): number[] {
+  const rows = platform() === "darwin" && pids.length > 0 &&
+    attempt(() => lsof(["-d", "cwd"], pids));
+  return (rows || []).filter(({ names }) => `${names[0]}/`.startsWith(`${folder}/`))
+    .map(({ pid }) => pid);
+}
+
+/** Whether a process is an app with windows: it has loaded a toolkit for them, or is in a `.app` folder. */
+export function hasWindows(pid: number, program: string): boolean {
+  if (platform() === "linux") {
+    return /\/lib(gtk|Qt\dGui)/.test(attempt(() => readProc(`${pid}/maps`)) ?? "");
+  }
+  // Apple's Python runs every script from such a folder.
+  return program.includes(".app/Contents/MacOS/") && !program.includes("/Python.app/");
+}
