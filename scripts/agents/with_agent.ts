@@ -54,7 +54,12 @@ export const SANDBOX_SCENARIOS: Scenario[] = [["bare", ""], ["wrapped", "is-ai-a
       steps: [
         {
           name: "exec_command",
-          input: { cmd: `${wrapper}vite --port 4100 --host 127.0.0.1`, yield_time_ms: 6000 },
+          input: {
+            cmd: `${wrapper}vite --port 4100 --host 127.0.0.1`,
+            yield_time_ms: 6000,
+            // A login shell would set PATH anew.
+            login: false,
+          },
         },
         `node -e 'fetch("http://127.0.0.1:4100/@vite/client").then(({ ok }) => ok, () => false).then(console.log)' > results/fetched.json`,
       ],

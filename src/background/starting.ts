@@ -24,6 +24,8 @@ const POLL_MS = 25;
 /** A command is at rest after this long with no output, and less processor time than idle timers take. */
 const REST_MS = 3000;
 const IDLE_BUSY_MS = 50;
+/** Where processor time cannot be read, silence is all that shows rest, so it must last longer. */
+const SILENCE_MS = 10_000;
 /** Time for a server that listens to print its URL, and for a runner's other commands to listen. */
 const PRINT_MS = 150;
 const SIBLING_MS = 1500;
@@ -90,6 +92,8 @@ export async function awaitReadiness(watch: Watch): Promise<Ending | undefined> 
   const { record, timeoutMs = DEFAULT_TIMEOUT_MS } = job;
   const { wanted_port } = record;
   const [startedAt, restingFor, steadyFor] = [performance.now(), restMeter(job), steadiness()];
+  // Where the system does not even say when we started, it does not give processor times either.
+  const seesBusyTime = record.owner.start !== null;
   while (true) {
     const ending = reasonToEnd(watch);
     if (ending) return ending;
@@ -106,7 +110,8 @@ export async function awaitReadiness(watch: Watch): Promise<Ending | undefined> 
       return { reason: "cannot-start", code: "port-in-use", message };
     }
     const isLate = lookedAt - startedAt >= timeoutMs;
-    const isAtRest = restingFor(sighting) >= REST_MS;
+    const restMs = restingFor(sighting);
+    const isAtRest = restMs >= REST_MS;
     const steadyMs = steadyFor(`${endpoints?.map(({ port }) => port).sort()} ${guessed?.url}`);
     const announcement = found && endpoints?.[0]?.announcement;
 
@@ -120,7 +125,7 @@ export async function awaitReadiness(watch: Watch): Promise<Ending | undefined> 
     else if (found ?? guessed) {
       isReady = steadyMs >= REST_MS && (isAtRest || announcement === "port");
     } // With no socket at all it may be a watcher that has none. A time limit that was given is waited out.
-    else isReady = isAtRest && job.timeoutMs === undefined;
+    else isReady = job.timeoutMs === undefined && restMs >= (seesBusyTime ? REST_MS : SILENCE_MS);
 
     const hasHeir = heirsOf(record, sighting?.members ?? [], endpoints).length > 0;
     if (record.detaching && !hasHeir) {
