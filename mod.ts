@@ -14,15 +14,23 @@
 
 export type { AgentId } from "./src/core/generated_ids.ts";
 export { agentEnv, agentHeaders, withoutAgentEnv } from "./src/core/carry.ts";
-export { classify, type Environment } from "./src/core/classify.ts";
-export { detect, detectAll, detectWith, isAiAgent } from "./src/core/detect.ts";
+export {
+  classify,
+  detect,
+  detectAll,
+  detectMcpClient,
+  detectWith,
+  isAiAgent,
+} from "./src/core/detect.ts";
 export { AGENT_ENV_VARS, AGENTS } from "./src/core/lists.ts";
 export type {
   Agent,
   AgentInfo,
   Condition,
   DetectOptions,
+  Environment,
   Marker,
+  McpClient,
   Signal,
 } from "./src/core/types.ts";
 export type { Env } from "./src/system/variables.ts";

@@ -7,7 +7,7 @@ const RANKS = {
   util: 0,
   system: 1,
   core: 2,
-  ancestors: 3,
+  ancestors: 2.5,
   hooks: 3,
   output: 3,
   background: 3,

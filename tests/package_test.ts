@@ -26,7 +26,7 @@ import manifest from "../package.json" with { type: "json" };
 const AGENT = { CLAUDECODE: "1" };
 const PROMISED_EXPORTS = {
   "is-ai-agent":
-    "AGENTS AGENT_ENV_VARS agentEnv agentHeaders classify detect detectAll detectWith " +
+    "AGENTS AGENT_ENV_VARS agentEnv agentHeaders classify detect detectAll detectMcpClient detectWith " +
     "isAiAgent withoutAgentEnv",
   "is-ai-agent/ancestors": "detectAncestors detectCaller",
   "is-ai-agent/hooks": "deliversContext detectHost formatHookOutput hookManifest openState runHook",
@@ -75,7 +75,10 @@ Deno.test("deno.json, package.json and --version agree", async () => {
     return [name, { types: `${stem}.d.ts`, ...conditions, default: plain }];
   });
   // As text, since the first condition that holds wins.
-  assertEquals(JSON.stringify(Object.entries(manifest.exports)), JSON.stringify(expected));
+  assertEquals(
+    JSON.stringify(Object.entries(manifest.exports)),
+    JSON.stringify([...expected, ["./package.json", "./package.json"]]),
+  );
   assertEquals(
     Object.keys(config.exports).map((name) => `is-ai-agent${name.slice(1)}`),
     Object.keys(PROMISED_EXPORTS),
@@ -115,17 +118,31 @@ testInFolder("the npm package works once installed", async (dir, test) => {
     });
   }
 
-  await test.step("the core and the plain command are one file each, with no optional part", () => {
-    for (const file of ["mod.js", "cli.js"]) {
-      const code = readFileSync(join(installed, "esm", file), "utf8");
-      assertEquals(
-        code.match(
-          /\bimport[ {"*]|hookSpecificOutput|FORCE_COLOR|IS_AI_AGENT_SERVER|@continuedev/g,
-        ),
-        null,
-        file,
-      );
+  await test.step("the core is one file with no optional part, and its traces have real names", () => {
+    const code = readFileSync(join(installed, "esm/mod.js"), "utf8");
+    assertEquals(code.match(/\bimport[ {"*]|hookSpecificOutput|IS_AI_AGENT_SERVER|ptyHost/g), null);
+    assertMatch(code, /^function describeAgent\(match, read\) \{$/m);
+  });
+
+  await test.step("every entry point but the command bundles for a browser, as source too", async () => {
+    for (const [name, source] of Object.entries(config.exports).slice(0, -1)) {
+      for (const from of [`is-ai-agent${name.slice(1)}`, fromRoot(source)]) {
+        const code = await bundle(dir, `export * from ${JSON.stringify(from)};`, {
+          platform: "browser",
+          format: "esm",
+        });
+        assertMatch(code, /^export \{/m);
+      }
     }
+  });
+
+  await test.step("a bundle for Node keeps the way to built-in modules on old runtimes", async () => {
+    const contents = `delete process.getBuiltinModule;
+      const { detectAncestors } = await import("is-ai-agent/ancestors");
+      detectAncestors();
+      console.log(typeof globalThis[Symbol.for("is-ai-agent.require")]);`;
+    const code = await bundle(dir, contents, { platform: "node", format: "esm" });
+    assertEquals((await run([PATHS.node, writeFile(dir, "old.js", code)])).stdout, "function\n");
   });
 
   await test.step("require() loads it", async () => {
@@ -162,7 +179,7 @@ testInFolder("the npm package works once installed", async (dir, test) => {
     const answers = [];
     runInNewContext(code, { report: (...values) => answers.push(...values) });
     assertEquals(answers, [false, true]);
-    assertEquals(code.match(/WarpTerminal|@continuedev|CLAUDE_PID|KILO_TERMINAL/), null);
+    assertEquals(code.match(/WarpTerminal|codex-mcp-client|claude-vscode|x-ai-agent/), null);
   });
 
   await test.step("a bundler keeps an import of the command", async () => {

@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { detailsOf } from "../../src/core/describe.ts";
+import { entryFor } from "../../src/core/catalogue.ts";
 import { attempt } from "../../src/util/errors.ts";
 import { shellLine } from "../support/project.ts";
 import type { Plan } from "./drive.ts";
@@ -19,7 +19,7 @@ function sessionCheck(plan: Plan, agent: Agent | undefined, id: string | null | 
   const hasFile = !!id && readdirSync(home, { recursive: true, encoding: "utf8" }).some(holdsId);
   // The outer agent's id is in the home folder too.
   const { env = {} } = readResult(plan, "shell") ?? {};
-  const isOwn = !!agent && detailsOf(agent.id).sessionVariables.some((name) => env[name] === id);
+  const isOwn = !!agent && entryFor(agent.id)?.sessionVariables?.some((name) => env[name] === id);
   return check(
     id && (hasFile && isOwn ? "matches" : "an unknown id"),
     agent?.hasSession ? "matches" : null,

@@ -1,6 +1,6 @@
 // The benchmark. It needs Linux, GNU time and the npm registry.
 //
-//   deno task bench [--rounds 60] [import|later|bundle|shell|command|ancestors|background…]
+//   deno task bench [--rounds 60] [import|jsr|later|bundle|shell|command|ancestors|background…]
 
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
@@ -10,12 +10,13 @@ import { capture, runtimePaths, withTempDir } from "../support/project.ts";
 import { ancestorRows } from "./ancestors.ts";
 import { backgroundRows } from "./background.ts";
 import { commandRows } from "./commands.ts";
-import { bundleRows, importRows, laterCallRows } from "./library.ts";
+import { bundleRows, importRows, jsrRows, laterCallRows } from "./library.ts";
 import type { Bench, Row } from "./measure.ts";
 import { shellRows } from "./shell.ts";
 
 const PARTS: Record<string, (bench: Bench) => Promise<Row[]>> = {
   import: importRows,
+  jsr: jsrRows,
   later: laterCallRows,
   bundle: bundleRows,
   shell: shellRows,

@@ -16,7 +16,7 @@ export interface Row {
   against: string;
   /** The figure that the target is about. */
   value: number;
-  unit: "×" | "ms" | "kB" | "MB" | "%";
+  unit: "×" | "ms" | "kB" | "MB" | "%" | "files";
   /** The most that it may be. Without one, the row only informs. */
   target?: number;
 }

@@ -1,54 +1,46 @@
 // The last step of both npm builds.
 
-import { build, type Plugin, stop, transform } from "esbuild";
+import { build, type BuildOptions, type BuildResult, stop } from "esbuild";
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { FALLBACK_LOADER } from "../../src/system/runtime.ts";
+import { writeFile } from "../support/project.ts";
 import manifest from "../../package.json" with { type: "json" };
 
-/** What runs at someone's start-up. Node takes about 0.4 ms for each file that it imports. */
-const FLATTENED = [
-  "mod.js",
+/** Each is one file, because it runs at every start of a tool or a hook, and Node takes about 0.4 ms a file. */
+const SINGLE_FILES = ["mod.js", "src/hooks/mod.js"];
+
+/** These share their code. The supervisor is listed because another process starts it by its path. */
+const SHARING = [
   "cli.js",
   "src/ancestors/mod.js",
-  "src/hooks/mod.js",
   "src/output/mod.js",
   "src/background/mod.js",
   "src/background/supervisor.js",
 ];
 
-/** Commands that load on demand stay in their own files. */
-function keepDynamicImports(entry: string): Plugin {
-  return {
-    name: "keep-dynamic-imports",
-    setup(build): void {
-      build.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
-        if (kind !== "dynamic-import") return undefined;
-        const fromEntry = relative(dirname(entry), resolve(resolveDir, path));
-        return { path: `./${fromEntry.replaceAll("\\", "/")}`, external: true };
-      });
-    },
-  };
-}
+const ENTRIES = Object.values(manifest.exports).filter((entry) => typeof entry !== "string");
 
-async function flatten(esm: string, file: string): Promise<void> {
-  const entry = join(esm, file);
-  await build({
+/** Bundles the compiler's files, and returns the new files without writing them. */
+async function bundle(
+  esm: string,
+  entryPoints: string[],
+  options: BuildOptions = {},
+): Promise<BuildResult<{ write: false; metafile: true }>> {
+  return await build({
     absWorkingDir: esm,
-    entryPoints: [entry],
-    outfile: entry,
+    entryPoints,
+    outbase: esm,
+    outdir: esm,
     allowOverwrite: true,
     bundle: true,
     format: "esm",
     platform: "node",
     target: "es2022",
-    minifySyntax: true,
-    minifyIdentifiers: true,
-    plugins: [keepDynamicImports(entry)],
+    ...options,
+    write: false,
+    metafile: true,
   });
-  // Removing white space would take along the marks that let a bundler drop what is unused.
-  const marked = readFileSync(entry, "utf8").replaceAll("/* @__PURE__ */ ", "__PURE__ + ");
-  const { code } = await transform(marked, { minifyWhitespace: true });
-  writeFileSync(entry, code.replaceAll("__PURE__+", "/*@__PURE__*/"));
 }
 
 /**
@@ -56,22 +48,18 @@ async function flatten(esm: string, file: string): Promise<void> {
  * keep it from the others, since importing node:module costs Node 0.5 ms and Deno 25. Bundlers
  * get it through `module`, since a bundle may run anywhere.
  */
-async function writeCompat(
-  esm: string,
-  { node, default: plain }: { node?: string; default: string },
-): Promise<void> {
-  if (!node) return;
-  const entry = join(esm, "..", node);
-  const builtins = JSON.stringify(join(esm, "src/system/builtins.js"));
-  // A copy, or webpack takes createRequire() for something that it should resolve.
-  writeFileSync(
-    entry,
-    `import nodeModule from "node:module";
-    import { hasBuiltins, useFallback } from ${builtins};
-    if (!hasBuiltins()) useFallback({ ...nodeModule });
-    export * from "./${basename(plain)}";`,
-  );
-  await flatten(esm, relative(esm, entry));
+function compatWrapper(plain: string, names: string[]): string {
+  return `// For runtimes without process.getBuiltinModule.
+import nodeModule from "node:module";
+import * as plain from "./${plain}";
+
+// A copy, or webpack takes createRequire() for something that it should resolve.
+const { createRequire } = { ...nodeModule };
+globalThis[Symbol.for("${FALLBACK_LOADER}")] ??= createRequire(process.execPath);
+
+// A bundler would skip this file if it only passed the exports on.
+${names.map((name) => `export const ${name} = plain.${name};`).join("\n")}
+`;
 }
 
 function filesUnder(folder: string, ending: string): string[] {
@@ -80,21 +68,17 @@ function filesUnder(folder: string, ending: string): string[] {
     .map((file) => join(folder, file));
 }
 
-/** Removes the files with this ending that no entry point imports, directly or not. */
-function removeUnreached(esm: string, ending: ".js" | ".d.ts"): void {
-  const reached = new Set(
-    Object.values(manifest.exports).flatMap(Object.values)
-      .filter((path) => typeof path === "string" && path.endsWith(ending)).map((path) =>
-        join(esm, "..", path)
-      ),
-  );
+/** Removes the declarations that no entry point's types import, directly or not. */
+function removeUnreachedTypes(esm: string): void {
+  const reached = new Set(ENTRIES.map(({ types }) => join(esm, "..", types)));
   for (const file of reached) {
-    const code = readFileSync(file, "utf8");
-    for (const [, stem] of code.matchAll(/(?:from|import\(?) ?"(\.[^"]+)\.js"/g)) {
-      reached.add(resolve(dirname(file), stem + ending));
+    for (
+      const [, stem] of readFileSync(file, "utf8").matchAll(/(?:from|import\(?) ?"(\.[^"]+)\.js"/g)
+    ) {
+      reached.add(resolve(dirname(file), `${stem}.d.ts`));
     }
   }
-  for (const file of filesUnder(esm, ending)) {
+  for (const file of filesUnder(esm, ".d.ts")) {
     if (!reached.has(file)) rmSync(file);
   }
 }
@@ -105,11 +89,22 @@ export async function finishBuild(esm: string): Promise<void> {
   for (const file of filesUnder(esm, ".d.ts")) {
     writeFileSync(file, readFileSync(file, "utf8").replace(/("\.[^"]+)\.ts"/g, '$1.js"'));
   }
-  for (const entry of Object.values(manifest.exports)) await writeCompat(esm, entry);
-  for (const file of FLATTENED) await flatten(esm, file);
+  const builds = [
+    await bundle(esm, SINGLE_FILES),
+    await bundle(esm, SHARING, { splitting: true, chunkNames: "shared/[name]-[hash]" }),
+  ];
   await stop();
-  removeUnreached(esm, ".js");
-  removeUnreached(esm, ".d.ts");
+  for (const file of filesUnder(esm, ".js")) rmSync(file);
+  for (const { path, text } of builds.flatMap(({ outputFiles }) => outputFiles)) {
+    writeFile(esm, relative(esm, path), text);
+  }
+  const outputs = Object.assign({}, ...builds.map(({ metafile }) => metafile.outputs));
+  for (const entry of ENTRIES) {
+    if (!("node" in entry)) continue;
+    const { exports } = outputs[entry.default.replace("./esm/", "")];
+    writeFile(join(esm, ".."), entry.node, compatWrapper(basename(entry.default), exports));
+  }
+  removeUnreachedTypes(esm);
   // dnt adds this line itself, and fails if the source has one.
   const cli = join(esm, "cli.js");
   writeFileSync(cli, `#!/usr/bin/env node\n${readFileSync(cli, "utf8").replace(/^#!.*\n/, "")}`);

@@ -1,13 +1,12 @@
 // Writes what derives from the tables in src/. With --check, fails if any of it is stale.
 
 import { conditionText } from "../../src/cli/conditions.ts";
-import { CATALOGUE } from "../../src/core/catalogue.ts";
-import { PLACES } from "../../src/core/places.ts";
+import { CATALOGUE, MCP_CLIENTS, PLACES } from "../../src/core/catalogue.ts";
 import { PEER_IDS } from "../compare/peer_ids.ts";
 import { code, formatted, markdownTable, withSection } from "../support/markdown.ts";
 import { fromRoot } from "../support/project.ts";
 import { hostContextTable, hostFoldersTable, hostResultsTable } from "./hosts.ts";
-import { idsSource, tablesSource } from "./source.ts";
+import { idsSource } from "./ids.ts";
 
 function agentsTable(): string {
   return markdownTable(
@@ -36,6 +35,15 @@ function placesTable(): string {
   );
 }
 
+function mcpClientsTable(): string {
+  return markdownTable(
+    ["Name in the handshake", "Id", "Gives its version", "Evidence"],
+    MCP_CLIENTS.map((
+      { name, id, hasOtherVersion, evidence },
+    ) => [code(name), code(id), hasOtherVersion ? "no" : "yes", evidence]),
+  );
+}
+
 function peerIdsTable(): string {
   const peers = Object.values(PEER_IDS).map(Object.entries);
   const ids = [...new Set(peers.flat().map(([, id]) => id))].sort();
@@ -52,10 +60,13 @@ function peerIdsTable(): string {
 
 const GENERATORS: Record<string, (current: string) => string> = {
   "src/core/generated_ids.ts": idsSource,
-  "src/core/generated.ts": tablesSource,
   "README.md": (page) => page.replace(/\b\d+(?=\s+agents\b[^]*?npm test)/, `${CATALOGUE.length}`),
   "docs/agents.md": (page) =>
-    withSection(withSection(page, "agents", agentsTable()), "places", placesTable()),
+    withSection(
+      withSection(withSection(page, "agents", agentsTable()), "places", placesTable()),
+      "mcp",
+      mcpClientsTable(),
+    ),
   "docs/hosts.md": (page) =>
     withSection(withSection(page, "results", hostResultsTable()), "context", hostContextTable()),
   "docs/hooks-reference.md": (page) => withSection(page, "folders", hostFoldersTable()),

@@ -1,9 +1,9 @@
-import { type Ancestor, givenTree, identifyAncestors } from "../core/identify.ts";
+import { type Ancestor, givenTree, identifyAncestors } from "./identify.ts";
 import { walkProcessTree } from "../system/walk.ts";
 
 /** Where {@linkcode detectAncestors} looks. */
 export interface AncestorOptions {
-  /** Argument lists to use, nearest first. With these given, nothing live is read. */
+  /** Argument lists to use, nearest first. With these given, the live process tree is not read. */
   ancestors?: readonly (readonly string[])[] | undefined;
 }
 

@@ -1,15 +1,25 @@
-import { type Caller, judgeCaller } from "../core/caller.ts";
-import { givenTree } from "../core/identify.ts";
 import type { DetectOptions } from "../core/types.ts";
 import { isTerminal } from "../system/stdio.ts";
-import { walkProcessTree } from "../system/walk.ts";
+import { type Tree, walkProcessTree } from "../system/walk.ts";
 import { attempt } from "../util/errors.ts";
+import type { Caller } from "./describe_caller.ts";
 import type { AncestorOptions } from "./detect_ancestors.ts";
+import { givenTree } from "./identify.ts";
+import { judgeCaller, type Verdict } from "./judge_caller.ts";
 
 /** Where {@linkcode detectCaller} looks. With `env` given, nothing live is read. */
 export interface CallerOptions extends DetectOptions, AncestorOptions {
   /** Whether stdin is a terminal. With `env` given, the default is false. */
   terminal?: boolean | undefined;
+}
+
+/** The caller and what was set aside. A tree that has been read already can be passed as `liveTree`. */
+export function findCaller(options: CallerOptions | undefined, liveTree?: Tree): Verdict {
+  const { env, ancestors, terminal } = options ?? {};
+  return judgeCaller(options, {
+    hasTerminal: () => terminal ?? (!env && isTerminal("stdin")),
+    readTree: () => env || ancestors ? givenTree(ancestors) : liveTree ?? walkProcessTree(),
+  });
 }
 
 /**
@@ -30,11 +40,5 @@ export interface CallerOptions extends DetectOptions, AncestorOptions {
  * ```
  */
 export function detectCaller(options?: CallerOptions): Caller | null {
-  return attempt(() => {
-    const { env, ancestors, terminal } = options ?? {};
-    return judgeCaller(options, {
-      hasTerminal: () => terminal ?? (!env && isTerminal("stdin")),
-      readTree: () => env || ancestors ? givenTree(ancestors) : walkProcessTree(),
-    }).caller;
-  }) ?? null;
+  return attempt(() => findCaller(options).caller) ?? null;
 }

@@ -7,6 +7,7 @@
 
 export type { AgentId } from "../core/generated_ids.ts";
 export { type AncestorOptions, detectAncestors } from "./detect_ancestors.ts";
-export type { Ancestor } from "../core/identify.ts";
-export type { Caller } from "../core/caller.ts";
+export type { Ancestor } from "./identify.ts";
+export type { Surface } from "../core/types.ts";
+export type { Caller } from "./describe_caller.ts";
 export { type CallerOptions, detectCaller } from "./detect_caller.ts";

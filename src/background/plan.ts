@@ -1,19 +1,19 @@
 // Who is calling `run`, and so what kind of run it is.
 
-import { judgeCaller } from "../core/caller.ts";
+import { findCaller } from "../ancestors/detect_caller.ts";
+import { sandboxName } from "../ancestors/enclosures.ts";
 import { isAiAgent } from "../core/detect.ts";
 import { builtin } from "../system/builtins.ts";
 import { thisMachine } from "../system/machine.ts";
 import { hasProcessGroups } from "../system/platform.ts";
 import { identify, readProcessTable } from "../system/processes.ts";
-import { isTerminal } from "../system/stdio.ts";
 import { variableReader } from "../system/variables.ts";
 import { type TreeProcess, walkFrom } from "../system/walk.ts";
 import { attempt } from "../util/errors.ts";
 import { TAG } from "./belonging.ts";
 import { isLive } from "./decide.ts";
 import type { RunOptions } from "./options.ts";
-import { hasRunnersVariables, isRunner, sandboxName } from "./programs.ts";
+import { hasRunnersVariables, isRunner } from "./programs.ts";
 import { optionalKeys, RECORD_VERSION, type ServerRecord } from "./record.ts";
 import { keptRecords, readRun } from "./runs.ts";
 
@@ -61,10 +61,7 @@ export function planRun(options: RunOptions, project: string, name: string): Pla
   const needsTable = hasProcessGroups() || options.background || options.withAgent || isAiAgent();
   const table = needsTable ? attempt(readProcessTable) : undefined;
   const tree = table ? walkFrom(pid, table) : { processes: [], isWhole: false };
-  const { caller } = judgeCaller(undefined, {
-    hasTerminal: () => isTerminal("stdin"),
-    readTree: () => tree,
-  });
+  const { caller } = findCaller(undefined, tree);
   const agentAt = tree.processes.findIndex((process) => process.pid === caller?.pid);
   const between = agentAt < 0 ? tree.processes : tree.processes.slice(0, agentAt);
   const isInner = isInsideRun(between, agentAt >= 0);

@@ -1,8 +1,8 @@
 // The kinds of program that change what `run` does. A name that is missing here costs little: each
 // comment says what.
 
-import { launchOf, programOf } from "../core/launch.ts";
-import { isInteractiveShell } from "../core/shells.ts";
+import { launchOf, programOf } from "../ancestors/launch.ts";
+import { isInteractiveShell } from "../ancestors/shells.ts";
 import { hasWindows } from "../system/open_files.ts";
 import type { ReadVariable } from "../system/variables.ts";
 import type { TreeProcess } from "../system/walk.ts";
@@ -17,9 +17,6 @@ const RUNNERS = [
   "run-p", "run-s", "start-server-and-test", "start-test", "server-test", "pm2", "PM2",
 ];
 
-/** They end every process with the command. Under one that is not listed, `status` shows the end. */
-const SANDBOXES = ["codex-linux-sandbox", "bwrap"];
-
 /** Whether this process runs other commands and watches them. */
 export function isRunner(process: TreeProcess): boolean {
   const launch = launchOf(process);
@@ -31,11 +28,6 @@ export function hasRunnersVariables(read: ReadVariable): boolean {
   return (read("BROWSER") === "none" && read("FORCE_COLOR") === "1" &&
     read("DEBUG_COLORS") === "1") ||
     ["TURBO_HASH", "NX_TASK_TARGET_PROJECT", "pm_id"].some(read);
-}
-
-/** The name of the sandbox that this process is, if it is one. */
-export function sandboxName(process: TreeProcess): string | undefined {
-  return SANDBOXES.find((name) => name === programOf(process).name);
 }
 
 /** Whether a person uses this process: it shows windows, or is a shell that reads their typing. */

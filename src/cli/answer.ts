@@ -1,11 +1,10 @@
 // The command's answer, and its formats.
 
-import type { Caller } from "../core/caller.ts";
-import { describeAgent } from "../core/describe.ts";
+import type { Caller } from "../ancestors/mod.ts";
 import { detect } from "../core/detect.ts";
 import { AGENT_ENV_VARS } from "../core/lists.ts";
 import type { Answer } from "../core/types.ts";
-import { isFalse, OVERRIDE } from "../core/values.ts";
+import { describeAgent, isFalse, OVERRIDE } from "../core/engine.ts";
 import { isPermitted, variablesDenied } from "../system/runtime.ts";
 import { variableReader } from "../system/variables.ts";
 import { displayValue, jsonLine } from "../util/text.ts";
@@ -63,8 +62,8 @@ function answerJson(answer: Answer | null): Record<string, unknown> {
 
 /** The keys that `--caller` adds. */
 export function callerJson(caller: Partial<Caller> | null): Record<string, unknown> {
-  const { pid = null, version = null, attended = null, outer = [] } = caller ?? {};
-  return { pid, version, attended, outer };
+  const { pid = null, version = null, attended = null, outer = [], surface = null } = caller ?? {};
+  return { pid, version, attended, outer, surface };
 }
 
 /** What `-o FORMAT` prints. */

@@ -1,13 +1,13 @@
-import { type Caller, type Discount, judgeCaller } from "../core/caller.ts";
+import type { Caller } from "../ancestors/describe_caller.ts";
+import { findCaller } from "../ancestors/detect_caller.ts";
+import { type Ancestor, identifyAncestors } from "../ancestors/identify.ts";
+import type { Discount } from "../ancestors/judge_caller.ts";
 import { CATALOGUE } from "../core/catalogue.ts";
-import { classify, type Environment } from "../core/classify.ts";
-import { describeMatches } from "../core/describe.ts";
-import { detect } from "../core/detect.ts";
-import { type Ancestor, identifyAncestors } from "../core/identify.ts";
-import type { Answer, Signal } from "../core/types.ts";
-import { OVERRIDE } from "../core/values.ts";
+import { classify, detect } from "../core/detect.ts";
+import { describeAgent, matches, OVERRIDE } from "../core/engine.ts";
+import type { Answer, Environment, Signal } from "../core/types.ts";
 import { isPermitted } from "../system/runtime.ts";
-import { isTerminal, write } from "../system/stdio.ts";
+import { write } from "../system/stdio.ts";
 import { variableReader } from "../system/variables.ts";
 import { walkProcessTree } from "../system/walk.ts";
 import { jsonLine } from "../util/text.ts";
@@ -62,17 +62,17 @@ function denied(): string[] {
 }
 
 function explain(answer: Answer | null, args: Args): Explanation {
-  const matched: Answer[] = describeMatches({ ignoreOverride: true });
+  const read = variableReader();
+  const matched: Answer[] = matches({ ignoreOverride: true }, read).map((match) =>
+    describeAgent(match, read)
+  );
   if (answer?.signal.type === "process") matched.push(answer);
   const winner = matched.findIndex(({ signal }) =>
     JSON.stringify(signal) === JSON.stringify(answer?.signal)
   );
   const options = { ignoreOverride: args.flags.has("ignore-override") };
   const [plain, environment, tree] = [detect(options), classify(options), walkProcessTree()];
-  const { caller, discounts } = judgeCaller(options, {
-    hasTerminal: () => isTerminal("stdin"),
-    readTree: () => tree,
-  });
+  const { caller, discounts } = findCaller(options, tree);
   return {
     answer: answer && withSafeSignal(answer),
     plain: plain && withSafeSignal(plain),
@@ -83,7 +83,7 @@ function explain(answer: Answer | null, args: Args): Explanation {
     signals: matched.map(({ id, signal }, index) =>
       withSafeSignal({ id, signal, won: index === winner })
     ),
-    misses: nearMisses(variableReader(), matched.map(({ id }) => id)),
+    misses: nearMisses(read, matched.map(({ id }) => id)),
     classification: environment && withSafeSignal(environment),
     ancestors: identifyAncestors(tree.processes),
     unreadable: [...denied(), ...tree.problem ? [`the process tree (${tree.problem})`] : []],
@@ -95,13 +95,14 @@ function answerLine(answer: Answer | null): string {
 }
 
 function callerLine(caller: Caller | null): string {
-  const { pid, version, attended = null, outer = [] } = caller ?? {};
+  const { pid, version, attended = null, outer = [], surface } = caller ?? {};
   return [
     answerLine(caller),
     pid && `pid ${pid}`,
     version && `version ${version}`,
     attended !== null && (attended ? "attended" : "unattended"),
     outer.length > 0 && `inside ${outer.join(" < ")}`,
+    surface && `surface ${surface}`,
   ].filter(Boolean).join(", ");
 }
 
@@ -109,7 +110,7 @@ function discountLine({ id, signal, reason, sign }: Discount): string {
   const why = {
     person: `${sign} is a person's sign`,
     weak: "weak, since people set it too",
-    stale: "stale, since the agent is not above this terminal",
+    stale: "stale, since the agent is not above this terminal or editor",
   }[reason];
   return `${signalText(signal)} -> ${id}: ${why}`;
 }
@@ -121,7 +122,9 @@ function section(title: string, lines: string[]): string {
 
 function explanationText(explanation: Explanation): string {
   const { answer, switchedOff, signals, misses, classification: place, ancestors } = explanation;
-  const hint = !answer && !switchedOff && ancestors.length > 0 ? ["(-p uses the nearest)"] : [];
+  const hint = !answer && !switchedOff && ancestors.length > 0
+    ? ["(--caller checks these against the variables and the terminal)"]
+    : [];
   return [
     formatAnswer(answer, "text"),
     switchedOff ? `${OVERRIDE} switches detection off, so no signal counts\n` : "",

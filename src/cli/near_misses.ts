@@ -10,7 +10,7 @@ import {
   isTrue,
   NAME_VARIABLES,
   OVERRIDE,
-} from "../core/values.ts";
+} from "../core/engine.ts";
 import type { ReadVariable } from "../system/variables.ts";
 import { displayValue } from "../util/text.ts";
 import { requirement } from "./conditions.ts";

@@ -1,10 +1,8 @@
 // What `explain` may show of a value. Any variable can hold a secret, so this is an allow-list.
 
-import { CATALOGUE } from "../core/catalogue.ts";
-import { nameRows } from "../core/generated.ts";
-import { PLACES } from "../core/places.ts";
+import { CATALOGUE, PLACES } from "../core/catalogue.ts";
 import type { Condition } from "../core/types.ts";
-import { isFalse, isTrue } from "../core/values.ts";
+import { agentCalled, isFalse, isTrue } from "../core/engine.ts";
 
 const MOST_SHOWN = 4;
 /** Short parts only: a long run of digits could be a secret. */
@@ -25,7 +23,7 @@ const STATED = [
 
 function isAgentName(text: string): boolean {
   const name = text.toLowerCase().replace(VERSION_SUFFIX, "").replaceAll("_", "-");
-  return nameRows().some((names) => names.includes(name));
+  return !!agentCalled(name);
 }
 
 function summary(value: string): string {

@@ -1,11 +1,9 @@
 // Takes an agent's identity across a boundary, or leaves it behind.
 
 import { variableKey, variableReader } from "../system/variables.ts";
-import { detailsOf } from "./describe.ts";
-import { renameRows } from "./generated.ts";
-import { AGENTS } from "./lists.ts";
+import { CATALOGUE, entryFor } from "./catalogue.ts";
+import { agentNamed, claimsAgent, holds, isFalse, OVERRIDE, traceIdOf } from "./engine.ts";
 import type { Agent } from "./types.ts";
-import { agentNamed, claimsAgent, holds, isFalse, OVERRIDE, traceIdOf } from "./values.ts";
 
 const MAX_HEADER_LENGTH = 256;
 
@@ -25,7 +23,7 @@ const MAX_HEADER_LENGTH = 256;
 export function agentEnv(agent: Omit<Agent, "signal"> | null): Record<string, string> {
   if (!agent) return {};
   const env: Record<string, string> = { AI_AGENT: agent.id };
-  const sessionVariable = detailsOf(agent.id).sessionVariables[0];
+  const sessionVariable = entryFor(agent.id)?.sessionVariables?.[0];
   if (sessionVariable && agent.sessionId) env[sessionVariable] = agent.sessionId;
   if (agent.traceparent) env.TRACEPARENT = agent.traceparent;
   return env;
@@ -65,7 +63,8 @@ export function agentHeaders(agent: Omit<Agent, "signal"> | null): Record<string
 /**
  * A copy of `env` that shows no agent, for the child processes of your tests.
  * Variables that other programs use too, such as `PS1` and `AGENT`, stay unless
- * they matched. `HOME` and `PAGER` always stay.
+ * they matched. `HOME` and `PAGER` always stay. The agent also stays in the
+ * process tree, where `detectCaller()` finds it: `IS_AI_AGENT=0` hides that too.
  *
  * @example
  * ```ts
@@ -82,13 +81,13 @@ export function withoutAgentEnv(
   const dropped = new Set(["AI_AGENT"]);
   if (agentNamed(read("AGENT")) || claimsAgent("AGENT", read)) dropped.add("AGENT");
   if (!isFalse(read(OVERRIDE))) dropped.add(OVERRIDE);
-  for (const { markers, sessionVariables } of AGENTS) {
+  for (const { markers = [], sessionVariables = [], becomes } of CATALOGUE) {
     for (const marker of markers) {
       if (!marker.shared || holds(marker, read)) dropped.add(marker.variable);
     }
     for (const name of sessionVariables) dropped.add(name);
+    if (becomes) dropped.add(becomes.variable);
   }
-  for (const [, variable] of renameRows()) dropped.add(variable);
   return Object.fromEntries(
     Object.entries(env).filter((pair): pair is [string, string] =>
       typeof pair[1] === "string" && !dropped.has(variableKey(pair[0]))

@@ -1,4 +1,7 @@
-import type { CatalogueEntry } from "./catalogue_entry.ts";
+// Every fact about an agent. The code that reads these tables names no agent.
+
+import type { CatalogueEntry, McpClientEntry, Place } from "./catalogue_entry.ts";
+import type { Surface } from "./types.ts";
 
 /**
  * Every known agent. Markers are tried from the top, and the first match wins.
@@ -112,11 +115,13 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     sessionVariables: ["CLAUDE_CODE_SESSION_ID"],
     programs: ["claude"],
     packages: ["@anthropic-ai/claude-code", "@anthropic-ai/claude-agent-sdk"],
-    programFolder: "claude/versions",
+    programFolders: ["claude/versions", ".claude/remote/ccd-cli"],
+    desktopAppFolder: "AnthropicClaude/*",
     hasOwnProcess: true,
     pidVariable: "CLAUDE_PID",
     versionVariable: "AI_AGENT",
     attendedVariable: "CLAUDE_CODE_SESSION_ATTENDED",
+    surfaceVariable: "CLAUDE_CODE_ENTRYPOINT",
   },
   { id: "cowork", name: "Claude Cowork", sessionVariables: ["CLAUDE_CODE_SESSION_ID"] },
   // People in Cursor's terminal get the trace id too; only its agent gets that pager.
@@ -142,6 +147,9 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sessionVariables: ["CURSOR_TRACE_ID", "CURSOR_CONVERSATION_ID"],
     programs: ["cursor-agent"],
+    programFolders: ["cursor-agent/versions/*"],
+    launcher: "agent",
+    setsMarkersOf: "cursor",
   },
   // Qwen Code and veCLI are forks of Gemini CLI, so they come before it.
   {
@@ -196,10 +204,12 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "CODEX_SESSION_ID", notBlank: true, evidence: "captured" },
     ],
     sessionVariables: ["CODEX_THREAD_ID"],
-    programs: ["codex", "codex-linux-sandbox"],
-    packages: ["@openai/codex"],
+    programs: ["codex", "codex-linux-sandbox", "codex-acp"],
+    packages: ["@openai/codex", "@zed-industries/codex-acp"],
     hasOwnProcess: true,
     versionVariable: "CODEX_VERSION",
+    surfaceVariable: "CODEX_INTERNAL_ORIGINATOR_OVERRIDE",
+    surfaceWhenUnset: "terminal",
   },
   {
     id: "antigravity",
@@ -345,8 +355,9 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "COPILOT_PLUGIN_DATA", notBlank: true, evidence: "captured" },
     ],
     sessionVariables: ["COPILOT_AGENT_SESSION_ID", "COPILOT_AGENT_JOB_ID"],
-    programs: ["copilot"],
+    programs: ["copilot", "copilot-runtime"],
     packages: ["@github/copilot"],
+    hasOwnProcess: ["COPILOT_AGENT_SESSION_ID", "COPILOT_CLI", "COPILOT_CLI_BINARY_VERSION"],
     versionVariable: "COPILOT_CLI_BINARY_VERSION",
   },
   {
@@ -495,6 +506,83 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
   },
   { id: "zed", name: "Zed" },
   { id: "bolt", name: "Bolt.new" },
+];
+
+/** Tools that have an agent, but where a person may be typing. Tried in order, if no agent is detected. */
+// deno-fmt-ignore
+export const PLACES: readonly Place[] = [
+  // An agent's terminal turns pagers off, but so can a person's shell profile.
+  { id: "github-copilot", type: "hybrid", variable: "TERM_PROGRAM", equals: "vscode",
+    and: [{ variable: "GIT_PAGER", equals: "cat" }] },
+  { id: "zed", type: "hybrid", variable: "TERM_PROGRAM", equals: "zed",
+    and: [{ variable: "PAGER", equals: "cat" }] },
+  { id: "zed", type: "hybrid", variable: "TERM_PROGRAM", equals: "zed",
+    and: [{ variable: "PAGER", equals: "" }, { variable: "GIT_PAGER", equals: "cat" }] },
+  { id: "bolt", type: "hybrid", variable: "SHELL", equals: "/bin/jsh",
+    and: [{ variable: "npm_config_yes" }] },
+  { id: "replit", type: "hybrid", variable: "REPL_ID",
+    and: [{ variable: "REPLIT_MODE", equals: "assistant" }] },
+  // Their launchers set these two for everything below them.
+  { id: "cline", type: "hybrid", variable: "CLINE_WRAPPER_PATH" },
+  { id: "codex", type: "hybrid", variable: "CODEX_MANAGED_PACKAGE_ROOT" },
+  { id: "warp", type: "hybrid", variable: "TERM_PROGRAM", equals: "WarpTerminal" },
+  { id: "openclaw", type: "interactive", variable: "OPENCLAW_SHELL", equals: "tui-local" },
+  { id: "deepseek-harness", type: "interactive", variable: "DSH_SESSION_ID", notBlank: true },
+  { id: "cursor", type: "interactive", variable: "CURSOR_TRACE_ID" },
+  { id: "windsurf", type: "interactive", variable: "CODEIUM_EDITOR_APP_ROOT" },
+  { id: "kiro", type: "interactive", variable: "TERM_PROGRAM", equals: "kiro" },
+  { id: "zed", type: "interactive", variable: "TERM_PROGRAM", equals: "zed" },
+  { id: "bolt", type: "interactive", variable: "SHELL", equals: "/bin/jsh" },
+  { id: "replit", type: "interactive", variable: "REPL_ID" },
+];
+
+/** The values of a `surfaceVariable`, in lowercase and with `-` between words. A last `*` is any ending. */
+export const SURFACES: readonly (readonly [Surface, readonly string[]])[] = [
+  ["terminal", ["cli", "codex-cli-rs", "codex-exec", "codex-tui"]],
+  ["editor", ["claude-vscode", "codex-vscode"]],
+  ["desktop", ["claude-desktop", "claude-desktop-3p", "codex-desktop"]],
+  ["cloud", ["remote", "remote-*"]],
+  ["sdk", ["sdk-cli", "sdk-py", "sdk-ts", "codex-sdk-ts", "codex-app-server"]],
+];
+
+/** The names that agents give in an MCP handshake. A last `*` is any ending. */
+// deno-fmt-ignore
+export const MCP_CLIENTS: readonly McpClientEntry[] = [
+  { name: "claude-code", id: "claude-code", evidence: "captured" },
+  { name: "codex-mcp-client", id: "codex", evidence: "captured" },
+  { name: "gemini-cli-mcp-client", id: "gemini-cli", evidence: "captured" },
+  { name: "copilot-cli", id: "github-copilot", evidence: "captured" },
+  { name: "opencode", id: "opencode", evidence: "captured" },
+  // The ending is the name of the server.
+  { name: "qwen-cli-mcp-client-*", id: "qwen-code", evidence: "captured", hasOtherVersion: true },
+  // VS Code sends the name and version of its edition.
+  { name: "code-server", id: "github-copilot", evidence: "captured", hasOtherVersion: true },
+  { name: "Visual Studio Code", id: "github-copilot", evidence: "reported", hasOtherVersion: true },
+  { name: "Visual Studio Code - *", id: "github-copilot", evidence: "reported", hasOtherVersion: true },
+  { name: "amp-mcp-client", id: "amp", evidence: "reported" },
+  { name: "antigravity-client", id: "antigravity", evidence: "reported" },
+  { name: "Cline", id: "cline", evidence: "reported" },
+  { name: "Codex", id: "codex", evidence: "reported" },
+  { name: "continue-cli-client", id: "continue", evidence: "reported" },
+  { name: "crush", id: "crush", evidence: "reported" },
+  { name: "cursor-vscode", id: "cursor", evidence: "reported" },
+  { name: "factory-cli", id: "droid", evidence: "reported" },
+  { name: "github-copilot-developer", id: "github-copilot", evidence: "reported" },
+  { name: "goose", id: "goose", evidence: "reported" },
+  { name: "Kilo-Code", id: "kilo-code", evidence: "reported" },
+  { name: "Q-DEV-CLI", id: "amazon-q-cli", evidence: "reported" },
+  { name: "Roo-Code", id: "roo-code", evidence: "reported" },
+  { name: "Windsurf", id: "windsurf", evidence: "reported" },
+  { name: "windsurf-client", id: "windsurf", evidence: "reported" },
+  { name: "Zed", id: "zed", evidence: "reported" },
+];
+
+/** Build servers that do not set `CI` set one of these. */
+export const OTHER_CI_VARIABLES: readonly string[] = [
+  "CONTINUOUS_INTEGRATION",
+  "JENKINS_URL",
+  "TEAMCITY_VERSION",
+  "TF_BUILD",
 ];
 
 /** The catalogue's entry for `id`. */

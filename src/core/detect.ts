@@ -1,7 +1,9 @@
+// The questions that users ask.
+
 import { variableReader } from "../system/variables.ts";
-import { describeMatches } from "./describe.ts";
-import { isPlainlyAlone, matches } from "./engine.ts";
-import type { Agent, DetectOptions } from "./types.ts";
+import { MCP_CLIENTS, PLACES } from "./catalogue.ts";
+import { describeAgent, displayName, envSignal, fitsPattern, holds, matches } from "./engine.ts";
+import type { Agent, DetectOptions, Environment, McpClient } from "./types.ts";
 
 /**
  * The agent that started this process, or null. It reads afresh at each call,
@@ -17,7 +19,9 @@ import type { Agent, DetectOptions } from "./types.ts";
  * ```
  */
 export function detect(options?: DetectOptions): Agent | null {
-  return describeMatches(options, 1)[0] ?? null;
+  const read = variableReader(options?.env);
+  const match = matches(options, read, true)[0];
+  return match ? describeAgent(match, read) : null;
 }
 
 /**
@@ -33,8 +37,7 @@ export function detect(options?: DetectOptions): Agent | null {
  * ```
  */
 export function isAiAgent(options?: DetectOptions): boolean {
-  // Not through detect(), so that a bundle of this alone holds no names or session variables.
-  return !isPlainlyAlone(options) && matches(options, variableReader(options?.env), 1).length > 0;
+  return matches(options, variableReader(options?.env), true).length > 0;
 }
 
 /**
@@ -70,7 +73,64 @@ export function detectWith(
  * ```
  */
 export function detectAll(options?: DetectOptions): Agent[] {
-  return describeMatches(options).filter((agent, index, all) =>
-    all.findIndex(({ id }) => id === agent.id) === index
-  );
+  const read = variableReader(options?.env);
+  return matches(options, read).map((match) => describeAgent(match, read)).filter((
+    agent,
+    index,
+    all,
+  ) => all.findIndex(({ id }) => id === agent.id) === index);
+}
+
+/**
+ * Tells an agent from a person in an AI tool. The type is `agent` exactly when
+ * `isAiAgent()` is true, and the result is null outside any known tool.
+ *
+ * @example
+ * ```ts
+ * import { classify } from "@sdairs/is-ai-agent";
+ * import { assertEquals } from "@std/assert";
+ *
+ * assertEquals(classify({ env: { CURSOR_TRACE_ID: "t" } })?.type, "interactive");
+ * assertEquals(classify({ env: { CURSOR_AGENT: "1" } })?.type, "agent");
+ * ```
+ */
+export function classify(options?: DetectOptions): Environment | null {
+  const agent = detect(options);
+  if (agent) return { type: "agent", id: agent.id, name: agent.name, signal: agent.signal };
+  const read = variableReader(options?.env);
+  const place = PLACES.find((place) => holds(place, read));
+  if (!place) return null;
+  const { type, id, variable } = place;
+  return { type, id, name: displayName(id), signal: envSignal(variable, read) };
+}
+
+/**
+ * The coding agent that sent this `clientInfo` in an MCP handshake. It is null
+ * for any other client, and for anything that is no `clientInfo`. It reads
+ * nothing else, and never throws.
+ *
+ * @example
+ * ```ts
+ * import { detectMcpClient } from "@sdairs/is-ai-agent";
+ * import { assertEquals } from "@std/assert";
+ *
+ * assertEquals(detectMcpClient({ name: "codex-mcp-client", version: "0.177.3" }), {
+ *   id: "codex",
+ *   name: "OpenAI Codex",
+ *   version: "0.177.3",
+ * });
+ * assertEquals(detectMcpClient({ name: "Postman-Client", version: "1.0" }), null);
+ * ```
+ */
+export function detectMcpClient(clientInfo?: unknown): McpClient | null {
+  try {
+    const { name, version } = clientInfo as { name?: unknown; version?: unknown };
+    const client = typeof name === "string" &&
+      MCP_CLIENTS.find((each) => fitsPattern(name, each.name));
+    if (!client) return null;
+    const isOwnVersion = typeof version === "string" && !!version.trim() && !client.hasOtherVersion;
+    return { id: client.id, name: displayName(client.id), version: isOwnVersion ? version : null };
+  } catch {
+    return null;
+  }
 }

@@ -1,19 +1,84 @@
-// Finds the signals that an environment holds.
+// Applies the catalogue's rules to an environment.
 
-import { liveFileExists } from "../system/file_exists.ts";
-import { mayHaveAny, type ReadVariable } from "../system/variables.ts";
-import { attempt } from "../util/errors.ts";
-import { FILES, HINTS, markerRows, TRIGGERS } from "./generated.ts";
+import { fileExists } from "../system/runtime.ts";
+import type { ReadVariable } from "../system/variables.ts";
+import { CATALOGUE, entryFor } from "./catalogue.ts";
 import type { AgentId } from "./generated_ids.ts";
-import type { DetectOptions, Signal } from "./types.ts";
-import { agentNamed, claimsAgent, holds, isFalse, NAME_VARIABLES, OVERRIDE } from "./values.ts";
+import type { Agent, Condition, DetectOptions, Signal } from "./types.ts";
 
-const TRIGGER_SET = /* @__PURE__ */ new Set(TRIGGERS);
-
-/** A signal, and the agent whose rule it is. */
+/** A signal, and the agent that it shows. */
 export interface Match {
   id: AgentId;
   signal: Signal;
+}
+
+/** Switches detection off, or on as a last resort. */
+export const OVERRIDE = "IS_AI_AGENT";
+
+/** The variables in which an agent names itself, strongest first. */
+export const NAME_VARIABLES: readonly string[] = ["AI_AGENT", "AGENT"];
+
+function normalise(value: string | undefined): string {
+  return value?.trim().toLowerCase() ?? "";
+}
+
+/** Whether the value switches something on. */
+export function isTrue(value: string | undefined): boolean {
+  return ["1", "true", "yes", "on"].includes(normalise(value));
+}
+
+/** Whether the value switches something off. */
+export function isFalse(value: string | undefined): boolean {
+  return ["0", "false", "no", "off"].includes(normalise(value));
+}
+
+/** Whether a variable says that there is an agent, whichever one it is. */
+export function claimsAgent(name: string, read: ReadVariable): boolean {
+  const value = read(name);
+  // Build servers use AGENT for their own names, so only AI_AGENT may hold any name.
+  return name === "AI_AGENT" ? !!value?.trim() && !isFalse(value) : isTrue(value);
+}
+
+/** Whether the condition, and all that it is joined to, holds. */
+export function holds(condition: Condition, read: ReadVariable): boolean {
+  const value = read(condition.variable);
+  if (value === undefined) return false;
+  const { equals, contains = "", startsWith = "", notBlank, and = [] } = condition;
+  return (equals === undefined ? !!(notBlank ? value.trim() : value) : value === equals) &&
+    value.includes(contains) &&
+    value.startsWith(startsWith) &&
+    and.every((other) => holds(other, read));
+}
+
+/** Whether `text` is `pattern`. A `*` at the end of the pattern stands for any ending that is not empty. */
+export function fitsPattern(text: string, pattern: string): boolean {
+  if (!pattern.endsWith("*")) return text === pattern;
+  return text.length >= pattern.length && text.startsWith(pattern.slice(0, -1));
+}
+
+/** The agent that has this id or alias. */
+export function agentCalled(name: string): AgentId | undefined {
+  return CATALOGUE.find(({ id, aliases }) => id === name || aliases?.includes(name))?.id;
+}
+
+/** The agent that a value such as `claude-code_2-1-201_agent` or `goose@1.2` names. */
+export function agentNamed(value: string | undefined): AgentId | undefined {
+  // No name is near 64 characters, and the cut bounds the work on a huge value.
+  let name = value && normalise(value).slice(0, 64).split(/[@/]/)[0];
+  while (name) {
+    const id = agentCalled(name.replaceAll("_", "-"));
+    if (id) return id;
+    name = name.slice(0, Math.max(0, name.lastIndexOf("_")));
+  }
+  return undefined;
+}
+
+/** The trace id, if the value is valid W3C Trace Context. */
+export function traceIdOf(traceparent: string): string | null {
+  const [, version, traceId = null, extra] =
+    /^(?!ff)([\da-f]{2})-(?!0{32})([\da-f]{32})-(?!0{16})[\da-f]{16}-[\da-f]{2}(-|$)/
+      .exec(traceparent) ?? [];
+  return version === "00" && extra ? null : traceId;
 }
 
 /** The signal for a variable that matched. */
@@ -21,50 +86,58 @@ export function envSignal(name: string, read: ReadVariable): Signal {
   return { type: "env", name, value: read(name) ?? "" };
 }
 
-/** Whether `path` exists in the world that `options` describes. */
-export function hasFile(path: string, options?: DetectOptions): boolean {
-  const exists = options?.fileExists ?? (options?.env ? undefined : liveFileExists);
-  return !!attempt(() => exists?.(path));
-}
-
-/** Whether this process plainly has no agent, as nearly every one has not. It parses no rule. */
-export function isPlainlyAlone(options: DetectOptions | undefined): boolean {
-  if (options?.env || options?.fileExists || mayHaveAny(TRIGGER_SET, HINTS)) return false;
-  // No callback and no attempt(): in a fresh process, each function costs its compilation.
+function hasFile(path: string, options: DetectOptions | undefined): boolean {
   try {
-    for (let index = 0; index < FILES.length; index++) {
-      if (liveFileExists(FILES[index]?.[0] ?? "")) return false;
-    }
-    return true;
+    if (options?.fileExists) return !!options.fileExists(path);
+    return !options?.env && fileExists(path);
   } catch {
     return false;
   }
 }
 
-/** The matches, strongest first, and at most `limit` of them. */
+/** Every match, strongest first: a name, a marker, a file, and last a claim that names no known agent. */
 export function matches(
   options: DetectOptions | undefined,
   read: ReadVariable,
-  limit = Infinity,
+  firstOnly = false,
 ): Match[] {
   const found: Match[] = [];
-  function add(id: AgentId | undefined, signal: string | Signal): boolean {
-    if (id) {
-      found.push({ id, signal: typeof signal === "string" ? envSignal(signal, read) : signal });
-    }
-    return found.length >= limit;
-  }
   if (!options?.ignoreOverride && isFalse(read(OVERRIDE))) return found;
-  // `some` stops at the limit, and in cold code is faster than `for…of` or a generator.
-  NAME_VARIABLES.some((name) => add(agentNamed(read(name)), name)) ||
-    markerRows().some((row, index) => {
-      const variable = TRIGGERS[index] as string;
-      return read(variable) !== undefined && holds({ variable, ...row[1] }, read) &&
-        add(row[0], variable);
-    }) ||
-    FILES.some((row) => hasFile(row[0], options) && add(row[1], { type: "file", path: row[0] }));
-  if (found.length === 0) {
-    [...NAME_VARIABLES, OVERRIDE].some((name) => claimsAgent(name, read) && add("unknown", name));
+  for (const name of NAME_VARIABLES) {
+    const id = agentNamed(read(name));
+    if (id) found.push({ id, signal: envSignal(name, read) });
+  }
+  for (const { id, markers = [] } of CATALOGUE) {
+    if (firstOnly && found.length > 0) return found;
+    for (const marker of markers) {
+      if (holds(marker, read)) found.push({ id, signal: envSignal(marker.variable, read) });
+    }
+  }
+  for (const { id, file } of CATALOGUE) {
+    if (file && hasFile(file, options)) found.push({ id, signal: { type: "file", path: file } });
+  }
+  if (found.length > 0) return found;
+  for (const name of [...NAME_VARIABLES, OVERRIDE]) {
+    if (claimsAgent(name, read)) found.push({ id: "unknown", signal: envSignal(name, read) });
   }
   return found;
+}
+
+/** The name to show for an agent. */
+export function displayName(id: AgentId): string {
+  return entryFor(id)?.name ?? "AI agent";
+}
+
+/** The full answer for an agent that a signal showed. */
+export function describeAgent<S>(
+  match: { id: AgentId; signal: S },
+  read: ReadVariable,
+): Omit<Agent, "signal"> & { signal: S } {
+  const becomes = entryFor(match.id)?.becomes;
+  const id = becomes && read(becomes.variable) ? becomes.id : match.id;
+  const sessionId = entryFor(id)?.sessionVariables?.map(read).find((value) => value?.trim()) ??
+    null;
+  const traceparent = read("TRACEPARENT") || null;
+  const traceId = traceparent && traceIdOf(traceparent);
+  return { id, name: displayName(id), signal: match.signal, sessionId, traceId, traceparent };
 }

@@ -1,4 +1,4 @@
-// Generated from catalogue.ts and places.ts by `deno task generate`.
+// Generated from catalogue.ts by `deno task generate`.
 
 /** The id of an agent in the catalogue, or `"unknown"`. Later releases add ids. */
 export type AgentId =

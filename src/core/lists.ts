@@ -1,26 +1,55 @@
-// The catalogue as users see it. The pure marks let a bundler drop what is not imported.
+// The catalogue as users see it. Every importer shares these lists, so they are frozen.
+// The PURE marks let a bundler drop a list that is not imported.
 
-import { agentRows, variableRows } from "./generated.ts";
-import type { AgentInfo, Condition } from "./types.ts";
+import { CATALOGUE, OTHER_CI_VARIABLES, PLACES } from "./catalogue.ts";
+import type { CatalogueEntry, CatalogueMarker } from "./catalogue_entry.ts";
+import { NAME_VARIABLES, OVERRIDE } from "./engine.ts";
+import type { AgentInfo, Condition, Marker } from "./types.ts";
 
-// Every importer shares the lists, so one's `sort()` must not reach the others. One function and
-// plain loops: a helper that is called this often makes Bun stop to compile it.
+function publicMarker(marker: CatalogueMarker): Marker {
+  if (marker.and) Object.freeze(marker.and).forEach(Object.freeze);
+  if (!marker.weak) return Object.freeze(marker);
+  const { weak: _weak, ...rest } = marker;
+  return Object.freeze(rest);
+}
+
+function publicEntry(entry: CatalogueEntry): AgentInfo {
+  return Object.freeze({
+    id: entry.id,
+    name: entry.name,
+    aliases: Object.freeze(entry.aliases ?? []),
+    markers: Object.freeze(entry.markers?.map(publicMarker) ?? []),
+    file: entry.file ?? null,
+    sessionVariables: Object.freeze(entry.sessionVariables ?? []),
+    programs: Object.freeze(entry.programs ?? []),
+  });
+}
+
 function listAgents(): readonly AgentInfo[] {
-  const { freeze } = Object;
-  const agents = agentRows();
-  for (let index = 0; index < agents.length; index++) {
-    const agent = agents[index] as AgentInfo;
-    for (let each = 0; each < agent.markers.length; each++) {
-      const { and } = freeze(agent.markers[each] as Condition);
-      if (and) freeze(and).forEach(freeze);
-    }
-    freeze(agent.aliases);
-    freeze(agent.markers);
-    freeze(agent.sessionVariables);
-    freeze(agent.programs);
-    freeze(agent);
+  return Object.freeze(CATALOGUE.map(publicEntry));
+}
+
+function listVariables(): readonly string[] {
+  const names = new Set([OVERRIDE, ...NAME_VARIABLES, "TRACEPARENT"]);
+  for (const name of ["CI", ...OTHER_CI_VARIABLES, "FORCE_COLOR", "NO_COLOR", "TERM"]) {
+    names.add(name);
   }
-  return freeze(agents);
+  function addCondition(condition: Condition | undefined): void {
+    if (condition) names.add(condition.variable);
+    condition?.and?.forEach(addCondition);
+  }
+  PLACES.forEach(addCondition);
+  for (const entry of CATALOGUE) {
+    entry.markers?.forEach(addCondition);
+    addCondition(entry.becomes);
+    addCondition(entry.personSign);
+    entry.sessionVariables?.forEach((name) => names.add(name));
+    if (entry.pidVariable) names.add(entry.pidVariable);
+    if (entry.versionVariable) names.add(entry.versionVariable);
+    if (entry.attendedVariable) names.add(entry.attendedVariable);
+    if (entry.surfaceVariable) names.add(entry.surfaceVariable);
+  }
+  return Object.freeze([...names].sort());
 }
 
 /**
@@ -37,7 +66,7 @@ function listAgents(): readonly AgentInfo[] {
 export const AGENTS: readonly AgentInfo[] = /* @__PURE__ */ listAgents();
 
 /**
- * Every variable that detection, `classify()` and `detectCaller()` read, sorted. It has shared
+ * Every variable that detection, `detectCaller()` and `/output` read, sorted. It has shared
  * ones such as `HOME`, so to hide an agent use `withoutAgentEnv()`.
  *
  * @example
@@ -48,6 +77,4 @@ export const AGENTS: readonly AgentInfo[] = /* @__PURE__ */ listAgents();
  * assert(AGENT_ENV_VARS.includes("CLAUDECODE"));
  * ```
  */
-export const AGENT_ENV_VARS: readonly string[] = /* @__PURE__ */ Object.freeze(
-  /* @__PURE__ */ variableRows(),
-);
+export const AGENT_ENV_VARS: readonly string[] = /* @__PURE__ */ listVariables();

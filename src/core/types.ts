@@ -28,6 +28,31 @@ export interface Answer extends Omit<Agent, "signal"> {
   signal: Signal | { type: "process"; name: string };
 }
 
+/** The AI tool that this process runs in. */
+export interface Environment {
+  /** `agent`: an agent. `hybrid`: a person or an agent. `interactive`: a person. */
+  type: "agent" | "hybrid" | "interactive";
+  /** The tool's id in the catalogue. */
+  id: AgentId;
+  /** The name to show. */
+  name: string;
+  /** What matched. */
+  signal: Signal;
+}
+
+/** Where an agent is used from. */
+export type Surface = "terminal" | "editor" | "desktop" | "cloud" | "sdk";
+
+/** The coding agent at the other end of an MCP connection. */
+export interface McpClient {
+  /** A stable id, such as `claude-code`. */
+  id: AgentId;
+  /** The name to show, such as `Claude Code`. */
+  name: string;
+  /** The version that it sent, or null if that is not the agent's own. */
+  version: string | null;
+}
+
 /** Where detection looks. With no options it looks at this process. */
 export interface DetectOptions {
   /** Variables to use. With these given, nothing live is read. */

@@ -1,4 +1,4 @@
-import { holds } from "../core/values.ts";
+import { holds } from "../core/engine.ts";
 import { homeFolder, joinPath } from "../system/platform.ts";
 import { type Env, type ReadVariable, variableReader } from "../system/variables.ts";
 import { requireChoice } from "../util/checks.ts";

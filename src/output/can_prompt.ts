@@ -1,15 +1,8 @@
 import { detectCaller } from "../ancestors/mod.ts";
-import { isFalse } from "../core/values.ts";
+import { OTHER_CI_VARIABLES } from "../core/catalogue.ts";
+import { isFalse } from "../core/engine.ts";
 import { isTerminal } from "../system/stdio.ts";
 import { variableReader } from "../system/variables.ts";
-
-/** Build servers that do not set `CI`. */
-const OTHER_CI_VARIABLES = [
-  "CONTINUOUS_INTEGRATION",
-  "JENKINS_URL",
-  "TEAMCITY_VERSION",
-  "TF_BUILD",
-];
 
 function isCi(): boolean {
   const read = variableReader();

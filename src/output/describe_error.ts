@@ -1,6 +1,6 @@
 import { attempt } from "../util/errors.ts";
 import { stripAnsi } from "../util/text.ts";
-import { Budget } from "./budget.ts";
+import { Budget, withinBudget } from "./budget.ts";
 import { locate } from "./location.ts";
 import { toPlainData } from "./plain_data.ts";
 
@@ -54,6 +54,25 @@ export function messageWithin(error: unknown, budget: Budget): string {
   );
 }
 
+/** A stack begins with the message. The two parts are cut apart, so that a long message leaves the frames. */
+function stackWithin(
+  stack: unknown,
+  message: unknown,
+  budget: Budget,
+): { stack: string | null; frames: string } {
+  if (typeof stack !== "string") return { stack: null, frames: "" };
+  if (!budget.canRead(stack)) return { stack: budget.take(stack), frames: "" };
+  // The message may quote another process's stack.
+  const messageAt = typeof message === "string" && budget.canRead(message)
+    ? stack.indexOf(message)
+    : -1;
+  const messageEnd = messageAt < 0 ? 0 : messageAt + (message as string).length;
+  const framesAt = Math.max(messageEnd, stack.indexOf("\n    at ", messageEnd));
+  const head = stripAnsi(budget.take(stack.slice(0, framesAt)));
+  const frames = stripAnsi(budget.take(stack.slice(framesAt)));
+  return { stack: head + frames, frames };
+}
+
 /** Objects are left out: HTTP clients hang whole requests, with credentials, on their errors. */
 function ownFields(error: object, budget: Budget): [string, unknown][] {
   const fields: [string, unknown][] = [];
@@ -90,8 +109,8 @@ export function describeWithin(
   const name = hasMessage ? text(field("name"), LABEL_BYTES) ?? "Error" : "NonError";
   const codeText = typeof code === "number" ? code : text(code, LABEL_BYTES);
   const message = messageWithin(error, budget);
-  const stack = text(field("stack"));
-  const { file, line, column } = locate(Object(error), stack, hasMessage ? message : "");
+  const { stack, frames } = stackWithin(field("stack"), field("message"), budget);
+  const { file, line, column } = locate(Object(error), frames);
   const own = { name, message, code: codeText, file: text(file, LABEL_BYTES), line, column, stack };
   const fields = hasMessage ? ownFields(error as object, budget) : [];
   const cause = inner(field("cause"));
@@ -120,6 +139,8 @@ export function describeWithin(
  * ```
  */
 export function describeError(error: unknown): ErrorDescription & Record<string, unknown> {
-  const budget = new Budget();
-  return { ...describeWithin(error, budget), ...budget.isCut && { truncated: true } };
+  return withinBudget((budget) => ({
+    ...describeWithin(error, budget),
+    ...budget.isCut && { truncated: true },
+  }));
 }

@@ -39,15 +39,8 @@ function frameLocation(frame: string): Location | undefined {
   return locationAt(file, Number(position[1]), position[2] && Number(position[2]));
 }
 
-function stackLocation(stack: string, message: string): Location | undefined {
-  // The message comes first, and may quote another process's stack.
-  const start = stack.indexOf(message);
-  const frames = (start < 0 ? stack : stack.slice(start + message.length)).split("\n");
-  return frames.map(frameLocation).find(Boolean);
-}
-
 /** The place that the error states, else its first frame outside the runtime. */
-export function locate(error: object, stack: string | null, message: string): Location {
+export function locate(error: object, frames: string): Location {
   return attempt(() => statedLocation(error as Record<string, unknown>)) ??
-    stackLocation(stack ?? "", message) ?? { file: null, line: null, column: null };
+    frames.split("\n").map(frameLocation).find(Boolean) ?? { file: null, line: null, column: null };
 }

@@ -2,7 +2,7 @@ import { warn } from "../system/stdio.ts";
 import { requireChoice } from "../util/checks.ts";
 import { attempt } from "../util/errors.ts";
 import { escapeControls, stripAnsi } from "../util/text.ts";
-import { Budget } from "./budget.ts";
+import { type Budget, withinBudget } from "./budget.ts";
 import { describeWithin, messageWithin } from "./describe_error.ts";
 import { formatFor, wantsColour } from "./mode.ts";
 import { isError, toPlainData } from "./plain_data.ts";
@@ -56,8 +56,8 @@ function createRecord(
   defaultLabel: unknown,
   message: unknown,
   given: unknown,
+  budget: Budget,
 ): LogRecord {
-  const budget = new Budget();
   // First, so that a record which is cut keeps them.
   const label = typeof defaultLabel === "string" ? budget.take(defaultLabel, LABEL_BYTES) : null;
   const text = messageWithin(message, budget);
@@ -104,7 +104,9 @@ export function createLogger(options?: LoggerOptions): Logger {
     return (message, fields) => {
       // A caller whose stack is nearly full loses the record, which is better than ending.
       attempt(() => {
-        const record = createRecord(level, options?.label, message, fields);
+        const record = withinBudget((budget) =>
+          createRecord(level, options?.label, message, fields, budget)
+        );
         warn(
           format === "json"
             ? escapeControls(JSON.stringify(record))

@@ -1,6 +1,6 @@
 import { detect, isAiAgent } from "../core/detect.ts";
 import type { Agent } from "../core/types.ts";
-import { isFalse } from "../core/values.ts";
+import { isFalse } from "../core/engine.ts";
 import { isTerminal } from "../system/stdio.ts";
 import { variableReader } from "../system/variables.ts";
 import { requireChoice } from "../util/checks.ts";

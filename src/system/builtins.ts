@@ -1,6 +1,8 @@
 // Node's built-ins for code that runs at start-up. A static `import "node:fs"`
 // loads streams and promises with it, which costs more than all of detection.
 
+import { FALLBACK_LOADER, type Loader, loader } from "./runtime.ts";
+
 interface Builtins {
   crypto: typeof import("node:crypto");
   fs: typeof import("node:fs");
@@ -11,37 +13,28 @@ interface Builtins {
   v8: typeof import("node:v8");
   vm: typeof import("node:vm");
   url: typeof import("node:url");
+  worker_threads: typeof import("node:worker_threads");
   child_process: typeof import("node:child_process");
 }
 
-type Loader = (id: string) => unknown;
-
 const LEAST_RUNTIMES = "It needs Node 18, Bun 1.1 or Deno 2.1";
-
-// Global, since a build can hold several copies of this file.
-const FALLBACK = "is-ai-agent.require";
-
-/** What loads a built-in module here, if anything does. */
-export function loader(): Loader | undefined {
-  return globalThis.process?.getBuiltinModule ??
-    (globalThis as Record<symbol, Loader>)[Symbol.for(FALLBACK)];
-}
 
 /** Whether built-in modules can be loaded. A browser and some workers have none. */
 export function hasBuiltins(): boolean {
   return !!loader();
 }
 
-/** Gives Node before 20.16 or 22.3, and Bun 1.1, their way to a built-in module. */
-export function useFallback({ createRequire }: { createRequire(from: string): Loader }): void {
-  // Built-ins resolve from any path.
-  const from = globalThis.process.execPath;
-  (globalThis as Record<symbol, Loader>)[Symbol.for(FALLBACK)] = createRequire(from);
-}
-
-/** For code that starts by path, where the package's conditions cannot choose the fallback. */
+/**
+ * Gives Node before 20.16 or 22.3, and Bun 1.1, a way to load built-in modules. It is for code that
+ * is started by its path, since there the package's conditions cannot choose the wrapper for them.
+ */
 export async function prepareBuiltins(): Promise<void> {
-  if (globalThis.process && !hasBuiltins()) useFallback(await import("node:module"));
+  if (!globalThis.process || hasBuiltins()) return;
+  // Bundlers follow an import of a plain string, and a browser bundle would fail on this one.
+  const { createRequire } = await import(["node", "module"].join(":"));
+  (globalThis as Record<symbol, Loader>)[Symbol.for(FALLBACK_LOADER)] = createRequire(
+    globalThis.process.execPath,
+  );
 }
 
 /** Loads a built-in module on first use. Throws, with the cause, where there are none. */

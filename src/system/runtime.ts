@@ -1,7 +1,5 @@
-// The shim over Deno, Node and Bun. It never prompts, and it has no static
-// `node:` import, so the core also loads in a browser.
-
-import { attempt } from "../util/errors.ts";
+// What detection needs from Deno, Node or Bun. It never prompts, and it imports
+// nothing, so detection loads quickly and also works in a browser.
 
 type Permission =
   | { name: "env"; variable?: string }
@@ -47,8 +45,34 @@ export function isWindows(): boolean {
 
 /** Whether this may be done without a prompt. Only Deno has to be asked. */
 export function isPermitted(permission: Permission): boolean {
-  const { Deno } = globals;
-  return !Deno || attempt(() => Deno.permissions.querySync(permission).state) === "granted";
+  try {
+    return !globals.Deno || globals.Deno.permissions.querySync(permission).state === "granted";
+  } catch {
+    return false;
+  }
+}
+
+/** Loads a built-in module such as `node:fs`. */
+export type Loader = (id: string) => unknown;
+
+/** The global symbol under which old runtimes keep their loader. A build can hold several copies of this file. */
+export const FALLBACK_LOADER = "is-ai-agent.require";
+
+/** What loads a built-in module here, if anything does. */
+export function loader(): Loader | undefined {
+  return globalThis.process?.getBuiltinModule ??
+    (globalThis as Record<symbol, Loader>)[Symbol.for(FALLBACK_LOADER)];
+}
+
+/** Whether the path exists. It never prompts, but it may throw. */
+export function fileExists(path: string): boolean {
+  // Loading node:fs costs Deno and Bun several milliseconds, so each uses its own way first.
+  const { Bun, Deno } = globals;
+  if (Deno) return isPermitted({ name: "read", path }) && !!Deno.statSync(path);
+  // This is the time that Bun gives a missing file. If that changes, node:fs still answers rightly.
+  if (Bun?.file(path).lastModified === 2 ** 52 - 1) return false;
+  const fs = loader()?.("node:fs") as { existsSync(path: string): boolean } | undefined;
+  return !!fs?.existsSync(path);
 }
 
 /** The error's text for a permission that is missing. */

@@ -37,3 +37,9 @@ export function fitsInHeap(bytes: number): boolean {
     : attempt(() => builtin("v8").getHeapStatistics().total_available_size);
   return bytes < (free ?? 100e6);
 }
+
+/** Whether this code runs in a worker thread, where an exit ends only the thread. */
+export function isWorker(): boolean {
+  return "WorkerGlobalScope" in globalThis ||
+    attempt(() => builtin("worker_threads").isMainThread) === false;
+}

@@ -1,6 +1,5 @@
 // Reads variables, without ever throwing or prompting.
 
-import { attempt } from "../util/errors.ts";
 import { globals, isPermitted, isWindows } from "./runtime.ts";
 
 /** Variables as a record, or as a function that looks one up. */
@@ -13,7 +12,7 @@ export type ReadVariable = (name: string) => string | undefined;
 
 function liveEnv(): Env | undefined {
   const { Deno } = globals;
-  if (!Deno) return attempt(() => globals.process?.env);
+  if (!Deno) return (variable) => globals.process?.env[variable];
   const mayReadAll = isPermitted({ name: "env" });
   return (variable) => {
     try {
@@ -50,30 +49,4 @@ export function variableReader(given?: Env): ReadVariable {
       return undefined;
     }
   };
-}
-
-/**
- * False when surely none of these live variables is set, with its hint in its value if it has one.
- * One function with plain loops, since in a fresh process each further one costs its compilation.
- */
-export function mayHaveAny(
-  wanted: ReadonlySet<string>,
-  hints: Readonly<Record<string, string>>,
-): boolean {
-  try {
-    const { Deno } = globals;
-    if (Deno ? !isPermitted({ name: "env" }) : isWindows()) return true;
-    const env = Deno ? {} : globals.process?.env ?? {};
-    // On Node, listing the names once is much quicker than a hundred look-ups that miss.
-    const names = Deno ? [...wanted] : Reflect.ownKeys(env);
-    for (let index = 0; index < names.length; index++) {
-      const name = names[index] as string;
-      if (
-        wanted.has(name) && (Deno ? Deno.env.get(name) : env[name])?.includes(hints[name] ?? "")
-      ) return true;
-    }
-    return false;
-  } catch {
-    return true;
-  }
 }

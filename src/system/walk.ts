@@ -1,8 +1,8 @@
 // Walks from this process up to the first one.
 
-import { errorCode } from "../util/errors.ts";
+import { attempt, errorCode } from "../util/errors.ts";
 import { platform } from "./platform.ts";
-import { isOlder, type ProcessTable } from "./process_table.ts";
+import { isOlder, type LiveProcess, type ProcessTable } from "./process_table.ts";
 import { readProcessTable } from "./processes.ts";
 import { globals, isPermitted } from "./runtime.ts";
 
@@ -20,6 +20,8 @@ export interface Tree {
   processes: TreeProcess[];
   /** Whether the walk reached the first process, so that what it did not see is not there. */
   isWhole: boolean;
+  /** Set if the walk ended at a parent that has gone. It tells whether a process may be above that gap. */
+  mayBeAboveGap?: (pid: number) => boolean;
   /** The error that ended the walk. */
   problem?: string;
 }
@@ -36,6 +38,13 @@ export function processIn(table: ProcessTable, pid: number): TreeProcess {
   return { pid, argv: table.argumentsOf(pid), followLink: (path) => table.followLink(pid, path) };
 }
 
+function startedBefore(child: LiveProcess, table: ProcessTable): (pid: number) => boolean {
+  return (pid) => {
+    const process = attempt(() => table.find(pid));
+    return !!process && !isOlder(child, process);
+  };
+}
+
 /** Follows parents from `pid`, which is left out, until one is missing, denied or seen twice. */
 export function walkFrom(pid: number, table: ProcessTable): Tree {
   const processes: TreeProcess[] = [];
@@ -45,7 +54,9 @@ export function walkFrom(pid: number, table: ProcessTable): Tree {
     while (child && !seen.has(child.parent)) {
       const parent = table.find(child.parent);
       // Windows keeps a dead parent's pid, which a later process may have.
-      if (!parent || isOlder(child, parent)) break;
+      if (!parent || isOlder(child, parent)) {
+        return { processes, isWhole: false, mayBeAboveGap: startedBefore(child, table) };
+      }
       seen.add(parent.pid);
       processes.push(processIn(table, parent.pid));
       child = parent;

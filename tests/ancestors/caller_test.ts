@@ -1,12 +1,12 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { shellLine, writeFile } from "../../scripts/support/project.ts";
 import { detectCaller } from "../../src/ancestors/mod.ts";
-import { judgeCaller } from "../../src/core/caller.ts";
+import { judgeCaller } from "../../src/ancestors/judge_caller.ts";
 import { agentEnv, agentHeaders } from "../../src/core/carry.ts";
-import { identifyAncestors } from "../../src/core/identify.ts";
+import { identifyAncestors } from "../../src/ancestors/identify.ts";
 import { AGENT_ENV_VARS } from "../../src/core/lists.ts";
-import { isInteractiveShell } from "../../src/core/shells.ts";
-import { isTrue } from "../../src/core/values.ts";
+import { isInteractiveShell } from "../../src/ancestors/shells.ts";
+import { isTrue } from "../../src/core/engine.ts";
 import { walkProcessTree } from "../../src/system/walk.ts";
 import {
   anyEnv,
@@ -23,7 +23,9 @@ import fc from "fast-check";
 for (const { name, expect, ...given } of CALLER_CASES) {
   Deno.test(`detectCaller() answers the case: ${name}`, () => {
     const caller = detectCaller(given) ?? { id: null };
-    for (const key of Object.keys(expect)) assertEquals(caller[key], expect[key], key);
+    const { oneOf, ...keys } = expect;
+    if (oneOf) assert(oneOf.includes(caller.id), caller.id);
+    for (const key of Object.keys(keys)) assertEquals(caller[key], keys[key], key);
   });
 }
 
@@ -58,6 +60,7 @@ Deno.test("a caller has its keys in order, and can be carried", () => {
       version: null,
       attended: null,
       outer: [],
+      surface: null,
     }),
   );
   assertEquals(agentEnv(caller), { AI_AGENT: "goose", AGENT_SESSION_ID: "s", TRACEPARENT });
@@ -176,7 +179,7 @@ testOnRuntimes("--caller names the live inner agent, with its pid", async ({ cli
   const json = JSON.parse(output);
   assertEquals(
     Object.keys(json).join(" "),
-    "detected id name signal session_id trace_id traceparent pid version attended outer",
+    "detected id name signal session_id trace_id traceparent pid version attended outer surface",
   );
   assertEquals([json.id, json.session_id, json.pid, json.version, json.outer[0]], [
     "codex",

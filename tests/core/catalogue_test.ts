@@ -3,9 +3,8 @@ import { AGENT_ENV_VARS, AGENTS, classify, detect, isAiAgent } from "../../mod.t
 import { writeFile } from "../../scripts/support/project.ts";
 import { detectCaller } from "../../src/ancestors/mod.ts";
 import { conditionText } from "../../src/cli/conditions.ts";
-import { CATALOGUE } from "../../src/core/catalogue.ts";
-import { PLACES } from "../../src/core/places.ts";
-import { holds } from "../../src/core/values.ts";
+import { CATALOGUE, PLACES } from "../../src/core/catalogue.ts";
+import { holds } from "../../src/core/engine.ts";
 import { CALLER_CASES, CAPTURES, CASES, envFor } from "../support/cases.ts";
 import { exec, testOnRuntimes } from "../support/processes.ts";
 

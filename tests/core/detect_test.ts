@@ -179,8 +179,10 @@ testOnRuntimes(
   "the live file check finds a file or a folder, and nothing else",
   async (runtime, dir) => {
     const paths = [writeFile(dir, ".empty", ""), dir, join(dir, "missing")];
-    const code = `import { hasFile } from "${runtime.url("src/core/engine")}";
-    console.log(${JSON.stringify(paths)}.map((path) => hasFile(path)).join());`;
+    const code = `import { fileExists } from "${runtime.url("src/system/runtime")}";
+    console.log(${
+      JSON.stringify(paths)
+    }.map((path) => { try { return fileExists(path); } catch { return false; } }).join());`;
     assertEquals(
       (await exec([...runtime.argv, writeFile(dir, "main.mjs", code)])).stdout,
       "true,true,false\n",

@@ -1,6 +1,6 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { IS_WINDOWS, writeFile } from "../../scripts/support/project.ts";
-import { identifyAncestors } from "../../src/core/identify.ts";
+import { identifyAncestors } from "../../src/ancestors/identify.ts";
 import { psTable, windowsTable } from "../../src/system/listing.ts";
 import { ps } from "../../src/system/tools.ts";
 import { walkFrom } from "../../src/system/walk.ts";

@@ -1,9 +1,8 @@
 // The parts of the shell script that come from the catalogue.
 
-import { CATALOGUE } from "../../core/catalogue.ts";
-import { detailsOf } from "../../core/describe.ts";
+import { CATALOGUE, entryFor } from "../../core/catalogue.ts";
 import type { Condition } from "../../core/types.ts";
-import { NAME_VARIABLES, OVERRIDE } from "../../core/values.ts";
+import { displayName, NAME_VARIABLES, OVERRIDE } from "../../core/engine.ts";
 
 function quoted(text: string): string {
   return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
@@ -69,7 +68,7 @@ export function detailsText(): string {
     becomes ? `  [ "$ia_id" = ${id} ] && ${testOf(becomes)} && ia_id=${becomes.id}\n` : []
   );
   const cases = [...CATALOGUE.map(({ id }) => id), "unknown" as const].map((id) => {
-    const { name, sessionVariables } = detailsOf(id);
+    const [name, sessionVariables = []] = [displayName(id), entryFor(id)?.sessionVariables];
     return `    ${id}) ${
       ["ia_details", quoted(name), ...sessionVariables.map(valueOf)].join(" ")
     } ;;\n`;

@@ -1,10 +1,10 @@
-// detect() runs on generated tables. This is the same contract, read straight off the catalogue.
+// The contract of detect(), written a second time and in another way, to check the engine against.
 
 import { assertEquals } from "@std/assert";
 import { IS_WINDOWS, writeFile } from "../../scripts/support/project.ts";
 import { CATALOGUE, entryFor } from "../../src/core/catalogue.ts";
 import { detectAll } from "../../src/core/detect.ts";
-import { claimsAgent, holds, isFalse } from "../../src/core/values.ts";
+import { claimsAgent, holds, isFalse } from "../../src/core/engine.ts";
 import { anyEnv, CASES, checkProperty } from "../support/cases.ts";
 import { exec, testOnRuntimes } from "../support/processes.ts";
 import fc from "fast-check";
@@ -48,7 +48,7 @@ const brief = (agents) =>
     { id, name, signal, sessionId },
   ) => [id, name, signal.name ?? signal.path, sessionId]);
 
-Deno.test("the generated tables give the catalogue's answers", () => {
+Deno.test("the engine gives the catalogue's answers", () => {
   const check = (env, hasFile) =>
     assertEquals(brief(detectAll({ env, fileExists: () => hasFile })), plainAnswers(env, hasFile));
   checkProperty(anyEnv, fc.boolean(), check);

@@ -17,7 +17,9 @@ const STAYS_OPEN = /^(?:-noexit|\/k)$/i;
 /** Whether this is a shell with no `-c` and no script. */
 export function isInteractiveShell([first = "", ...args]: readonly string[]): boolean {
   // A login shell has a dash before its name.
-  if (!SHELLS.includes(programOf({ argv: [first.replace(/^-/, "")] }).name ?? "")) return false;
+  if (!SHELLS.includes(programOf({ argv: [first.replace(/^-/, ""), ...args] }).name ?? "")) {
+    return false;
+  }
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] ?? "";
     if (STAYS_OPEN.test(arg)) return true;

@@ -1,5 +1,5 @@
-// What a command line runs. No regular expressions on the usual path: compiling them takes as
-// long as the whole walk of the tree.
+// Finds what a command line runs. The usual path uses no regular expression, since compiling them
+// takes as long as the whole walk of the tree.
 
 import type { TreeProcess } from "../system/walk.ts";
 
@@ -61,10 +61,13 @@ const SCRIPT_ENDINGS = ["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"];
 const MOST_WORDS_IN_PATH = 16;
 const TARGETS = ["-x86_64-", "-aarch64-"];
 
+/** Launchers keep the real program beside them as `.name`, and Nix as `.name-wrapped`. */
+function unwrapped(file: string): string {
+  return file[0] === "." ? file.replace(/^\.+|(-(un)?wrapped_*)+$/g, "") : file;
+}
+
 function nameOf(path: string): string | undefined {
-  const start = path.lastIndexOf("/") + 1;
-  // Launchers keep the real program beside them as `.name`.
-  const file = path.slice(path[start] === "." ? start + 1 : start);
+  const file = unwrapped(path.slice(path.lastIndexOf("/") + 1));
   const dot = file.lastIndexOf(".");
   const ending = dot < 0 ? "" : file.slice(dot + 1).toLowerCase();
   if (SCRIPT_ENDINGS.includes(ending)) return undefined;
@@ -105,17 +108,30 @@ function scriptOf(interpreter: Interpreter, args: readonly string[]): string | u
   return undefined;
 }
 
+const LOOKS_LIKE_ARGUMENT = /^([-/~.]|\w+:)/;
+/** Such as `a.exe`, `bin/a` or `code/code`. */
+const LOOKS_LIKE_PROGRAM = /\.exe$|\/(bin|MacOS)\/[^/]+$|\/([^/]+)\/\2$/i;
+
 /**
  * A process can rewrite its first word to its whole command line, as npm and Electron do. A path can
- * hold spaces too, so the disk decides where the program ends, or else the look of the next word.
+ * hold spaces too, so the disk decides where the program ends. Without the disk, it is a guess.
  */
-function pathInTitle(title: string, followLink: TreeProcess["followLink"]): string {
+function pathInTitle(
+  title: string,
+  isAlone: boolean,
+  followLink: TreeProcess["followLink"],
+): string {
   const words = title.split(" ", MOST_WORDS_IN_PATH);
   if (!words[0]?.includes("/")) return words[0] ?? "";
-  const starts = words.map((_, index) => words.slice(0, index + 1).join(" "));
-  const argumentAt = words.findIndex((word, index) => index > 0 && /^([-/~.]|\w+:)/.test(word));
-  const possible = argumentAt < 0 ? starts : starts.slice(0, argumentAt);
-  return possible.filter((path) => followLink?.(path)).at(-1) ?? possible.at(-1) ?? "";
+  const argumentAt = words.findIndex((word, index) => index > 0 && LOOKS_LIKE_ARGUMENT.test(word));
+  const starts = words.slice(0, argumentAt < 0 ? undefined : argumentAt)
+    .map((_, index) => words.slice(0, index + 1).join(" "));
+  const onDisk = starts.filter((path) => followLink?.(path)).at(-1);
+  // Folders with a space nearly always go on with a capital, as in `Program Files`.
+  const guess = starts.find((path, index) =>
+    isAlone && (LOOKS_LIKE_PROGRAM.test(path) || !/^[A-Z(]/.test(words[index + 1] ?? ""))
+  );
+  return onDisk ?? guess ?? starts.at(-1) ?? "";
 }
 
 /** The first word's path, and the name of its program. */
@@ -123,7 +139,7 @@ export function programOf(
   { argv, followLink }: Pick<TreeProcess, "argv" | "followLink">,
 ): { path: string; name: string | undefined } {
   const first = (argv[0] ?? "").replaceAll("\\", "/");
-  const path = first.includes(" ") ? pathInTitle(first, followLink) : first;
+  const path = first.includes(" ") ? pathInTitle(first, !argv[1], followLink) : first;
   return { path, name: nameOf(path) };
 }
 

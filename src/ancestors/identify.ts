@@ -1,0 +1,89 @@
+// Tells which processes are which agents.
+
+import { CATALOGUE } from "../core/catalogue.ts";
+import type { CatalogueEntry } from "../core/catalogue_entry.ts";
+import type { AgentId } from "../core/generated_ids.ts";
+import type { ReadVariable } from "../system/variables.ts";
+import type { Tree, TreeProcess } from "../system/walk.ts";
+import { type Launch, launchOf } from "./launch.ts";
+
+/** An agent above this process. */
+export interface Ancestor {
+  /** Its id in the catalogue. */
+  id: AgentId;
+  /** The name to show. */
+  name: string;
+  /** Its nearest process, or null when the ancestors were given. */
+  pid: number | null;
+  /** The program name that matched, such as `cn`. */
+  program: string;
+}
+
+/** Whether the file at `path` is directly in a folder that ends like `pattern`. A last `*` is any one folder. */
+function isInFolder(path: string, pattern: string): boolean {
+  const isAny = pattern.endsWith("/*");
+  const folder = path.split("/").slice(0, isAny ? -2 : -1).join("/");
+  return folder.endsWith(`/${isAny ? pattern.slice(0, -2) : pattern}`);
+}
+
+function isProgramOf(
+  entry: CatalogueEntry,
+  { name = "", path }: Launch,
+  argv: readonly string[],
+): boolean {
+  if (entry.programs?.includes(name)) {
+    return !entry.desktopAppFolder || !isInFolder(path, entry.desktopAppFolder);
+  }
+  const paths = name === entry.launcher ? argv.map((arg) => arg.replaceAll("\\", "/")) : [path];
+  return !!entry.programFolders?.some((folder) => paths.some((each) => isInFolder(each, folder)));
+}
+
+function entryLaunched(launch: Launch, argv: readonly string[]): CatalogueEntry | undefined {
+  for (const each of launch.packages) {
+    const entry = CATALOGUE.find((entry) => entry.packages?.includes(each));
+    if (entry) return entry;
+  }
+  const entry = CATALOGUE.find((entry) => isProgramOf(entry, launch, argv));
+  // Another package's command of the same name is not the agent.
+  return entry?.packages && launch.packages.length > 0 ? undefined : entry;
+}
+
+/** The pid that an agent's own variable gives. */
+export function namedPid({ pidVariable }: CatalogueEntry, read: ReadVariable): number | undefined {
+  const value = pidVariable && read(pidVariable)?.trim();
+  return value && String(Number.parseInt(value)) === value ? Number(value) : undefined;
+}
+
+/**
+ * The agents among these processes, with neighbours of one agent merged. With `read` given, a process
+ * that an agent's pid variable names is that agent too.
+ */
+export function identifyAncestors(
+  processes: readonly TreeProcess[],
+  read?: ReadVariable,
+): Ancestor[] {
+  const ancestors: Ancestor[] = [];
+  const withPid = read ? CATALOGUE.filter((entry) => namedPid(entry, read)) : [];
+  for (const process of processes) {
+    const launch = launchOf(process);
+    const entry = (launch && entryLaunched(launch, process.argv)) ??
+      withPid.find((entry) => read && namedPid(entry, read) === process.pid);
+    if (!entry || entry.id === ancestors.at(-1)?.id) continue;
+    // The name is always a word from the catalogue, since a process's arguments can hold secrets.
+    const names = [...entry.programs ?? [], ...entry.packages ?? [], entry.id];
+    const program = names.find((name) => name === launch?.name) ?? names[0] ?? "";
+    ancestors.push({ id: entry.id, name: entry.name, pid: process.pid, program });
+  }
+  return ancestors;
+}
+
+/** Argument lists that were passed in, as a whole tree. Anything but a list of strings is left out. */
+export function givenTree(ancestors: unknown): Tree {
+  const lists: unknown[] = Array.isArray(ancestors) ? ancestors : [];
+  const processes = lists
+    .filter((argv): argv is string[] =>
+      Array.isArray(argv) && argv.every((arg) => typeof arg === "string")
+    )
+    .map((argv) => ({ pid: null, argv }));
+  return { processes, isWhole: processes.length === lists.length };
+}
