@@ -12,7 +12,7 @@
  * @module
  */
 
-export type { AgentId } from "./src/core/generated_ids.ts";
+export { AGENT_ENV_VARS, type AgentId } from "./src/core/generated_ids.ts";
 export { agentEnv, agentHeaders, withoutAgentEnv } from "./src/core/carry.ts";
 export {
   classify,
@@ -22,7 +22,7 @@ export {
   detectWith,
   isAiAgent,
 } from "./src/core/detect.ts";
-export { AGENT_ENV_VARS, AGENTS } from "./src/core/lists.ts";
+export { AGENTS } from "./src/core/agents.ts";
 export type {
   Agent,
   AgentInfo,

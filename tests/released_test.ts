@@ -40,6 +40,10 @@ for (const released of [first, second]) {
           assertEquals(command.shape.filter((key) => !shape.includes(key)), [], command.args);
           const ordered = command.shape.filter((key) => !key.includes("[]"));
           assertEquals(shape.filter((key) => ordered.includes(key)), ordered, command.args);
+          // That server ends with its agent, which has just exited. The next commands need one that lasts.
+          if (command.args.includes("--with-agent")) {
+            await outcomeOf(NODE.cli, { ...command, args: "run --force -- SERVER" }, dir);
+          }
         }
       } finally {
         await exec([...NODE.cli, "stop", "--all"], {

@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { entryFor } from "../../src/core/catalogue.ts";
+import { entryFor } from "../../src/core/engine.ts";
 import { attempt } from "../../src/util/errors.ts";
 import { shellLine } from "../support/project.ts";
 import type { Plan } from "./drive.ts";

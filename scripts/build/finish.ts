@@ -1,13 +1,15 @@
-// The last step of both npm builds.
+// The last step of both npm builds. It bundles the compiler's files, without minifying them.
 
-import { build, type BuildOptions, type BuildResult, stop } from "esbuild";
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, join } from "node:path";
+import { build, type BuildOptions, type OutputChunk, type Plugin } from "rolldown";
+import { dts } from "rolldown-plugin-dts";
+import * as catalogue from "../../src/core/catalogue.ts";
 import { FALLBACK_LOADER } from "../../src/system/runtime.ts";
 import { writeFile } from "../support/project.ts";
 import manifest from "../../package.json" with { type: "json" };
 
-/** Each is one file, because it runs at every start of a tool or a hook, and Node takes about 0.4 ms a file. */
+/** Each is one file, because it runs at every start of a tool or a hook, and Node takes 0.5 ms a file. */
 const SINGLE_FILES = ["mod.js", "src/hooks/mod.js"];
 
 /** These share their code. The supervisor is listed because another process starts it by its path. */
@@ -19,27 +21,66 @@ const SHARING = [
   "src/background/supervisor.js",
 ];
 
+/** The shared files. The first holds all that the plain command needs, so that it loads only two. */
+const SHARED_FILES = [
+  {
+    name: "core",
+    test:
+      /src[\\/](core[\\/](?!agents|carry)|util[\\/]|cli[\\/](answer|args|version)\.|system[\\/](builtins|runtime|self|stdio|variables)\.)/,
+  },
+  { name: "ancestors", test: /src[\\/]ancestors[\\/]/ },
+];
+
 const ENTRIES = Object.values(manifest.exports).filter((entry) => typeof entry !== "string");
 
-/** Bundles the compiler's files, and returns the new files without writing them. */
+/** Writes the catalogue's tables as JSON, a row a line. Bun reads that 0.5 ms faster than a literal. */
+const CATALOGUE_AS_JSON: Plugin = {
+  name: "catalogue-as-json",
+  load(id): string | undefined {
+    if (!/core[\\/]catalogue\.js$/.test(id)) return undefined;
+    return Object.entries(catalogue).map(([name, rows]) => {
+      const json = `[\n${rows.map((row) => JSON.stringify(row)).join(",\n")}\n]`;
+      const literal = `\`${json.replace(/[\\`$]/g, "\\$&")}\``;
+      return `export const ${name} = /* @__PURE__ */ JSON.parse(${literal});`;
+    }).join("\n");
+  },
+};
+
+/** Bundles these files of `esm`, and returns the new files without writing them. */
 async function bundle(
   esm: string,
-  entryPoints: string[],
-  options: BuildOptions = {},
-): Promise<BuildResult<{ write: false; metafile: true }>> {
-  return await build({
-    absWorkingDir: esm,
-    entryPoints,
-    outbase: esm,
-    outdir: esm,
-    allowOverwrite: true,
-    bundle: true,
-    format: "esm",
-    platform: "node",
-    target: "es2022",
-    ...options,
+  files: string[],
+  { output, ...options }: BuildOptions,
+): Promise<OutputChunk[]> {
+  const result = await build({
+    cwd: esm,
+    input: Object.fromEntries(
+      files.map((file) => [file.replace(/\.(js|ts)$/, ""), join(esm, file)]),
+    ),
+    external: /^node:/,
+    tsconfig: false,
     write: false,
-    metafile: true,
+    experimental: { attachDebugInfo: "none" },
+    ...options,
+    output: {
+      format: "esm",
+      minifyInternalExports: false,
+      chunkFileNames: "shared/[name].js",
+      ...output,
+    },
+  });
+  return result.output.filter((file) => file.type === "chunk");
+}
+
+function bundleCode(
+  esm: string,
+  files: string[],
+  groups: typeof SHARED_FILES = [],
+): Promise<OutputChunk[]> {
+  return bundle(esm, files, {
+    plugins: [CATALOGUE_AS_JSON],
+    // The declarations hold the documentation.
+    output: { comments: { jsdoc: false }, codeSplitting: { groups } },
   });
 }
 
@@ -48,63 +89,36 @@ async function bundle(
  * keep it from the others, since importing node:module costs Node 0.5 ms and Deno 25. Bundlers
  * get it through `module`, since a bundle may run anywhere.
  */
-function compatWrapper(plain: string, names: string[]): string {
+function compatWrapper({ fileName, exports }: OutputChunk): string {
   return `// For runtimes without process.getBuiltinModule.
 import nodeModule from "node:module";
-import * as plain from "./${plain}";
+import * as plain from "./${basename(fileName)}";
 
 // A copy, or webpack takes createRequire() for something that it should resolve.
 const { createRequire } = { ...nodeModule };
 globalThis[Symbol.for("${FALLBACK_LOADER}")] ??= createRequire(process.execPath);
 
 // A bundler would skip this file if it only passed the exports on.
-${names.map((name) => `export const ${name} = plain.${name};`).join("\n")}
+${exports.map((name) => `export const ${name} = plain.${name};`).join("\n")}
 `;
-}
-
-function filesUnder(folder: string, ending: string): string[] {
-  return readdirSync(folder, { recursive: true, encoding: "utf8" })
-    .filter((file) => file.endsWith(ending))
-    .map((file) => join(folder, file));
-}
-
-/** Removes the declarations that no entry point's types import, directly or not. */
-function removeUnreachedTypes(esm: string): void {
-  const reached = new Set(ENTRIES.map(({ types }) => join(esm, "..", types)));
-  for (const file of reached) {
-    for (
-      const [, stem] of readFileSync(file, "utf8").matchAll(/(?:from|import\(?) ?"(\.[^"]+)\.js"/g)
-    ) {
-      reached.add(resolve(dirname(file), `${stem}.d.ts`));
-    }
-  }
-  for (const file of filesUnder(esm, ".d.ts")) {
-    if (!reached.has(file)) rmSync(file);
-  }
 }
 
 /** Turns a compiler's output into the package's esm/ folder. */
 export async function finishBuild(esm: string): Promise<void> {
-  // tsc leaves `.ts` in the imports of declarations, which older TypeScript refuses.
-  for (const file of filesUnder(esm, ".d.ts")) {
-    writeFileSync(file, readFileSync(file, "utf8").replace(/("\.[^"]+)\.ts"/g, '$1.js"'));
-  }
-  const builds = [
-    await bundle(esm, SINGLE_FILES),
-    await bundle(esm, SHARING, { splitting: true, chunkNames: "shared/[name]-[hash]" }),
+  const inEsm = (path: string): string => path.replace("./esm/", "");
+  const files = [
+    ...await bundle(esm, ENTRIES.map(({ types }) => inEsm(types)), {
+      plugins: [dts({ dtsOnly: true, generator: "oxc", tsconfig: false })],
+    }),
+    ...await bundleCode(esm, SHARING, SHARED_FILES),
   ];
-  await stop();
-  for (const file of filesUnder(esm, ".js")) rmSync(file);
-  for (const { path, text } of builds.flatMap(({ outputFiles }) => outputFiles)) {
-    writeFile(esm, relative(esm, path), text);
+  for (const file of SINGLE_FILES) files.push(...await bundleCode(esm, [file]));
+  for (const name of readdirSync(esm)) rmSync(join(esm, name), { recursive: true });
+  for (const file of files) {
+    writeFile(esm, file.fileName, file.code);
+    const entry = ENTRIES.find((entry) => inEsm(entry.default) === file.fileName);
+    if (entry && "node" in entry) writeFile(esm, inEsm(entry.node), compatWrapper(file));
   }
-  const outputs = Object.assign({}, ...builds.map(({ metafile }) => metafile.outputs));
-  for (const entry of ENTRIES) {
-    if (!("node" in entry)) continue;
-    const { exports } = outputs[entry.default.replace("./esm/", "")];
-    writeFile(join(esm, ".."), entry.node, compatWrapper(basename(entry.default), exports));
-  }
-  removeUnreachedTypes(esm);
   // dnt adds this line itself, and fails if the source has one.
   const cli = join(esm, "cli.js");
   writeFileSync(cli, `#!/usr/bin/env node\n${readFileSync(cli, "utf8").replace(/^#!.*\n/, "")}`);

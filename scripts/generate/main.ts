@@ -6,7 +6,7 @@ import { PEER_IDS } from "../compare/peer_ids.ts";
 import { code, formatted, markdownTable, withSection } from "../support/markdown.ts";
 import { fromRoot } from "../support/project.ts";
 import { hostContextTable, hostFoldersTable, hostResultsTable } from "./hosts.ts";
-import { idsSource } from "./ids.ts";
+import { idsSource } from "./names.ts";
 
 function agentsTable(): string {
   return markdownTable(

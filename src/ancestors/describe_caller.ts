@@ -1,10 +1,11 @@
 // What an agent's variables say about it, once it is known to be the caller.
 
-import { entryFor, SURFACES } from "../core/catalogue.ts";
+import { SURFACES } from "../core/catalogue.ts";
 import type { CatalogueEntry } from "../core/catalogue_entry.ts";
 import {
   agentNamed,
   describeAgent,
+  entryFor,
   fitsPattern,
   isFalse,
   isTrue,

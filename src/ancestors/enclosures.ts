@@ -2,7 +2,7 @@
 
 import type { Tree, TreeProcess } from "../system/walk.ts";
 import { programOf } from "./launch.ts";
-import { isInteractiveShell } from "./shells.ts";
+import { SHELLS } from "./shells.ts";
 
 /** VS Code and its forks start their terminals, tasks and extensions below a process with one of these flags. */
 const EDITOR_FLAGS = ["--type=ptyHost", "--type=extensionHost", "--type=utility"];
@@ -10,11 +10,15 @@ const EDITOR_FLAGS = ["--type=ptyHost", "--type=extensionHost", "--type=utility"
 /** These end every process inside them when the command ends. */
 const SANDBOXES = ["codex-linux-sandbox", "bwrap"];
 
-/** The first process of a container or another jail. Behind one that is not listed, an agent may be missed. */
-// deno-fmt-ignore
-const OTHER_ENCLOSURES = [
-  "tini", "tini-static", "docker-init", "dumb-init", "catatonit", "podman-init", "firejail", "nsjail",
-  "unshare",
+/** Programs that are often the first process of a container. They matter only where its variables cannot be seen. */
+const CONTAINER_STARTERS = [
+  "tini",
+  "tini-static",
+  "docker-init",
+  "dumb-init",
+  "catatonit",
+  "podman-init",
+  "firejail",
 ];
 
 /** Whether this is the part of an editor that runs commands. The flag may be inside a rewritten title. */
@@ -28,11 +32,13 @@ export function sandboxName(process: TreeProcess): string | undefined {
   return SANDBOXES.find((name) => name === programOf(process).name);
 }
 
-/** Whether the tree ends at the first process of a sandbox or a container, which hides all that is above it. */
-export function isEnclosed({ processes }: Tree): boolean {
+/** Whether the tree ends at a sandbox or a container that was given one of these variables from outside. */
+export function hidesAgent({ processes }: Tree, variables: readonly string[]): boolean {
   const first = processes.at(-1);
   if (!first) return false;
-  // `docker run -it` makes a shell the first process. A login shell, with its dash, comes from elsewhere.
-  return [...SANDBOXES, ...OTHER_ENCLOSURES].includes(programOf(first).name ?? "") ||
-    (!first.argv[0]?.startsWith("-") && isInteractiveShell(first.argv));
+  if (sandboxName(first)) return true;
+  // Only the first process of all can be a container's. A tree that ends earlier just has a gap.
+  if (first.hasVariable) return first.pid === 1 && variables.some(first.hasVariable);
+  // `docker run` often makes a shell the first process. A login shell, with its dash, is not matched.
+  return [...CONTAINER_STARTERS, ...SHELLS].includes(programOf(first).name ?? "");
 }

@@ -63,11 +63,11 @@ export function identifyAncestors(
   read?: ReadVariable,
 ): Ancestor[] {
   const ancestors: Ancestor[] = [];
-  const withPid = read ? CATALOGUE.filter((entry) => namedPid(entry, read)) : [];
+  const withPid = new Map(CATALOGUE.map((entry) => [read && namedPid(entry, read), entry]));
   for (const process of processes) {
     const launch = launchOf(process);
     const entry = (launch && entryLaunched(launch, process.argv)) ??
-      withPid.find((entry) => read && namedPid(entry, read) === process.pid);
+      (process.pid ? withPid.get(process.pid) : undefined);
     if (!entry || entry.id === ancestors.at(-1)?.id) continue;
     // The name is always a word from the catalogue, since a process's arguments can hold secrets.
     const names = [...entry.programs ?? [], ...entry.packages ?? [], entry.id];

@@ -1,8 +1,9 @@
 // Chooses the caller, by weighing the variables against the process tree and the terminal.
 
-import { CATALOGUE, entryFor } from "../core/catalogue.ts";
+import { CATALOGUE } from "../core/catalogue.ts";
 import type { CatalogueEntry } from "../core/catalogue_entry.ts";
 import {
+  entryFor,
   envSignal,
   holds,
   isFalse,
@@ -16,7 +17,7 @@ import type { Answer, DetectOptions } from "../core/types.ts";
 import { type ReadVariable, variableReader } from "../system/variables.ts";
 import type { Tree } from "../system/walk.ts";
 import { type Caller, type Choice, describeCaller } from "./describe_caller.ts";
-import { isEnclosed } from "./enclosures.ts";
+import { hidesAgent } from "./enclosures.ts";
 import { type Ancestor, identifyAncestors } from "./identify.ts";
 import { type Evidence, goneAgents, isStale, withoutStale } from "./stale.ts";
 
@@ -53,8 +54,10 @@ function gatherEvidence(
   const found = all.filter(({ id }) => id !== "unknown");
   // On a terminal only an agent that has a marker can win, so a person pays for no walk of the tree.
   const tree = found.length === 0 && hasTerminal() ? { processes: [], isWhole: false } : readTree();
-  // A sandbox numbers its processes afresh, so a pid from outside names the wrong one.
-  const ancestors = identifyAncestors(tree.processes, isEnclosed(tree) ? undefined : read);
+  // A sandbox numbers its processes afresh, so a pid from outside would name the wrong one.
+  const readPid: ReadVariable = (name) =>
+    read(name) && !hidesAgent(tree, [name]) ? read(name) : undefined;
+  const ancestors = identifyAncestors(tree.processes, readPid);
   return { read, found, tree, ancestors, hasTerminal };
 }
 

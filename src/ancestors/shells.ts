@@ -2,8 +2,9 @@
 
 import { programOf } from "./launch.ts";
 
+/** The names of shells. */
 // deno-fmt-ignore
-const SHELLS = [
+export const SHELLS: readonly string[] = [
   "sh", "bash", "dash", "ash", "zsh", "ksh", "mksh", "csh", "tcsh", "fish", "nu", "elvish", "xonsh",
   "pwsh", "powershell", "cmd",
 ];

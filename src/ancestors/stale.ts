@@ -1,11 +1,10 @@
 // Finds the variables that have outlived the agent that set them.
 
-import { entryFor } from "../core/catalogue.ts";
 import type { CatalogueEntry } from "../core/catalogue_entry.ts";
-import type { Match } from "../core/engine.ts";
+import { entryFor, type Match } from "../core/engine.ts";
 import type { ReadVariable } from "../system/variables.ts";
 import type { Tree } from "../system/walk.ts";
-import { isEditor, isEnclosed } from "./enclosures.ts";
+import { hidesAgent, isEditor } from "./enclosures.ts";
 import type { Ancestor } from "./identify.ts";
 import { isInteractiveShell } from "./shells.ts";
 
@@ -33,17 +32,6 @@ function wasSetByAgent(entry: CatalogueEntry, read: ReadVariable): boolean {
     .some((name) => name && isFromOwnProcess(entry, name) && read(name)?.trim());
 }
 
-/** Whether these are just the variables of `agentEnv()`, which are meant for places that hide the agent. */
-function wasCarried(
-  { id, sessionVariables = [] }: CatalogueEntry,
-  { found, read }: Evidence,
-): boolean {
-  return read("AI_AGENT") === id &&
-    found.every((match) =>
-      match.id !== id || ["AI_AGENT", sessionVariables[0]].includes(variableOf(match))
-    );
-}
-
 /** An editor, or a shell that someone types in, can last for days after the agent that started it. */
 function isInPersonsPlace({ tree, hasTerminal }: Evidence): boolean {
   return tree.processes.some(isEditor) ||
@@ -54,12 +42,14 @@ function isInPersonsPlace({ tree, hasTerminal }: Evidence): boolean {
 export function goneAgents(evidence: Evidence): CatalogueEntry[] {
   const { found, read, tree, ancestors } = evidence;
   const missing = found.flatMap(({ id }) => entryFor(id) ?? []).filter((entry) =>
-    !ancestors.some(({ id }) => id === entry.id) && wasSetByAgent(entry, read) &&
-    !wasCarried(entry, evidence)
+    !ancestors.some(({ id }) => id === entry.id) && wasSetByAgent(entry, read)
   );
-  const isProven = missing.length > 0 && tree.isWhole && !isEnclosed(tree) &&
-    isInPersonsPlace(evidence);
-  return isProven ? missing : [];
+  const isProven = missing.length > 0 && tree.isWhole && isInPersonsPlace(evidence);
+  return isProven
+    ? missing.filter(({ id }) =>
+      !hidesAgent(tree, found.filter((match) => match.id === id).map(variableOf))
+    )
+    : [];
 }
 
 /** Whether one of the agents that have gone left this match behind. */

@@ -2,7 +2,7 @@
 
 import type { Caller } from "../ancestors/mod.ts";
 import { detect } from "../core/detect.ts";
-import { AGENT_ENV_VARS } from "../core/lists.ts";
+import { AGENT_ENV_VARS } from "../core/generated_ids.ts";
 import type { Answer } from "../core/types.ts";
 import { describeAgent, isFalse, OVERRIDE } from "../core/engine.ts";
 import { isPermitted, variablesDenied } from "../system/runtime.ts";

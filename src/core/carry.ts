@@ -1,8 +1,16 @@
 // Takes an agent's identity across a boundary, or leaves it behind.
 
 import { variableKey, variableReader } from "../system/variables.ts";
-import { CATALOGUE, entryFor } from "./catalogue.ts";
-import { agentNamed, claimsAgent, holds, isFalse, OVERRIDE, traceIdOf } from "./engine.ts";
+import { CATALOGUE } from "./catalogue.ts";
+import {
+  agentNamed,
+  claimsAgent,
+  entryFor,
+  holds,
+  isFalse,
+  OVERRIDE,
+  traceIdOf,
+} from "./engine.ts";
 import type { Agent } from "./types.ts";
 
 const MAX_HEADER_LENGTH = 256;
@@ -31,7 +39,7 @@ export function agentEnv(agent: Omit<Agent, "signal"> | null): Record<string, st
 
 function percentEncode(text: string): string {
   // encodeURIComponent throws on half a surrogate pair.
-  return encodeURIComponent(text.replace(/\p{Surrogate}/gu, "\ufffd"));
+  return encodeURIComponent(text.replace(/[\ud800-\udfff]/gu, "\ufffd"));
 }
 
 /**

@@ -584,8 +584,3 @@ export const OTHER_CI_VARIABLES: readonly string[] = [
   "TEAMCITY_VERSION",
   "TF_BUILD",
 ];
-
-/** The catalogue's entry for `id`. */
-export function entryFor(id: string): CatalogueEntry | undefined {
-  return CATALOGUE.find((entry) => entry.id === id);
-}

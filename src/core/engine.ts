@@ -2,7 +2,8 @@
 
 import { fileExists } from "../system/runtime.ts";
 import type { ReadVariable } from "../system/variables.ts";
-import { CATALOGUE, entryFor } from "./catalogue.ts";
+import { CATALOGUE } from "./catalogue.ts";
+import type { CatalogueEntry } from "./catalogue_entry.ts";
 import type { AgentId } from "./generated_ids.ts";
 import type { Agent, Condition, DetectOptions, Signal } from "./types.ts";
 
@@ -54,6 +55,11 @@ export function holds(condition: Condition, read: ReadVariable): boolean {
 export function fitsPattern(text: string, pattern: string): boolean {
   if (!pattern.endsWith("*")) return text === pattern;
   return text.length >= pattern.length && text.startsWith(pattern.slice(0, -1));
+}
+
+/** The catalogue's entry for `id`. */
+export function entryFor(id: string): CatalogueEntry | undefined {
+  return CATALOGUE.find((entry) => entry.id === id);
 }
 
 /** The agent that has this id or alias. */

@@ -1,4 +1,4 @@
-import { onCrash } from "../system/crashes.ts";
+import { onCrash, passRejectionsToParent } from "../system/crashes.ts";
 import { isWorker } from "../system/self.ts";
 import { attempt } from "../util/errors.ts";
 import { createLogger, type LoggerOptions, type LogMethod } from "./logger.ts";
@@ -9,8 +9,8 @@ const REPORTER = "is-ai-agent.reporter";
 /**
  * From now on, an uncaught exception or an unhandled rejection is one record on
  * stderr, and ends the process with the error's `exitCode` (1 to 255), else 1.
- * A later call only changes the options. In a worker it does nothing, so that
- * the error reaches the parent, which can report it.
+ * A later call only changes the options. In a worker it leaves the error to
+ * reach the parent, which can report it.
  *
  * @example
  * ```ts
@@ -21,7 +21,7 @@ const REPORTER = "is-ai-agent.reporter";
  */
 export function reportErrors(options?: LoggerOptions): void {
   const report = createLogger(options).error;
-  if (isWorker()) return;
+  if (isWorker()) return passRejectionsToParent();
   const slots = globalThis as Record<symbol, LogMethod | undefined>;
   const key = Symbol.for(REPORTER);
   const isInstalled = key in slots;

@@ -37,6 +37,16 @@ export function onCrash(report: (error: unknown) => number): void {
   } else warn("is-ai-agent: cannot report errors: this runtime has no process object");
 }
 
+/** For a worker. Bun ends one with status 0 on an unhandled rejection, and tells the parent nothing. */
+export function passRejectionsToParent(): void {
+  if (!globals.Bun) return;
+  globalThis.process.on("unhandledRejection", (error) => {
+    setTimeout(() => {
+      throw error;
+    });
+  });
+}
+
 /** Calls `listener` as the process ends. It may write, and set another exit status. */
 export function onExit(listener: (status: number) => void): void {
   const { Deno } = globals;

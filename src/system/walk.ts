@@ -13,6 +13,8 @@ export interface TreeProcess {
   argv: readonly string[];
   /** Where a path in its arguments leads, if that can be told. */
   followLink?: ((path: string) => string | undefined) | undefined;
+  /** Whether it was started with this variable. False where that cannot be read. */
+  hasVariable?: ((name: string) => boolean) | undefined;
 }
 
 /** The processes above one, nearest first. */
@@ -35,7 +37,12 @@ function problemOf(error: unknown): string {
 
 /** One process of a table, with its arguments. */
 export function processIn(table: ProcessTable, pid: number): TreeProcess {
-  return { pid, argv: table.argumentsOf(pid), followLink: (path) => table.followLink(pid, path) };
+  return {
+    pid,
+    argv: table.argumentsOf(pid),
+    followLink: (path) => table.followLink(pid, path),
+    hasVariable: (name) => table.variableOf(pid, name) !== undefined,
+  };
 }
 
 function startedBefore(child: LiveProcess, table: ProcessTable): (pid: number) => boolean {

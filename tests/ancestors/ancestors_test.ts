@@ -23,7 +23,10 @@ Deno.test("detectAncestors() knows each program, alone and behind an interpreter
   for (const { id, programs } of AGENTS) {
     for (const program of programs) {
       const lines = [
-        [`/opt/my tools/.${program}`],
+        [`/opt/my tools/.${program}`, "--flag"],
+        [`/opt/My Tools/${program}`],
+        [`/nix/store/x/bin/.${program}-wrapped`],
+        [`/nix/store/x/bin/..${program}-unwrapped-wrapped_`],
         [`C:\\Program Files\\${program.toUpperCase()}.EXE`],
         ["node", "--require", "hook.js", "--no-warnings", `/bin/${program}`],
         ["deno", "run", "-A", "--config", "deno.json", program],

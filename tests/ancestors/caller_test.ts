@@ -1,10 +1,11 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { shellLine, writeFile } from "../../scripts/support/project.ts";
 import { detectCaller } from "../../src/ancestors/mod.ts";
+import { hidesAgent } from "../../src/ancestors/enclosures.ts";
 import { judgeCaller } from "../../src/ancestors/judge_caller.ts";
 import { agentEnv, agentHeaders } from "../../src/core/carry.ts";
 import { identifyAncestors } from "../../src/ancestors/identify.ts";
-import { AGENT_ENV_VARS } from "../../src/core/lists.ts";
+import { AGENT_ENV_VARS } from "../../src/core/generated_ids.ts";
 import { isInteractiveShell } from "../../src/ancestors/shells.ts";
 import { isTrue } from "../../src/core/engine.ts";
 import { walkProcessTree } from "../../src/system/walk.ts";
@@ -89,6 +90,46 @@ Deno.test("a marker is stale only in a whole tree that lacks the agent's pid", (
     "qwen-code",
     "qwen-code",
   ]);
+});
+
+const callerIn = (env, tree, terminal = false) =>
+  judgeCaller({ env }, {
+    hasTerminal: () => terminal,
+    readTree: () => ({ isWhole: true, ...tree }),
+  }).caller;
+
+Deno.test("the ancestor that a pid variable names is that agent, but not in a sandbox", () => {
+  const env = { CLAUDECODE: "1", CLAUDE_PID: "7", CODEX_THREAD_ID: "t" };
+  const own = { pid: 7, argv: ["/opt/any-name"] };
+  const { id, pid, outer } = callerIn(env, { processes: [own, { pid: 5, argv: ["codex"] }] });
+  assertEquals([id, pid, outer], ["claude-code", 7, ["codex"]]);
+  assertEquals(callerIn(env, { processes: [own, { pid: 1, argv: ["bwrap"] }] }).pid, null);
+});
+
+Deno.test("a pid variable bridges a gap in the parents only while its process lives", () => {
+  const pidWith = (live) =>
+    callerIn({ CLAUDECODE: "1", CLAUDE_PID: "7" }, {
+      processes: [],
+      isWhole: false,
+      mayBeAboveGap: (pid) => pid === live,
+    }).pid;
+  assertEquals([pidWith(7), pidWith(8)], [7, null]);
+});
+
+Deno.test("a container of any name hides the agent only if it was given the agent's variables", () => {
+  const idWith = (wasGiven) => {
+    const first = {
+      pid: 1,
+      argv: ["in-no-list"],
+      hasVariable: (name) => wasGiven && name === "CODEX_THREAD_ID",
+    };
+    return callerIn(
+      { CODEX_THREAD_ID: "t" },
+      { processes: [{ pid: 9, argv: ["bash"] }, first] },
+      true,
+    )?.id;
+  };
+  assertEquals([idWith(true), idWith(false)], ["codex", undefined]);
 });
 
 Deno.test("a person with no marker pays for no walk of the tree", () => {
@@ -224,7 +265,8 @@ testOnRuntimes(
     );
     // Pi may be what runs these tests, and then its marker is not stale.
     const { processes, isWhole } = walkProcessTree();
-    if (!isWhole || identifyAncestors(processes).some(({ id }) => id === "pi")) return;
+    if (!isWhole || hidesAgent({ processes }, ["PI_SESSION_ID"])) return;
+    if (identifyAncestors(processes).some(({ id }) => id === "pi")) return;
     assertMatch(
       (await exec(onTerminal(shell))).stdout,
       /answer true[^]*Caller: none[^]*PI_SESSION_ID=.* -> pi: stale/,

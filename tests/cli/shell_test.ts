@@ -6,7 +6,7 @@ import { basename } from "node:path";
 import { IS_WINDOWS, shellLine, which, writeFile } from "../../scripts/support/project.ts";
 import { formatAnswer } from "../../src/cli/answer.ts";
 import { detect } from "../../src/core/detect.ts";
-import { AGENT_ENV_VARS, AGENTS } from "../../src/core/lists.ts";
+import { AGENT_ENV_VARS, AGENTS } from "../../mod.ts";
 import { attempt } from "../../src/util/errors.ts";
 import { anyEnv, CALLER_CASES, CASES, envFor, TRACEPARENT } from "../support/cases.ts";
 import { exec, execWithClosedStdout, IS_LINUX, NODE, testInFolder } from "../support/processes.ts";

@@ -72,3 +72,9 @@ Deno.test("agentHeaders() encodes the session id, and leaves out a long one or a
     "x-ai-agent": "pi",
   });
 });
+
+Deno.test("withoutAgentEnv() drops a variable that only renames an agent", () => {
+  assertEquals(withoutAgentEnv({ CLAUDECODE: "1", CLAUDE_CODE_IS_COWORK: "1", CI: "1" }), {
+    CI: "1",
+  });
+});

@@ -1,4 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
+import { stop, transform } from "esbuild";
+import { readFileSync } from "node:fs";
+import { fromRoot } from "../../scripts/support/project.ts";
 import { join } from "node:path";
 import { AGENT_ENV_VARS, classify, detect, detectAll, detectWith, isAiAgent } from "../../mod.ts";
 import {
@@ -179,7 +182,9 @@ testOnRuntimes(
   "the live file check finds a file or a folder, and nothing else",
   async (runtime, dir) => {
     const paths = [writeFile(dir, ".empty", ""), dir, join(dir, "missing")];
-    const code = `import { fileExists } from "${runtime.url("src/system/runtime")}";
+    // The package does not export it, so each runtime gets a copy without types.
+    const source = readFileSync(fromRoot("src/system/runtime.ts"), "utf8");
+    const code = `${(await transform(source, { loader: "ts" }).finally(stop)).code}
     console.log(${
       JSON.stringify(paths)
     }.map((path) => { try { return fileExists(path); } catch { return false; } }).join());`;

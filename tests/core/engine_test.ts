@@ -2,9 +2,9 @@
 
 import { assertEquals } from "@std/assert";
 import { IS_WINDOWS, writeFile } from "../../scripts/support/project.ts";
-import { CATALOGUE, entryFor } from "../../src/core/catalogue.ts";
+import { CATALOGUE } from "../../src/core/catalogue.ts";
 import { detectAll } from "../../src/core/detect.ts";
-import { claimsAgent, holds, isFalse } from "../../src/core/engine.ts";
+import { claimsAgent, entryFor, holds, isFalse } from "../../src/core/engine.ts";
 import { anyEnv, CASES, checkProperty } from "../support/cases.ts";
 import { exec, testOnRuntimes } from "../support/processes.ts";
 import fc from "fast-check";

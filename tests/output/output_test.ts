@@ -139,6 +139,7 @@ testInFolder(
     assertEquals(await hasColour(onTerminal(argv), {}), true);
     assertEquals(await hasColour(onTerminal(argv), { NO_COLOR: "1" }), false);
     assertEquals(await hasColour(onTerminal(argv), { FORCE_COLOR: "0" }), false);
+    assertEquals(await hasColour(onTerminal(argv), { TERM: "dumb" }), false);
   },
 );
 
@@ -156,7 +157,11 @@ testOnRuntimes("canPrompt() needs a terminal, no agent and no CI", async (runtim
     "true",
   );
   assertEquals(await answer(onTerminal(argv), AGENT), "false");
-  assertEquals(await answer(onTerminal(argv), { CI: "1" }), "false");
+  for (
+    const name of ["CI", "CONTINUOUS_INTEGRATION", "JENKINS_URL", "TEAMCITY_VERSION", "TF_BUILD"]
+  ) {
+    assertEquals(await answer(onTerminal(argv), { [name]: "1" }), "false", name);
+  }
   assertEquals(await answer(argv), "false");
   for (const redirect of ["| cat", "< /dev/null"]) {
     assertEquals(

@@ -1,8 +1,8 @@
 // The parts of the shell script that come from the catalogue.
 
-import { CATALOGUE, entryFor } from "../../core/catalogue.ts";
+import { CATALOGUE } from "../../core/catalogue.ts";
 import type { Condition } from "../../core/types.ts";
-import { displayName, NAME_VARIABLES, OVERRIDE } from "../../core/engine.ts";
+import { displayName, entryFor, NAME_VARIABLES, OVERRIDE } from "../../core/engine.ts";
 
 function quoted(text: string): string {
   return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

@@ -1,0 +1,51 @@
+// The names that are written out from the catalogue. JSR refuses an AgentId type that is derived from
+// the catalogue's value, and collecting the variables at import would cost Bun 0.5 ms.
+
+import { CATALOGUE, OTHER_CI_VARIABLES, PLACES } from "../../src/core/catalogue.ts";
+import { NAME_VARIABLES, OVERRIDE } from "../../src/core/engine.ts";
+import type { Condition } from "../../src/core/types.ts";
+
+const OUTPUT_VARIABLES = ["CI", ...OTHER_CI_VARIABLES, "FORCE_COLOR", "NO_COLOR", "TERM"];
+
+function variablesOf({ variable, and = [] }: Condition): string[] {
+  return [variable, ...and.flatMap(variablesOf)];
+}
+
+function allVariables(): string[] {
+  const named = CATALOGUE.flatMap((entry) => [
+    ...entry.sessionVariables ?? [],
+    ...[...entry.markers ?? [], entry.becomes ?? [], entry.personSign ?? []].flat().flatMap(
+      variablesOf,
+    ),
+    ...[entry.pidVariable, entry.versionVariable, entry.attendedVariable, entry.surfaceVariable]
+      .flatMap((name) => name ?? []),
+  ]);
+  const others = [OVERRIDE, ...NAME_VARIABLES, "TRACEPARENT", ...OUTPUT_VARIABLES];
+  return [...new Set([...others, ...named, ...PLACES.flatMap(variablesOf)])].sort();
+}
+
+/** The text of generated_ids.ts. */
+export function idsSource(): string {
+  const ids = [...CATALOGUE.map(({ id }) => id).sort(), "unknown"];
+  return `// Generated from catalogue.ts by \`deno task generate\`.
+
+/** The id of an agent in the catalogue, or \`"unknown"\`. Later releases add ids. */
+export type AgentId = ${ids.map((id) => `"${id}"`).join(" | ")};
+
+/**
+ * Every variable that detection, \`detectCaller()\` and \`/output\` read, sorted. It has shared
+ * ones such as \`HOME\`, so to hide an agent use \`withoutAgentEnv()\`.
+ *
+ * @example
+ * \`\`\`ts
+ * import { AGENT_ENV_VARS } from "@sdairs/is-ai-agent";
+ * import { assert } from "@std/assert";
+ *
+ * assert(AGENT_ENV_VARS.includes("CLAUDECODE"));
+ * \`\`\`
+ */
+export const AGENT_ENV_VARS: readonly string[] = /* @__PURE__ */ Object.freeze(${
+    JSON.stringify(allVariables())
+  });
+`;
+}
