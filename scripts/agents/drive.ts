@@ -21,6 +21,8 @@ export interface Script {
   hook?: { script: string; events: ManifestOptions["events"] };
   /** Whether it is given the MCP server `lab`. */
   hasMcpServer?: boolean;
+  /** More files, by their path in the home folder. An object is written as JSON. */
+  files?: Record<string, string | object>;
 }
 
 /** What to run. It arrives as JSON in the one argument. */
@@ -45,7 +47,12 @@ function hooksFor({ id, host = id as HostId }: Recipe): object {
 }
 
 /** Sets an agent up to take these steps, and returns the command that starts it. */
-function prepare(steps: Script["steps"], { name, folder }: Plan["agents"][number]): string[] {
+function prepare(
+  steps: Script["steps"],
+  { name, folder }: Plan["agents"][number],
+  index: number,
+): string[] {
+  const isInnermost = index === plan.agents.length - 1;
   const recipe = recipeNamed(name);
   const url = serveModel(
     steps.map((step) =>
@@ -58,13 +65,15 @@ function prepare(steps: Script["steps"], { name, folder }: Plan["agents"][number
   const mcpServers = plan.hasMcpServer ? { lab: server } : {};
   const lab: Lab = { url, home, project, folder, scripts, mcpServers, hooks: hooksFor(recipe) };
   const { env = {}, files = {}, setup = [], argv } = recipe.launch(lab);
-  for (const [path, content] of Object.entries(files)) writeFile(home, path, content);
+  for (const [path, content] of Object.entries({ ...files, ...plan.files })) {
+    writeFile(home, path, content);
+  }
   Object.assign(given, env);
   const script = [
     "set -e",
     ...Object.entries(env).map(([name, value]) => `export ${shellLine([`${name}=${value}`])}`),
     ...setup.map(shellLine),
-    plan.instead ?? `exec ${shellLine(argv)} < /dev/null`,
+    (isInnermost ? plan.instead : undefined) ?? `exec ${shellLine(argv)} < /dev/null`,
   ];
   return [shellLine(["sh", writeFile(home, `start-${name}.sh`, script.join("\n"))])];
 }

@@ -30,21 +30,28 @@ export interface Scenario {
   name: string;
   /** The recipes' names, outer first. */
   agents: string[];
-  script(paths: Pick<Plan, "probe" | "project" | "results">): Script;
+  script(paths: Pick<Plan, "probe" | "home" | "project" | "results">, agents: Agent[]): Script;
   /** The result that shows that the agent did its part. */
   evidence: string;
   judge(plan: Plan, agents: Agent[]): (Check | undefined)[];
   /** The results that `--record` keeps. */
   recorded?(agents: Agent[], plan: Plan): string[];
+  /** Keys of those fixtures, where they are not those of an agent's own command or hook. */
+  fixture?(agents: Agent[]): object;
 }
 
-/** What probe.mjs saved: from a command, the first group, and from a hook, the second. */
+/** What probe.mjs saved: the first group from a command, the second from an MCP server, and the third from a hook. */
 export interface Seen {
   answer?: { id: string | null; session_id: string | null };
-  caller?: { id: string | null; session_id: string | null; outer: string[] } | null;
+  caller?:
+    | { id: string | null; session_id: string | null; outer: string[]; surface: string | null }
+    | null;
   canPrompt?: boolean;
   withProcesses?: { id: string | null };
   explained?: { ancestors: { id: string }[] };
+
+  clientInfo?: { name: string; version: string };
+  client?: { id: string; version: string | null } | null;
 
   host?: string;
   prompt?: string | null;
@@ -94,7 +101,7 @@ export async function drive(
   const paths = { probe, home, project, results: join(project, "results") };
   const plan: Plan = {
     ...paths,
-    ...scenario.script(paths),
+    ...scenario.script(paths, agents),
     agents: agents.map((agent) => ({ name: nameOf(agent), folder: agent.folder })),
   };
   // oh-my-pi needs Bun on PATH.

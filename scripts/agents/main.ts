@@ -18,6 +18,7 @@ import { installAgent } from "./cache.ts";
 import { DETECTION_COLUMNS, DETECTION_SCENARIOS } from "./detection.ts";
 import { GUARD_COLUMNS, GUARD_SCENARIOS, TRUST_COLUMNS, TRUST_SCENARIOS } from "./guards.ts";
 import { type Agent, drive, type Scenario, type Setting } from "./lab.ts";
+import { HIDDEN_COLUMNS, HIDDEN_SCENARIOS, MCP_COLUMNS, MCP_SCENARIOS } from "./indirect.ts";
 import { PERSON_COLUMNS, PERSON_SCENARIOS } from "./people.ts";
 import { recipeNamed } from "./recipes.ts";
 import { fixturesOf, saveFixtures } from "./record.ts";
@@ -31,6 +32,8 @@ import {
 const REPORTS: Record<string, { columns: string[]; scenarios: Scenario[] }> = {
   detection: { columns: DETECTION_COLUMNS, scenarios: DETECTION_SCENARIOS },
   people: { columns: PERSON_COLUMNS, scenarios: PERSON_SCENARIOS },
+  mcp: { columns: MCP_COLUMNS, scenarios: MCP_SCENARIOS },
+  hidden: { columns: HIDDEN_COLUMNS, scenarios: HIDDEN_SCENARIOS },
   guards: { columns: GUARD_COLUMNS, scenarios: GUARD_SCENARIOS },
   trust: { columns: TRUST_COLUMNS, scenarios: TRUST_SCENARIOS },
   sandbox: { columns: SANDBOX_COLUMNS, scenarios: SANDBOX_SCENARIOS },

@@ -1,7 +1,9 @@
-// A small MCP server on stdio, with one tool. It notes each call in the folder that it is given.
+// A small MCP server on stdio, with one tool. It notes its client and each call in the folder that it is given.
 
 import process from "node:process";
 import { createInterface } from "node:readline";
+import { detect, detectMcpClient } from "is-ai-agent";
+import { detectCaller } from "is-ai-agent/ancestors";
 import { save } from "./witness.mjs";
 
 const [folder] = process.argv.slice(2);
@@ -12,7 +14,13 @@ const TOOL = {
 };
 
 const METHODS = {
-  initialize({ protocolVersion }) {
+  initialize({ protocolVersion, clientInfo }) {
+    save(folder, "mcp", {
+      clientInfo,
+      client: detectMcpClient(clientInfo),
+      answer: detect(),
+      caller: detectCaller(),
+    });
     return {
       protocolVersion,
       capabilities: { tools: {} },

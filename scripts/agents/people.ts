@@ -2,13 +2,13 @@
 
 import { dirname, join } from "node:path";
 import { shellLine } from "../support/project.ts";
-import type { Plan } from "./drive.ts";
+import type { Plan, Script } from "./drive.ts";
 import { type Agent, type Check, check, readResult, type Scenario } from "./lab.ts";
 
 export const PERSON_COLUMNS = ["Variables", "Caller", "May prompt"];
 
-function judge(plan: Plan, [agent]: Agent[]): Check[] {
-  const { answer, caller, canPrompt } = readResult(plan, "person") ?? {};
+function judge(plan: Plan, [agent]: Agent[], result = "person"): Check[] {
+  const { answer, caller, canPrompt } = readResult(plan, result) ?? {};
   // Unless the variables show the agent, there was nothing to get wrong.
   return [
     check(answer?.id, agent?.id ?? null),
@@ -23,34 +23,80 @@ function waitFor(results: string): string {
   } ] && break; sleep 0.1; done`;
 }
 
-export const PERSON_SCENARIOS: Scenario[] = [{
-  name: "a new window of a tmux server that claude-code started",
-  agents: ["claude-code"],
-  script: ({ probe, results }) => ({
-    steps: ["tmux -L lab new-session -d"],
-    after: `tmux -L lab new-window
+/** A person uses VS Code's terminal or its build task. An agent may have opened the editor, and exited. */
+function inEditor(opener: string | undefined, result: "person" | "task"): Scenario {
+  return {
+    name: `vscode's ${result === "task" ? "task" : "terminal"}${
+      opener ? `, in an editor that ${opener} opened` : ""
+    }`,
+    agents: opener ? [opener, "vscode"] : ["vscode"],
+    script({ probe, project, results }, agents): Script {
+      const command = shellLine(["node", probe, result, results]);
+      const task = {
+        label: "probe",
+        type: "shell",
+        command,
+        group: { kind: "build", isDefault: true },
+      };
+      const action = result === "task" ? ["task", `${results}/task.json`] : ["terminal", command];
+      return {
+        steps: [],
+        files: { "project/.vscode/tasks.json": { version: "2.0.0", tasks: [task] } },
+        instead: ":",
+        after: shellLine([
+          "node",
+          join(dirname(probe), "vscode.mjs"),
+          agents.at(-1)?.folder ?? "",
+          project,
+          ...action,
+        ]),
+      };
+    },
+    evidence: result,
+    judge: (plan, agents) => judge(plan, agents.slice(0, -1), result),
+    recorded: () => [result],
+    fixture: ([first]) => ({
+      surface: "person",
+      outer: undefined,
+      expect: { id: opener ? first?.id : null, caller: null },
+    }),
+  };
+}
+
+export const PERSON_SCENARIOS: Scenario[] = [
+  {
+    name: "a new window of a tmux server that claude-code started",
+    agents: ["claude-code"],
+    script: ({ probe, results }) => ({
+      steps: ["tmux -L lab new-session -d"],
+      after: `tmux -L lab new-window
       tmux -L lab send-keys ${shellLine([shellLine(["node", probe, "person", results])])} Enter
       ${waitFor(results)}`,
-  }),
-  evidence: "person",
-  judge,
-  recorded: () => ["person"],
-}, {
-  name: "opencode's terminal tab",
-  agents: ["opencode"],
-  script: ({ probe, results }) => ({
-    steps: [],
-    instead: `opencode serve --hostname 127.0.0.1 --port 4096 < /dev/null &
+    }),
+    evidence: "person",
+    judge,
+    recorded: () => ["person"],
+  },
+  {
+    name: "opencode's terminal tab",
+    agents: ["opencode"],
+    script: ({ probe, results }) => ({
+      steps: [],
+      instead: `opencode serve --hostname 127.0.0.1 --port 4096 < /dev/null &
       node ${
-      shellLine([
-        join(dirname(probe), "opencode_tab.mjs"),
-        "4096",
-        shellLine(["node", probe, "person", results]),
-      ])
-    } &
+        shellLine([
+          join(dirname(probe), "opencode_tab.mjs"),
+          "4096",
+          shellLine(["node", probe, "person", results]),
+        ])
+      } &
       ${waitFor(results)}`,
-  }),
-  evidence: "person",
-  judge,
-  recorded: () => ["person"],
-}];
+    }),
+    evidence: "person",
+    judge,
+    recorded: () => ["person"],
+  },
+  ...[undefined, "claude-code", "github-copilot"].flatMap((
+    opener,
+  ) => [inEditor(opener, "person"), inEditor(opener, "task")]),
+];

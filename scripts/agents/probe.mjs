@@ -25,9 +25,9 @@ if (kind === "shell") {
     explained: ask("explain"),
     caller: ask("--caller"),
   });
-} else if (kind === "person") {
+} else if (kind === "person" || kind === "task") {
   const { canPrompt } = await import("is-ai-agent/output");
-  save(folder, "person", { answer: ask(), caller: ask("--caller"), canPrompt: canPrompt() });
+  save(folder, kind, { answer: ask(), caller: ask("--caller"), canPrompt: canPrompt() });
 } else {
   const { runHook } = await import("is-ai-agent/hooks");
   await runHook({ plugin: "probe" }, ({ host, event, prompt, input }) => {

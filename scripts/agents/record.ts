@@ -8,8 +8,8 @@ import type { Plan } from "./drive.ts";
 import { type Agent, readResult, type Scenario, type Seen } from "./lab.ts";
 
 const FILE = fromRoot("tests/fixtures/recorded.json");
-const SHELL_NOISE = /^(_|OLDPWD|PATH|PWD|SHLVL|GIT_CONFIG_.*)$/;
-const SECRET_NAME = /TOKEN|KEY|SECRET|PASS|CREDENTIAL|AUTH|COOKIE/i;
+const SHELL_NOISE = /^(_|OLDPWD|PATH|PWD|SHLVL|GIT_CONFIG_.*|VSCODE_NLS_CONFIG|LS_COLORS)$/;
+const SECRET_NAME = /TOKEN|KEY|SECRET|PASS|CREDENTIAL|AUTH|COOKIE|PROXY|SSH_COMMAND|JAVA_TOOL/i;
 const LONGEST_ARGV = 8;
 
 interface Fixture extends Record<string, unknown> {
@@ -75,6 +75,8 @@ export function addedVariables(
 function ancestorsOf({ ancestors }: Seen): string[][] {
   return ancestors.filter((argv) => !argv.some((word) => word.endsWith("/drive.ts")))
     .map((argv) => argv.map((word) => word.replace(/^\/.*\/(?=bun(\.exe)?$)/, "")))
+    // A sandbox's arguments hold the password of its proxy.
+    .map((argv) => argv[0]?.endsWith("bwrap") ? argv.slice(0, 1) : argv)
     .map((argv) => argv.includes("-c") ? [...argv.slice(0, argv.indexOf("-c") + 1), "probe"] : argv)
     .map((argv) => argv.slice(0, LONGEST_ARGV).map((word) => word.length > 300 ? "(cut)" : word));
 }
@@ -115,6 +117,8 @@ export function fixturesOf(
       ancestors: ancestorsOf(seen),
       terminal: seen.terminal,
       stdin: seen.stdin,
+      clientInfo: seen.clientInfo &&
+        { name: seen.clientInfo.name, version: seen.clientInfo.version },
       expect: {
         ...outer ? { oneOf: ids } : { id: isUnmarked ? null : agent.id },
         ...surface === "person" ? { caller: null } : {
@@ -124,6 +128,7 @@ export function fixturesOf(
         event: seen.event,
         kind: seen.kind,
       },
+      ...scenario.fixture?.(agents),
     };
     return [JSON.parse(scrub(JSON.stringify(fixture)))];
   });

@@ -4,7 +4,7 @@ import { codexConfig, fileCalls } from "./host_recipes.ts";
 import { KEY, type Lab, type Launch, PROMPT, type Recipe, switchedOn } from "./recipe.ts";
 
 /** OpenCode, and its fork Kilo. */
-function openCodeLaunch(name: string, { url }: Lab): Launch {
+function openCodeLaunch(name: string, { url, mcpServers: { lab: server } }: Lab): Launch {
   const off = ["MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"];
   const lab = {
     npm: "@ai-sdk/openai-compatible",
@@ -26,6 +26,7 @@ function openCodeLaunch(name: string, { url }: Lab): Launch {
         enabled_providers: ["lab"],
         permission: { bash: "allow" },
         provider: { lab },
+        mcp: server && { lab: { type: "local", command: [server.command, ...server.args] } },
       },
     },
     argv: [name, "run", PROMPT],

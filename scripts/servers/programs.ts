@@ -10,6 +10,7 @@ export const VERSIONS: Record<string, string> = {
   react: "19.3.1",
   "react-dom": "19.3.1",
   turbo: "2.11.14",
+  typescript: "7.1.2",
   vite: "8.4.5",
   webpack: "5.114.2",
   "webpack-cli": "7.3.3",

@@ -37,14 +37,9 @@ export function onCrash(report: (error: unknown) => number): void {
   } else warn("is-ai-agent: cannot report errors: this runtime has no process object");
 }
 
-/** For a worker. Bun ends one with status 0 on an unhandled rejection, and tells the parent nothing. */
+/** For a worker. Bun reports an unhandled rejection only if the worker has more to do, so this gives it a turn. */
 export function passRejectionsToParent(): void {
-  if (!globals.Bun) return;
-  globalThis.process.on("unhandledRejection", (error) => {
-    setTimeout(() => {
-      throw error;
-    });
-  });
+  if (globals.Bun) globalThis.process.once("beforeExit", () => setTimeout(() => {}, 1));
 }
 
 /** Calls `listener` as the process ends. It may write, and set another exit status. */

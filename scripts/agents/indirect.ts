@@ -1,0 +1,73 @@
+// Agents that are hard to see: from an MCP server, and from inside a sandbox.
+
+import { shellLine } from "../support/project.ts";
+import { type Check, check, readResult, type Scenario } from "./lab.ts";
+
+export const MCP_COLUMNS = [
+  "Name in the handshake",
+  "Client",
+  "Its version",
+  "Variables",
+  "Caller",
+];
+
+/** These pass an MCP server none of their markers. */
+const UNMARKED_CLIENTS = ["codex", "vscode"];
+
+export const MCP_SCENARIOS: Scenario[] = [
+  "claude-code",
+  "codex",
+  "gemini-cli",
+  "github-copilot",
+  "opencode",
+  "vscode",
+].map((name) => ({
+  name: `${name} starts an MCP server`,
+  agents: [name],
+  script: () => ({ steps: ["sleep 1"], hasMcpServer: true }),
+  evidence: "mcp",
+  judge(plan, [agent]): Check[] {
+    const { clientInfo, client, answer, caller } = readResult(plan, "mcp") ?? {};
+    const { id = null, version = null, hasNoProcess } = agent ?? {};
+    return [
+      { text: clientInfo?.name ?? "none", isRight: !!clientInfo },
+      check(client?.id, id),
+      check(client?.version, hasNoProcess ? null : version),
+      check(answer?.id, UNMARKED_CLIENTS.includes(name) ? null : id),
+      check(caller?.id, hasNoProcess ? null : id),
+    ];
+  },
+  recorded: () => ["mcp"],
+  fixture: ([agent]) => ({
+    surface: "mcp",
+    host: undefined,
+    expect: {
+      id: UNMARKED_CLIENTS.includes(name) ? null : agent?.id,
+      ancestors: agent?.hasNoProcess ? [] : [agent?.id],
+      caller: agent?.hasNoProcess ? null : agent?.id,
+    },
+  }),
+}));
+
+export const HIDDEN_COLUMNS = ["First process", "Ancestors", "Caller", "Surface"];
+
+export const HIDDEN_SCENARIOS: Scenario[] = [{
+  name: "claude-code with its sandbox on",
+  agents: ["claude-code"],
+  script: ({ probe, results }) => ({
+    steps: [shellLine(["node", probe, "shell", results])],
+    files: { ".claude/settings.json": { sandbox: { enabled: true, failIfUnavailable: true } } },
+  }),
+  evidence: "shell",
+  judge(plan): Check[] {
+    const { ancestors, explained, caller } = readResult(plan, "shell") ?? {};
+    return [
+      check(ancestors?.at(-1)?.[0]?.split("/").at(-1), "bwrap"),
+      check(explained?.ancestors[0]?.id, null),
+      check(caller?.id, "claude-code"),
+      check(caller?.surface, "sdk"),
+    ];
+  },
+  recorded: () => ["shell"],
+  fixture: () => ({ expect: { id: "claude-code", ancestors: [], caller: "claude-code" } }),
+}];
