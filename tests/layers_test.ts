@@ -6,6 +6,7 @@ import { fromRoot } from "./support/processes.ts";
 const RANKS = {
   util: 0,
   system: 1,
+  problems: 1,
   core: 2,
   ancestors: 2.5,
   hooks: 3,

@@ -32,7 +32,7 @@ const PROMISED_EXPORTS = {
   "is-ai-agent/hooks": "deliversContext detectHost formatHookOutput hookManifest openState runHook",
   "is-ai-agent/output": "canPrompt createLogger describeError reportErrors resolveMode",
   "is-ai-agent/background":
-    "ServerError getServer listServers readLogs runServer stopServer stopServers",
+    "ServerError checkServer getServer listServers readLogs restartServer runServer stopServer stopServers",
   "is-ai-agent/cli": "",
 };
 

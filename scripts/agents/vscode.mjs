@@ -63,8 +63,12 @@ const ACTIONS = {
     await page.locator(".xterm-rows", { hasText: "done-42" }).waitFor();
   },
   async task(file) {
-    await command("Tasks: Run Build Task");
-    await until(() => existsSync(file));
+    // Until the editor has read the project's tasks, the command only offers to make one.
+    await until(async () => {
+      await command("Tasks: Run Build Task");
+      await sleep(5000);
+      return existsSync(file);
+    });
   },
 };
 

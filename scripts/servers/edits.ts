@@ -38,7 +38,10 @@ export const EDITABLES: readonly Editable[] = [{
 }, {
   name: "next",
   dev: "next dev",
-  files: { "pages/index.js": 'import { b } from "../lib/b.js";\nexport default function Page() { return <h1>{b}</h1>; }\n' },
+  files: {
+    "pages/index.js":
+      'import { b } from "../lib/b.js";\nexport default function Page() { return <h1>{b}</h1>; }\n',
+  },
   source: "lib/b.js",
   lines: MODULE,
   faults: [SYNTAX_ERROR, "missing();"],
@@ -69,7 +72,14 @@ export const EDITABLES: readonly Editable[] = [{
 }];
 
 /** The source's text with a fault in it, or without one. `round` moves the fault down, and makes each text new. */
-export function sourceText({ lines }: Editable, round: number, fault = ""): { text: string; line: number } {
-  const before = [...lines.slice(0, -1), ...Array.from({ length: round }, (_, index) => `// ${index}`)];
+export function sourceText(
+  { lines }: Editable,
+  round: number,
+  fault = "",
+): { text: string; line: number } {
+  const before = [
+    ...lines.slice(0, -1),
+    ...Array.from({ length: round }, (_, index) => `// ${index}`),
+  ];
   return { text: `${[...before, fault, lines.at(-1)].join("\n")}\n`, line: before.length + 1 };
 }

@@ -1,6 +1,6 @@
-// Runs `run` beside real dev servers, then under random faults. Exits 1 on a wrong result.
+// Tries `run` and `check` beside real dev servers, and `run` under random faults. Exits 1 on a wrong result.
 //
-//   deno task servers [--rounds 500] [--seed 1] [soak|name…]
+//   deno task servers [--rounds 500] [--seed 1] [--only run|check|soak] [name…]
 
 import { createHash } from "node:crypto";
 import { join } from "node:path";
@@ -12,9 +12,23 @@ import { requireIsolation, runScriptIsolated, SYSTEM_PATH } from "../support/iso
 import { markdownTable } from "../support/markdown.ts";
 import { run } from "../support/project.ts";
 import { runTask } from "../support/task.ts";
+import { EDITABLES } from "./edits.ts";
 import { PROGRAMS, VERSIONS } from "./programs.ts";
 
 const TIMEOUT_SECONDS = 3000;
+
+const TABLES = {
+  run: {
+    script: "try_program.ts",
+    projects: PROGRAMS,
+    columns: ["Program", "Result", "URLs", "Left after `stop`"],
+  },
+  check: {
+    script: "try_check.ts",
+    projects: EDITABLES,
+    columns: ["Program", "Result", "Checks", "Median time"],
+  },
+};
 
 async function installPrograms(): Promise<string> {
   const specs = Object.entries(VERSIONS).map(([name, version]) => `${name}@${version}`);
@@ -26,18 +40,21 @@ async function installPrograms(): Promise<string> {
 }
 
 await runTask(async (dir) => {
-  const { values: { rounds, seed }, positionals } = parseArgs({
+  const { values: { rounds, seed, only }, positionals } = parseArgs({
     args: Deno.args,
     allowPositionals: true,
-    options: { rounds: { type: "string", default: "500" }, seed: { type: "string", default: "1" } },
+    options: {
+      rounds: { type: "string", default: "500" },
+      seed: { type: "string", default: "1" },
+      only: { type: "string" },
+    },
   });
   if (![rounds, seed].every((text) => /^\d+$/.test(text))) {
     throw new Error("--rounds and --seed take whole numbers");
   }
-  const programs = PROGRAMS.map(({ name }) => name);
-  for (const name of positionals) requireChoice("name", name, [...programs, "soak"]);
-  const isChosen = (name: string): boolean =>
-    positionals.length === 0 || positionals.includes(name);
+  const programs = new Set([...PROGRAMS, ...EDITABLES].map(({ name }) => name));
+  for (const name of positionals) requireChoice("name", name, [...programs]);
+  if (only) requireChoice("part", only, [...Object.keys(TABLES), "soak"]);
   await requireIsolation();
   await buildAndInstall(dir);
   const env = {
@@ -50,17 +67,20 @@ await runTask(async (dir) => {
     return runScriptIsolated([`scripts/servers/${script}`, ...args], dir, own, TIMEOUT_SECONDS);
   };
   let report = "";
-  if (programs.some(isChosen)) {
-    // Not a link: Next refuses packages outside its project.
-    await run(["cp", "-a", await installPrograms(), join(dir, "projects")]);
+  // Not a link: Next refuses packages outside its project.
+  if (only !== "soak") await run(["cp", "-a", await installPrograms(), join(dir, "projects")]);
+  for (const [part, { script, projects, columns }] of Object.entries(TABLES)) {
     const rows: string[][] = [];
-    for (const name of programs.filter(isChosen)) {
-      console.error(`${name}…`);
-      rows.push(JSON.parse(await inside("try_program.ts", name)));
+    for (const { name } of only && only !== part ? [] : projects) {
+      if (positionals.length > 0 && !positionals.includes(name)) continue;
+      rows.push(JSON.parse(await inside(script, name)));
+      console.error(`${part}: ${name}: ${rows.at(-1)?.[1]}`);
     }
-    report += `${markdownTable(["Program", "Result", "URLs", "Left after `stop`"], rows)}\n\n`;
+    if (rows.length > 0) report += `${markdownTable(columns, rows)}\n\n`;
   }
-  if (isChosen("soak")) report += await inside("soak.ts", rounds, seed);
+  if (only ? only === "soak" : positionals.length === 0) {
+    report += await inside("soak.ts", rounds, seed);
+  }
   console.log(report.trimEnd());
   return report.includes("WRONG") ? 1 : 0;
 });

@@ -68,7 +68,7 @@ const [result, urls] = await (program.driver ? tryDriver(program.driver) : trySe
   .then((urls) => ["pass", urls], (error) => [`WRONG: ${escapeControls(messageOf(error))}`, ""]);
 const { json: stop } = await cli("stop");
 const left = [...liveProcesses()].filter(([pid]) => !before.has(pid)).map(([, line]) =>
-  line.slice(0, 60)
+  line.slice(-100)
 );
 const problem = left.length > 0
   ? left.join(", ")

@@ -9,6 +9,7 @@ export type ServerErrorCode =
   | "different-command"
   | "ended-early"
   | "no-logs"
+  | "no-server"
   | "port-in-use"
   | "several-servers"
   | "state-folder"

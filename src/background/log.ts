@@ -6,7 +6,8 @@ import { ifExists } from "../system/files.ts";
 import { realPath } from "../system/platform.ts";
 import { attempt } from "../util/errors.ts";
 import { stripAnsi } from "../util/text.ts";
-import { type Claim, fileBeside, isStillOurs } from "./store.ts";
+import { moveTimes, noteTime } from "./log_times.ts";
+import { type Claim, fileBeside, isStillOurs, removeBeside } from "./store.ts";
 
 /** The most that a half keeps. */
 export const HALF_BYTES = 5_000_000;
@@ -75,7 +76,13 @@ export function lastOutput(recordFile: string): string {
   return new TextDecoder().decode(bytes).replace(/^\ufffd+/, "");
 }
 
-/** Keeps a run's log capped from now on. Returns a function that checks it at once. */
+/** Empties a run's log, which stays open for whoever writes to it. */
+export function emptyLog(recordFile: string): void {
+  attempt(() => builtin("fs").truncateSync(logFiles(recordFile).newer));
+  removeBeside(recordFile, "log.");
+}
+
+/** Keeps a run's log capped, and notes its times, from now on. Returns a function that checks it at once. */
 export function capLog(claim: Claim): () => void {
   const fs = builtin("fs");
   const { older, newer } = logFiles(claim.file);
@@ -91,7 +98,9 @@ export function capLog(claim: Claim): () => void {
       count = fs.readSync(descriptor, kept, length, kept.length - length, start + length);
     }
     fs.ftruncateSync(descriptor, 0);
-    if (isStillOurs(claim)) fs.writeFileSync(older, kept.subarray(0, length), { mode: 0o600 });
+    if (!isStillOurs(claim)) return;
+    fs.writeFileSync(older, kept.subarray(0, length), { mode: 0o600 });
+    moveTimes(newer, older, start);
   }
   let lastSize = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -99,8 +108,9 @@ export function capLog(claim: Claim): () => void {
   // A full disk costs log lines, not the server.
   function check(): void {
     clearTimeout(timer);
-    const { size } = fs.fstatSync(descriptor);
+    const { size, mtimeMs, nlink } = fs.fstatSync(descriptor);
     const growth = size - lastSize;
+    if (growth !== 0 && nlink !== 0) noteTime(newer, { size, mtimeMs });
     lastSize = size;
     if (size >= HALF_BYTES) {
       attempt(() => moveToOlder(size));

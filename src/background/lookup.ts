@@ -9,8 +9,8 @@ import { attempt, errorCode, messageOf } from "../util/errors.ts";
 import { DEFAULT_NAME } from "../util/server_name.ts";
 import { ServerError } from "./errors.ts";
 import type { ListOptions, ServerOptions } from "./options.ts";
-import { currentRun, keptRecords, readRuns, type Run } from "./runs.ts";
-import { slotFor } from "./store.ts";
+import { cannotTellError, currentRun, keptRecords, readRuns, type Run } from "./runs.ts";
+import { type Claim, slotFor } from "./store.ts";
 
 const MANIFESTS = ["package.json", "deno.json", "deno.jsonc"];
 
@@ -130,4 +130,22 @@ export function allRuns(options: ListOptions | undefined): Run[][] {
     record && (!top || isBelow(record.project, top))
   );
   return [...new Set(wanted.map(({ file }) => dirname(file)))].map(readRuns);
+}
+
+/** The run of the detached server that is meant, live or ended. Throws if there is none to be `acted` on. */
+export function detachedRun(options: ServerOptions | undefined, acted: string): Run & Claim {
+  const { project, name } = placeOf(options);
+  const run = currentRun(nearestRuns(options));
+  if (run?.state === "unknown") throw cannotTellError(run);
+  if (!run?.record) {
+    throw new ServerError("no-server", `no server named "${name}" has run in ${project}`);
+  }
+  if (!run.record.background) {
+    throw new ServerError(
+      "no-logs",
+      `the server "${name}" was started in the foreground, where no log is kept, so it cannot be ${acted}. ` +
+        "Start it with run --background",
+    );
+  }
+  return { ...run, record: run.record };
 }

@@ -28,6 +28,8 @@ export interface LogOptions extends ServerOptions {
   follow?: boolean | undefined;
   /** Start this many lines before the end. */
   tail?: number | undefined;
+  /** Give only what has come since the last read that had this option. */
+  onlyNew?: boolean | undefined;
 }
 
 /** What {@linkcode runServer} runs, and how. */

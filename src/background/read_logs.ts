@@ -1,13 +1,16 @@
+import { builtin } from "../system/builtins.ts";
+import { replaceFile } from "../system/files.ts";
 import { compareMachines, thisMachine } from "../system/machine.ts";
 import { hasEnded } from "../system/processes.ts";
+import { attempt } from "../util/errors.ts";
 import { sleep } from "../util/time.ts";
 import { isLive } from "./decide.ts";
-import { ServerError } from "./errors.ts";
+import { ServerError, stateFolderError } from "./errors.ts";
 import { HALF_BYTES, logFiles, logSize, readBytes } from "./log.ts";
 import { nearestRuns, placeOf } from "./lookup.ts";
 import type { LogOptions } from "./options.ts";
 import { currentRun, readRun } from "./runs.ts";
-import { readStored } from "./store.ts";
+import { fileBeside, readStored } from "./store.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 const FOLLOW_POLL_MS = 100;
@@ -60,6 +63,41 @@ function holdsMark(path: string, end: number, mark: Uint8Array): boolean {
   return found.length === mark.length && found.every((byte, index) => byte === mark[index]);
 }
 
+/** The halves from where the last read with `onlyNew` ended. If that place has left the log, all of it is new. */
+function unreadParts(file: string, halves: Uint8Array[], skipped: number): Uint8Array[] {
+  const { offset = 0, mark = [] } =
+    attempt(() => JSON.parse(builtin("fs").readFileSync(fileBeside(file, "log.read"), "utf8"))) ??
+      {};
+  for (
+    let index = halves.length - 1;
+    index >= 0 && Array.isArray(mark) && mark.length > 0;
+    index--
+  ) {
+    const [half = new Uint8Array(), ...later] = halves.slice(index);
+    const end = offset - skipped;
+    if (mark.every((byte, at) => half[end - mark.length + at] === byte)) {
+      return [
+        half.subarray(end),
+        ...later,
+      ];
+    }
+  }
+  return halves;
+}
+
+/** Notes how far a half has been read, and its last bytes, by which the place is found after the half has moved. */
+function noteRead(file: string, offset: number, bytes: Uint8Array): void {
+  if (bytes.length === 0) return;
+  try {
+    replaceFile(
+      fileBeside(file, "log.read"),
+      JSON.stringify({ offset, mark: [...bytes.subarray(-MARK_BYTES)] }),
+    );
+  } catch (error) {
+    throw stateFolderError(error);
+  }
+}
+
 /**
  * The log of a detached server, running or ended. With `follow`, it goes on
  * until the server ends.
@@ -80,13 +118,16 @@ export async function* readLogs(options?: LogOptions): AsyncGenerator<Uint8Array
   // From the end, since with no supervisor nothing caps the newer half.
   const skipped = Math.max(0, logSize(file) - 2 * HALF_BYTES);
   const fresh = readBytes(newer, skipped, 2 * HALF_BYTES);
-  const halves = skipped > 0 ? [fresh] : [readBytes(older, 0, 2 * HALF_BYTES), fresh];
+  const whole = skipped > 0 ? [fresh] : [readBytes(older, 0, 2 * HALF_BYTES), fresh];
+  const halves = options?.onlyNew ? unreadParts(file, whole, skipped) : whole;
   const [first, start] = options?.tail === undefined ? [0, 0] : startOfTail(halves, options.tail);
   for (const [index, half] of halves.slice(first).entries()) {
     for (let at = index === 0 ? start : 0; at < half.length; at += CHUNK_BYTES) {
       yield half.subarray(at, at + CHUNK_BYTES);
     }
   }
+  const last = fresh.length > 0 ? fresh : whole[0] ?? fresh;
+  if (options?.onlyNew) noteRead(file, skipped + last.length, last);
   let offset = skipped + fresh.length;
   let mark = fresh.slice(-MARK_BYTES);
   while (!isLastRound) {
@@ -102,5 +143,6 @@ export async function* readLogs(options?: LogOptions): AsyncGenerator<Uint8Array
     if (added.length === 0) continue;
     [offset, mark] = [offset + added.length, added.slice(-MARK_BYTES)];
     yield added;
+    if (options?.onlyNew) noteRead(file, offset, added);
   }
 }

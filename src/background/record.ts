@@ -144,3 +144,27 @@ export function failedStart(error: unknown): End {
     : { code: "cannot-start", exitStatus: 2 } as const;
   return { reason: "cannot-start", status: exitStatus, code, message: messageOf(error) };
 }
+
+/** For how many milliseconds a run was allowed to last, or null if it had no limit. */
+export function lifetimeOf({ started_at, expires_at }: ServerRecord): number | null {
+  return expires_at === null ? null : Date.parse(expires_at) - Date.parse(started_at);
+}
+
+/** The changes that turn a run's record into that of the same command, starting again now. */
+export function restarting(record: ServerRecord): Partial<ServerRecord> {
+  const [now, lifetime] = [Date.now(), lifetimeOf(record)];
+  return {
+    started_at: new Date(now).toISOString(),
+    expires_at: lifetime === null ? null : new Date(now + lifetime).toISOString(),
+    server: null,
+    ready: false,
+    stopping: false,
+    port: record.wanted_port,
+    url: null,
+    members: [],
+    detaching: false,
+    urls: [],
+    printed: [],
+    confirmed: false,
+  };
+}

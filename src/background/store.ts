@@ -170,6 +170,30 @@ export function isAskedToStop(claim: Claim): boolean {
   return builtin("fs").existsSync(stopFile(claim));
 }
 
+function restartFile({ file, record }: Claim): string {
+  return fileBeside(file, `${record.id}.restart`);
+}
+
+/** Asks a run's supervisor to start its command again. */
+export function askToRestart(claim: Claim): void {
+  try {
+    builtin("fs").writeFileSync(restartFile(claim), "", { mode: 0o600 });
+  } catch (error) {
+    throw stateFolderError(error);
+  }
+}
+
+/** Whether a request to restart is waiting. */
+export function isAskedToRestart(claim: Claim): boolean {
+  return builtin("fs").existsSync(restartFile(claim));
+}
+
+/** Removes that request. Only one process gets true: the supervisor that obeys it, or the caller that takes it back. */
+export function takeRestartRequest(claim: Claim): boolean {
+  return isAskedToRestart(claim) &&
+    attempt(() => (builtin("fs").unlinkSync(restartFile(claim)), true)) === true;
+}
+
 /** Deletes a run's files whose ending starts like this, but never its record. */
 export function removeBeside(file: string, ending = ""): void {
   const { dirname, join } = builtin("path");

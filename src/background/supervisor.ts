@@ -12,11 +12,12 @@ import { attempt, messageOf } from "../util/errors.ts";
 import { heirsOf } from "./decide.ts";
 import { type Job, jobFrom } from "./job.ts";
 import { type Keeper, note, startKept, TICK_MS } from "./keeper.ts";
-import { capLog, lastOutput, logFiles } from "./log.ts";
+import { capLog, emptyLog, lastOutput, logFiles } from "./log.ts";
 import { endpointsOf, observer } from "./observe.ts";
-import { type End, failedStart } from "./record.ts";
+import { type End, failedStart, restarting } from "./record.ts";
+import { openRelay, type Relay } from "./relay.ts";
 import { awaitReadiness, type Ending, guess, reasonToEnd, type Watch } from "./starting.ts";
-import { askToStop, isAskedToStop, isStillOurs, update } from "./store.ts";
+import { askToStop, isAskedToStop, isStillOurs, takeRestartRequest, update } from "./store.ts";
 import { confirmedBy } from "./urls.ts";
 
 /** Where a new process finds this module. */
@@ -27,7 +28,11 @@ const LOOK_MS = 2000;
 const REST_FACTOR = 500;
 
 /** Follows a ready server's processes until it ends, or must. */
-async function awaitEnd(watch: Watch, checkLog: () => void): Promise<Ending> {
+async function awaitEnd(
+  watch: Watch,
+  checkLog: () => void,
+  relay: Relay,
+): Promise<Ending | "restart"> {
   const { job, keeper, look } = watch;
   const { record } = job;
   let heirs: Identity[] = [];
@@ -35,6 +40,7 @@ async function awaitEnd(watch: Watch, checkLog: () => void): Promise<Ending> {
   while (true) {
     const ending = reasonToEnd(watch);
     if (ending) return ending;
+    if (takeRestartRequest(job)) return "restart";
     // An heir is followed as a process, so a server that reopens its socket has not ended.
     const needsHeirs = !!keeper.exit() && heirs.every(hasEnded);
     const now = performance.now();
@@ -45,6 +51,7 @@ async function awaitEnd(watch: Watch, checkLog: () => void): Promise<Ending> {
       if (needsHeirs) {
         heirs = heirsOf(record, sighting?.members ?? [], endpoints);
         if (heirs.length === 0) return { reason: "exited" };
+        relay.follow(heirs);
       }
       const found = confirmedBy(endpoints, record.wanted_port);
       note(job, found ?? (record.url ? {} : await guess(watch) ?? {}));
@@ -55,7 +62,8 @@ async function awaitEnd(watch: Watch, checkLog: () => void): Promise<Ending> {
   }
 }
 
-async function watchOver(job: Job): Promise<End> {
+/** Runs the command once, until it ends or is to start again. */
+async function watchOver(job: Job, checkLog: () => void): Promise<End | "restart"> {
   const table = attempt(readProcessTable);
   const launcher = job.record.owner;
   update(job, { owner: identify(globalThis.process.pid, table) });
@@ -64,27 +72,49 @@ async function watchOver(job: Job): Promise<End> {
     return { reason: "stopped", status: 2 };
   }
   const earlierPids = attempt(() => (table ?? lsofTable())?.pids());
-  const [strangersPorts, checkLog] = [busyPorts(), capLog(job)];
+  const [strangersPorts, relay] = [busyPorts(), openRelay(job)];
   let keeper: Keeper | undefined = undefined;
-  onSignals(["SIGTERM", "SIGINT", "SIGHUP"], () => keeper ? keeper.requestStop() : askToStop(job));
+  const undoSignals = onSignals(
+    ["SIGTERM", "SIGINT", "SIGHUP"],
+    () => keeper ? keeper.requestStop() : askToStop(job),
+  );
   keeper = await startKept(job, job.env, spawnSharingLog);
   const watch = { job, keeper, look: observer(job, earlierPids), strangersPorts };
-  let ending: Ending;
+  let ending: Ending | "restart";
   try {
-    ending = await awaitReadiness(watch) ?? await awaitEnd(watch, checkLog);
+    ending = await awaitReadiness(watch) ?? await awaitEnd(watch, checkLog, relay);
   } catch (error) {
     ending = { reason: "cannot-start", message: `the supervisor failed: ${messageOf(error)}` };
   }
   const { status } = await keeper.stopAll(watch.look);
+  relay.close();
   await flushLog(logFiles(job.file).newer);
   checkLog();
+  if (ending === "restart") {
+    // A signal or an expiry that came while the server was stopping wins over the restart.
+    const reason = keeper.reasonToStop();
+    if (reason) return { reason, status };
+    undoSignals();
+    return ending;
+  }
   return { ...ending, status, ...job.record.ready ? {} : { output: lastOutput(job.file) } };
+}
+
+async function runToEnd(job: Job): Promise<End> {
+  const checkLog = capLog(job);
+  while (true) {
+    const end = await watchOver(job, checkLog);
+    if (end !== "restart") return end;
+    emptyLog(job.file);
+    checkLog();
+    note(job, restarting(job.record));
+  }
 }
 
 /** The whole life of a supervisor process. */
 export async function supervise(): Promise<never> {
   await prepareBuiltins();
   const job = jobFrom(globalThis.process.env);
-  note(job, { end: await watchOver(job).catch(failedStart) });
+  note(job, { end: await runToEnd(job).catch(failedStart) });
   return globalThis.process.exit(0);
 }

@@ -19,11 +19,14 @@ const COMMAND_FLAGS = {
   env: [...DETECTION_FLAGS, "names"],
   run: ["background", "foreground", "name", "port", "ttl", "timeout", "force", "with-agent"],
   status: ["name", "all", "project"],
-  logs: ["name", "follow", "tail"],
+  check: ["name", "timeout"],
+  logs: ["name", "follow", "tail", "new"],
+  restart: ["name"],
   stop: ["name", "all", "project"],
 } satisfies Record<string, string[]>;
 
-type Command = keyof typeof COMMAND_FLAGS;
+/** The name of a command. */
+export type Command = keyof typeof COMMAND_FLAGS;
 
 /** `detect` is what runs when no command is named. */
 export const NAMED_COMMANDS: readonly string[] = Object.keys(COMMAND_FLAGS).filter((name) =>
@@ -35,7 +38,7 @@ export interface Args {
   command: Command;
   /** By long name. A flag that takes no value holds the empty string. */
   flags: Map<string, string>;
-  /** What follows `--`, or the flags of `run`. */
+  /** What follows `--`, or the flags of `run`. For `check`, the paths. */
   rest: string[];
   /** The first mistake. It is not thrown, since the flags decide how to report it. */
   problem: string | undefined;
@@ -119,11 +122,15 @@ export function parseArgs(argv: readonly string[]): Args {
   }
   const rest = queue.slice(queue[0] === "--" ? 1 : 0);
   const command = (NAMED_COMMANDS.includes(words[0] ?? "") ? words.shift() : "detect") as Command;
+  if (command === "check") rest.unshift(...words.splice(0));
   return {
     command,
     flags: new Map(given.map(({ name, value }) => [name, value ?? ""])),
     rest,
     problem: given.map((flag) => flagProblem(flag, command)).find(Boolean) ??
-      wordProblem(words[0] ?? (command === "run" ? undefined : rest[0]), command),
+      wordProblem(
+        words[0] ?? (command === "run" || command === "check" ? undefined : rest[0]),
+        command,
+      ),
   };
 }

@@ -1,47 +1,139 @@
-/** The text of `--help`. */
-export const HELP =
-  `is-ai-agent: learn whether an AI coding agent started this command, and which one
+import type { Command } from "./args.ts";
 
-Usage:
-  is-ai-agent [-o [FORMAT]] [FLAGS]   answer with the exit status; silent without -o
-  is-ai-agent explain [FLAGS]         say why, in a form that is safe to paste
-  is-ai-agent list                    the known agents, their markers and evidence
-  is-ai-agent env [FLAGS] [--names]   variables that carry the agent into a container
-  is-ai-agent shell [--function]      print this detection as a script that needs only sh
-  is-ai-agent run [FLAGS] -- COMMAND  run a server; under an agent, detach it
-  is-ai-agent status [--name N | --project | --all]
-  is-ai-agent logs [--name N] [--tail N] [--follow]
-  is-ai-agent stop [--name N | --project | --all]
+const OUTPUT = "  -o, --output FORMAT  text or json";
+const SERVER_OUTPUT = `${OUTPUT}; under an agent the default is json`;
+const NAME = "  --name N             which server of this folder (default: default)";
+const MANY = `  --project            every server of this project
+  --all                every server`;
+const DETECTION = `  --caller             check the variables against the parent processes and the
+                       terminal; use it when a wrong yes would hurt a person
+  -p, --processes      if no variable shows an agent, take any agent among the parent
+                       processes; this often takes a person for one, so prefer --caller
+  --ignore-override    IS_AI_AGENT=0 does not hide the agent`;
+
+/** The text of `--help`, for each command. */
+export const HELP: Readonly<Record<Command, string>> = {
+  detect: `is-ai-agent: learn whether an AI coding agent started this command, and which one
+
+Usage: is-ai-agent [-o [FORMAT]] [FLAGS]
+       is-ai-agent COMMAND [FLAGS]
+
+With no command, the exit status is the answer: 0 for an agent, 1 for none, and 2
+for an error. Nothing is printed without -o.
 
 Flags:
-  -o, --output [FORMAT]  id (a bare -o), name, text or json; commands take text or json
-  -p, --processes        if no variable shows an agent, look at the parent processes
-      --caller           check variables against the parent processes and the terminal
-      --ignore-override  for guards: IS_AI_AGENT=0 does not hide the agent
-      --names            env: print the name of every variable that detection reads
-  -h, --help             show this text
-  -V, --version          show the version
+  -o, --output FORMAT  id (the same as a bare -o), name, text or json
+${DETECTION}
+  -h, --help           show this text, or a command's own
+  -V, --version        show the version
 
-Flags of run:
-  --background, --foreground  choose, instead of detecting
-  --name N                    tell apart the servers of one folder (default: default)
-  --port P                    it is ready when it listens on this port
-  --ttl 4h                    stop it after this long; 0 is never (4h if detached by detection)
-  --timeout 30s               how long it may take to become ready
-  --force                     replace a server that runs under the same name
-  --with-agent                stop it when the agent exits
+Commands for detection:
+  explain  say why the answer is what it is
+  list     show the known agents
+  env      print the variables that carry the agent into a container
+  shell    print detection as a script that needs only sh
+
+Commands for dev servers:
+  run      run a server; under an agent, detach it
+  check    say whether the latest edit worked
+  status   show a server
+  logs     print its output
+  restart  start it again
+  stop     stop it
 
 Examples:
-  if is-ai-agent; then echo "an agent"; fi
+  if is-ai-agent --caller; then echo "an agent"; fi
   is-ai-agent -o json
-  docker run --env-file <(is-ai-agent env) my-image
   is-ai-agent run -- vite
 
-Exit status:
-  0  an agent was detected; status: a server runs; other commands: success
-  1  no agent was detected; status: no server runs
-  2  an error
-  run passes on the status of a command that ends.
-
 IS_AI_AGENT=0 switches detection off, and IS_AI_AGENT=1 switches it on.
-`;
+`,
+  explain: `Usage: is-ai-agent explain [FLAGS]
+
+Says why detection gives its answer. Values that could be secrets are cut, so the
+output can go in a bug report. The exit status is that of detection.
+
+${OUTPUT}
+${DETECTION}
+`,
+  list: `Usage: is-ai-agent list [-o json]
+
+Shows the known agents, the variables that mark each, and how we know.
+
+${OUTPUT}
+`,
+  env: `Usage: is-ai-agent env [FLAGS]
+
+Prints the variables that carry the agent into a container or over SSH, as in:
+  docker run --env-file <(is-ai-agent env) my-image
+
+  --names              print the name of every variable that this package reads
+${OUTPUT}
+${DETECTION}
+`,
+  shell: `Usage: is-ai-agent shell [--function]
+
+Prints detection as a script that needs only sh.
+
+  --function           print a function to include in a script of your own
+`,
+  run: `Usage: is-ai-agent run [FLAGS] -- COMMAND…
+
+Runs a server. For a person it stays in the foreground, and passes on its exit
+status. For an agent it is detached, and this returns when it is ready.
+
+  --background         detach it, whoever calls
+  --foreground         do not detach it
+${NAME}
+  --port P             it is ready when it listens on this port
+  --ttl 4h             stop it after this long; 0 is never (default: 4h for an agent)
+  --timeout 30s        how long it may take to become ready
+  --force              replace a server that runs under the same name
+  --with-agent         stop it when the agent exits
+${SERVER_OUTPUT}
+`,
+  check: `Usage: is-ai-agent check [PATH…] [FLAGS]
+
+Waits until a detached server has dealt with the latest edit, requests each path
+(by default its own URL), and lists the problems that stand, with file and line.
+The exit status is 0 for ok, 1 for not ok, and 2 when it cannot tell.
+
+${NAME}
+  --timeout 10s        how long the check may take
+${SERVER_OUTPUT}
+`,
+  status: `Usage: is-ai-agent status [FLAGS]
+
+Shows a server. The exit status is 0 if it runs, 1 if not, and 2 when it cannot tell.
+
+${NAME}
+${MANY}
+${SERVER_OUTPUT}
+`,
+  logs: `Usage: is-ai-agent logs [FLAGS]
+
+Prints the output of a detached server. To find its errors, use check.
+
+${NAME}
+  --tail N             only the last N lines
+  --new                only what has come since the last --new
+  --follow             go on until the server ends
+${SERVER_OUTPUT}
+`,
+  restart: `Usage: is-ai-agent restart [FLAGS]
+
+Starts a detached server again, with the same command, flags and variables. One that
+has ended gets this shell's variables, since its own are never stored.
+
+${NAME}
+${SERVER_OUTPUT}
+`,
+  stop: `Usage: is-ai-agent stop [FLAGS]
+
+Stops a server. A program that it opened, such as an editor, is left running.
+
+${NAME}
+${MANY}
+${SERVER_OUTPUT}
+`,
+};

@@ -18,11 +18,17 @@ async function detectCommand(args: Args): Promise<number> {
 async function dispatch(args: Args): Promise<number> {
   const { command, flags, problem } = args;
   if (!problem && (flags.has("help") || flags.has("version"))) {
-    write("stdout", flags.has("help") ? (await import("./help.ts")).HELP : `${VERSION}\n`);
+    write("stdout", flags.has("help") ? (await import("./help.ts")).HELP[command] : `${VERSION}\n`);
     return 0;
   }
-  if (command === "run" || command === "status" || command === "logs" || command === "stop") {
-    return await (await import("./servers/main.ts")).serverCommand(command, args);
+  switch (command) {
+    case "run":
+    case "status":
+    case "check":
+    case "logs":
+    case "restart":
+    case "stop":
+      return await (await import("./servers/main.ts")).serverCommand(command, args);
   }
   if (problem) throw new Error(problem);
   switch (command) {

@@ -6,6 +6,8 @@ import { FALLBACK_LOADER, type Loader, loader } from "./runtime.ts";
 interface Builtins {
   crypto: typeof import("node:crypto");
   fs: typeof import("node:fs");
+  http: typeof import("node:http");
+  https: typeof import("node:https");
   net: typeof import("node:net");
   os: typeof import("node:os");
   path: typeof import("node:path");

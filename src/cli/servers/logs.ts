@@ -13,6 +13,7 @@ export async function logsCommand(args: Args, isJson: boolean): Promise<number> 
   const options = {
     name: args.flags.get("name"),
     follow: args.flags.has("follow"),
+    onlyNew: args.flags.has("new"),
     tail: wholeNumber(args, "tail"),
   };
   const logFile = isJson ? getServer(options)?.logFile ?? null : null;

@@ -1,4 +1,4 @@
-// What run, status, logs and stop share: the choice of format, and errors in it.
+// What the server commands share: the choice of format, and errors in it.
 
 import { detectCaller } from "../../ancestors/mod.ts";
 import { ServerError } from "../../background/mod.ts";
@@ -7,13 +7,21 @@ import { warn, write } from "../../system/stdio.ts";
 import { messageOf } from "../../util/errors.ts";
 import { escapeControls, jsonLine } from "../../util/text.ts";
 import type { Args } from "../args.ts";
+import { checkCommand } from "./check.ts";
 import { logsCommand } from "./logs.ts";
 import { checkFlags } from "./options.ts";
+import { restartCommand } from "./restart.ts";
 import { runCommand } from "./run.ts";
 import { statusCommand } from "./status.ts";
 import { stopCommand } from "./stop.ts";
 
-const COMMANDS = { status: statusCommand, logs: logsCommand, stop: stopCommand };
+const COMMANDS = {
+  status: statusCommand,
+  check: checkCommand,
+  logs: logsCommand,
+  restart: restartCommand,
+  stop: stopCommand,
+};
 
 function reportError(error: unknown, isJson: boolean): number {
   const { code, exitStatus, output } = error instanceof ServerError

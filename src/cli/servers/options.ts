@@ -7,7 +7,8 @@ import type { Args } from "../args.ts";
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
-function duration({ flags }: Args, flag: string): number | undefined {
+/** The value of a flag that takes a duration, in milliseconds. */
+export function duration({ flags }: Args, flag: string): number | undefined {
   const text = flags.get(flag);
   if (text === undefined) return undefined;
   if (text === "0") return 0;

@@ -1,6 +1,7 @@
 // A server, as JSON and as text.
 
 import type { Server } from "../../background/mod.ts";
+import { commandLine } from "../../system/command_line.ts";
 import { displayValue, escapeControls } from "../../util/text.ts";
 import { formatTable } from "../table.ts";
 
@@ -31,6 +32,11 @@ export function serverJson(server: Server): Record<string, unknown> {
     with_agent: server.withAgent,
     ...server.leftRunning.length > 0 && { left_running: server.leftRunning },
   };
+}
+
+/** What to run to check a server after an edit. Only a detached one has the log that a check reads. */
+export function checkCommandFor(server: Server): string | null {
+  return server.running && server.logFile ? commandLine("check", server) : null;
 }
 
 /** For a name that no server runs under. */
@@ -64,6 +70,7 @@ export function serverText(server: Server, headline: string = stateText(server))
       ([server.withAgent && "with the agent", server.expiresAt].filter(Boolean).join(", or ") ||
         "never"),
     log: server.logFile,
+    check: checkCommandFor(server),
     stop: server.stopCommand,
     "left running": leftRunningText(server),
   };

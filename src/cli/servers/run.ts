@@ -5,7 +5,7 @@ import { jsonLine } from "../../util/text.ts";
 import { sleep } from "../../util/time.ts";
 import type { Args } from "../args.ts";
 import { runOptions } from "./options.ts";
-import { serverJson, serverText } from "./report.ts";
+import { checkCommandFor, serverJson, serverText } from "./report.ts";
 
 /** The others make a runtime debug or report a crash of its own, so they become 128 + n. */
 const SIGNALS_TO_DIE_BY = [
@@ -47,7 +47,11 @@ export async function runCommand(args: Args, isJson: () => boolean): Promise<num
   write(
     "stdout",
     isJson()
-      ? jsonLine({ ...serverJson(server), already_running: already })
+      ? jsonLine({
+        ...serverJson(server),
+        already_running: already,
+        check_command: checkCommandFor(server),
+      })
       : serverText(server, already ? "is already running" : "started in the background"),
   );
   return 0;

@@ -1,0 +1,92 @@
+// Asks a server for pages, from its own origin only.
+
+import { httpGet } from "../../system/http.ts";
+import { errorCode, messageOf } from "../../util/errors.ts";
+import { displayValue } from "../../util/text.ts";
+import { sleep } from "../../util/time.ts";
+import { ServerError } from "../errors.ts";
+
+const MOST_REDIRECTS = 5;
+const MOST_PATHS = 20;
+const LONGEST_PATH = 500;
+const RETRY_MS = 100;
+
+/** What a server answered to one request. */
+export interface CheckResponse {
+  /** What was asked for. */
+  url: string;
+  /** The status, after any redirects within the server. Null if the request failed. */
+  status: number | null;
+  /** Why the request failed. */
+  error?: string;
+}
+
+/** A response, and what is needed beside it. */
+export interface Answer {
+  response: CheckResponse;
+  /** The start of the page. */
+  body: string;
+  isLate: boolean;
+}
+
+/** Throws unless these are paths that stay on whichever server they are asked of. */
+export function requirePaths(paths: unknown): asserts paths is readonly string[] {
+  if (
+    !Array.isArray(paths) || paths.length > MOST_PATHS ||
+    paths.some((path) => typeof path !== "string")
+  ) {
+    throw new ServerError(
+      "bad-option",
+      `the paths must be a list of at most ${MOST_PATHS} strings`,
+    );
+  }
+  for (const path of paths) {
+    // URL parsers drop controls and take a backslash for a slash, so either could hide another host.
+    // deno-lint-ignore no-control-regex
+    if (/^\s*(?:[a-z][\w+.-]*:|\/\/)|[\\\0-\x1f]/i.test(path)) {
+      throw new ServerError(
+        "bad-option",
+        `"${displayValue(path)}" is not a path. Give one such as /about, without a host`,
+      );
+    }
+    if (new URL(path, "http://localhost").href.length > LONGEST_PATH) {
+      throw new ServerError(
+        "bad-option",
+        `the path "${displayValue(path)}" is longer than ${LONGEST_PATH} characters`,
+      );
+    }
+  }
+}
+
+async function follow(first: URL, deadline: number): Promise<{ status: number; body: string }> {
+  for (let [url, count] = [first, 0];; count++) {
+    const { status, location, body } = await httpGet(url, deadline - performance.now());
+    const next = status >= 300 && status < 400 && location ? new URL(location, url) : undefined;
+    if (next?.origin !== first.origin) return { status, body };
+    if (count === MOST_REDIRECTS) throw new Error("too many redirects");
+    url = next;
+  }
+}
+
+/** Requests a URL. While `mayRetry` holds, a refused connection is taken for a server that is restarting. */
+export async function request(
+  url: URL,
+  deadline: number,
+  mayRetry: () => boolean,
+): Promise<Answer> {
+  while (true) {
+    try {
+      const { status, body } = await follow(url, deadline);
+      return { response: { url: url.href, status }, body, isLate: false };
+    } catch (cause) {
+      const isLate = errorCode(cause) === "ETIMEDOUT";
+      if (isLate || errorCode(cause) !== "ECONNREFUSED" || !mayRetry()) {
+        const error = displayValue(
+          isLate ? "no answer in time" : errorCode(cause) ?? messageOf(cause),
+        );
+        return { response: { url: url.href, status: null, error }, body: "", isLate };
+      }
+      await sleep(RETRY_MS);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+// Splits a log into plain lines, and tells which program of several wrote each.
+
+import { stripAnsi } from "../util/text.ts";
+
+/** A part of a log, and the time in milliseconds by which it had been written. */
+export interface Piece {
+  text: string;
+  time: number | null;
+}
+
+/** One line, without colours and without the prefix that a runner put before it. */
+export interface Line {
+  text: string;
+  /** The prefix, such as `web:dev`. It is empty when there is none. */
+  source: string;
+  time: number | null;
+}
+
+/** The rest of a longer line is not read. It is this long for the sake of JSON lines. */
+const LONGEST_LINE = 64_000;
+
+/** The prefixes of Turborepo, pnpm and Docker Compose, and a tag such as the `[0]` of concurrently. */
+const PREFIX =
+  /^(?!error|warn)(?:([@a-z/][\w@/.-]{0,80}:[a-z][\w:-]{0,40}):|([a-z][\w.-]{0,40}\/[\w./-]{1,60} [a-z][\w-]{0,20}):|([a-z][\w.-]{0,60}) {1,40}\||\[([\w:.-]{1,40})\])(?: |$)/;
+
+/** A tool's own tag, such as `[vite]`, looks like a prefix. Only a prefix also comes before empty and indented lines. */
+function prefixTags(log: string): Set<string> {
+  const found = stripAnsi(log).matchAll(
+    /^\[(?!error|warn|info|debug)([a-z][\w:.-]{0,39})\](?: ?\r?$| {2})/gm,
+  );
+  const tags = new Set<string>();
+  for (const [, tag = ""] of found) tags.add(tag);
+  return tags;
+}
+
+function plainText(raw: string): string {
+  const text = stripAnsi(raw).trimEnd();
+  // A progress bar returns to the start of its line, and writes over what was there.
+  return text.slice(text.lastIndexOf("\r") + 1);
+}
+
+/** The lines of a log, in order. */
+export function* linesOf(pieces: readonly Piece[]): Generator<Line> {
+  const log = pieces.map(({ text }) => text).join("");
+  const tags = prefixTags(log);
+  let pieceIndex = -1;
+  let pieceEnd = 0;
+  for (let start = 0, end = 0; start < log.length; start = end + 1) {
+    end = log.indexOf("\n", start);
+    if (end < 0) end = log.length;
+    while (pieceEnd <= start) pieceEnd += pieces[++pieceIndex]?.text.length ?? Infinity;
+    const time = pieces[pieceIndex]?.time ?? null;
+    const text = end > start
+      ? plainText(log.slice(start, Math.min(end, start + LONGEST_LINE)))
+      : "";
+    const [prefix = "", turbo, pnpm, compose, tag = ""] = (text && PREFIX.exec(text)) || [];
+    const source = turbo ?? pnpm ?? compose ?? (tags.has(tag) || /^\d+$/.test(tag) ? tag : "");
+    yield { text: source ? text.slice(prefix.length) : text, source, time };
+  }
+}
