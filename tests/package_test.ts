@@ -29,7 +29,8 @@ const PROMISED_EXPORTS = {
     "AGENTS AGENT_ENV_VARS agentEnv agentHeaders classify detect detectAll detectMcpClient detectWith " +
     "isAiAgent withoutAgentEnv",
   "is-ai-agent/ancestors": "detectAncestors detectCaller",
-  "is-ai-agent/hooks": "deliversContext detectHost formatHookOutput hookManifest openState runHook",
+  "is-ai-agent/hooks":
+    "answerHook deliversContext detectHost formatHookOutput hookManifest openState pluginFiles runHook",
   "is-ai-agent/output": "canPrompt createLogger describeError reportErrors resolveMode",
   "is-ai-agent/background":
     "ServerError checkServer getServer listServers readLogs restartServer runServer stopServer stopServers",

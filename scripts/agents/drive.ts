@@ -17,6 +17,8 @@ export interface Script {
   instead?: string;
   /** Shell lines to run once it has exited. */
   after?: string;
+  /** Shell lines to run before it, with its settings. */
+  before?: string;
   /** Its hook, in place of the probe. */
   hook?: { script: string; events: ManifestOptions["events"] };
   /** Whether it is given the MCP server `lab`. */
@@ -73,6 +75,7 @@ function prepare(
     "set -e",
     ...Object.entries(env).map(([name, value]) => `export ${shellLine([`${name}=${value}`])}`),
     ...setup.map(shellLine),
+    plan.before ?? "",
     (isInnermost ? plan.instead : undefined) ?? `exec ${shellLine(argv)} < /dev/null`,
   ];
   return [shellLine(["sh", writeFile(home, `start-${name}.sh`, script.join("\n"))])];

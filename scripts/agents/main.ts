@@ -22,7 +22,16 @@ import { HIDDEN_COLUMNS, HIDDEN_SCENARIOS, MCP_COLUMNS, MCP_SCENARIOS } from "./
 import { PERSON_COLUMNS, PERSON_SCENARIOS } from "./people.ts";
 import { recipeNamed } from "./recipes.ts";
 import { fixturesOf, saveFixtures } from "./record.ts";
+import { PLUGIN_COLUMNS, PLUGIN_SCENARIOS } from "./plugins.ts";
 import {
+  PROMPT_COLUMNS,
+  PROMPT_SCENARIOS,
+  STEERING_COLUMNS,
+  STEERING_SCENARIOS,
+} from "./steering.ts";
+import {
+  EDIT_COLUMNS,
+  EDIT_SCENARIOS,
   SANDBOX_COLUMNS,
   SANDBOX_SCENARIOS,
   SERVER_COLUMNS,
@@ -35,9 +44,13 @@ const REPORTS: Record<string, { columns: string[]; scenarios: Scenario[] }> = {
   mcp: { columns: MCP_COLUMNS, scenarios: MCP_SCENARIOS },
   hidden: { columns: HIDDEN_COLUMNS, scenarios: HIDDEN_SCENARIOS },
   guards: { columns: GUARD_COLUMNS, scenarios: GUARD_SCENARIOS },
+  steering: { columns: STEERING_COLUMNS, scenarios: STEERING_SCENARIOS },
+  prompts: { columns: PROMPT_COLUMNS, scenarios: PROMPT_SCENARIOS },
+  plugins: { columns: PLUGIN_COLUMNS, scenarios: PLUGIN_SCENARIOS },
   trust: { columns: TRUST_COLUMNS, scenarios: TRUST_SCENARIOS },
   sandbox: { columns: SANDBOX_COLUMNS, scenarios: SANDBOX_SCENARIOS },
   server: { columns: SERVER_COLUMNS, scenarios: SERVER_SCENARIOS },
+  edit: { columns: EDIT_COLUMNS, scenarios: EDIT_SCENARIOS },
 };
 
 /** The version, the result and the checks. */

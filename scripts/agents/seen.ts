@@ -4,17 +4,18 @@
 import type { HandledEvent, HostId } from "../../src/hooks/mod.ts";
 
 /** Context that reaches the model on an event, the end event itself, or a result that is obeyed. */
-export type Feature = HandledEvent | "deny" | "resume";
+export type Feature = HandledEvent | "deny" | "resume" | "ask" | "rewrite" | "deny-prompt";
 
 const CONTEXT: Feature[] = ["session-start", "prompt", "after-tool"];
+const STEERING: Feature[] = ["ask", "rewrite", "deny-prompt"];
 const ALL: Feature[] = [...CONTEXT, "before-tool", "deny", "resume", "session-end"];
 
 export const SEEN: Partial<Record<HostId, Feature[]>> = {
-  "claude-code": ALL,
-  codex: ALL,
-  "github-copilot": ALL,
+  "claude-code": [...ALL, ...STEERING],
+  codex: [...ALL, "deny-prompt"],
+  "github-copilot": [...ALL, ...STEERING],
   "vscode-copilot": [...CONTEXT, "before-tool", "deny", "resume"],
-  "gemini-cli": [...CONTEXT, "deny", "resume", "session-end"],
+  "gemini-cli": [...CONTEXT, ...STEERING, "deny", "resume", "session-end"],
   "qwen-code": [...CONTEXT, "deny", "resume"],
   "grok-build": ["before-tool", "after-tool", "deny", "resume", "session-end"],
   codebuddy: [...CONTEXT, "deny"],

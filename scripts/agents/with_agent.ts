@@ -76,3 +76,34 @@ export const SANDBOX_SCENARIOS: Scenario[] = [["bare", ""], ["wrapped", "is-ai-a
     ],
   }),
 );
+
+export const EDIT_COLUMNS = ["The model was told"];
+
+export const EDIT_SCENARIOS: Scenario[] = [{
+  name: "claude-code breaks a file, and a stop hook checks Vite",
+  agents: ["claude-code"],
+  script: ({ project }) => ({
+    files: {
+      "project/index.html": '<script type="module" src="/main.ts"></script>',
+      "project/main.ts": 'import "./b.ts";',
+    },
+    steps: [
+      "is-ai-agent run -- vite > results/run.json",
+      {
+        name: "Write",
+        input: { file_path: `${project}/b.ts`, content: "// b\nconst broken = ;\n" },
+      },
+    ],
+    hook: { script: "check_hook.mjs", events: ["stop"] },
+    after: "is-ai-agent stop",
+  }),
+  evidence: "run",
+  judge: (
+    plan,
+  ) => [
+    check(
+      /b\.ts:\d+:\d+ [\w ]+/.exec(readText(plan, "claude-code.requests"))?.[0],
+      "b.ts:2:16 Unexpected token",
+    ),
+  ],
+}];

@@ -30,8 +30,20 @@ function gradedTable(
 export function hostResultsTable(): string {
   return gradedTable([
     ["Deny a call", "deny", ({ deny }) => deny],
+    ["Ask the person", "ask", ({ ask }) => ask],
+    ["Rewrite a command", "rewrite", ({ rewrite }) => rewrite],
+    ["Deny a prompt", "deny-prompt", ({ denyPrompt }) => denyPrompt],
     ["Resume", "resume", ({ resume }) => resume],
     ["Show a message", null, ({ message }) => message],
+  ]);
+}
+
+export function hostEventsTable(): string {
+  return gradedTable([
+    ["`stop`", "resume", ({ events }) => events.stop],
+    ["`subagentStart`", null, ({ events }) => events["subagent-start"]],
+    ["`subagentStop`", null, ({ events }) => events["subagent-stop"]],
+    ["`beforeCompact`", null, ({ events }) => events["before-compact"]],
     ["`sessionEnd`", "session-end", ({ events }) => events["session-end"]],
   ]);
 }

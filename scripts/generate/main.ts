@@ -5,7 +5,7 @@ import { CATALOGUE, MCP_CLIENTS, PLACES } from "../../src/core/catalogue.ts";
 import { PEER_IDS } from "../compare/peer_ids.ts";
 import { code, formatted, markdownTable, withSection } from "../support/markdown.ts";
 import { fromRoot } from "../support/project.ts";
-import { hostContextTable, hostFoldersTable, hostResultsTable } from "./hosts.ts";
+import { hostContextTable, hostEventsTable, hostFoldersTable, hostResultsTable } from "./hosts.ts";
 import { idsSource } from "./names.ts";
 
 function agentsTable(): string {
@@ -68,7 +68,11 @@ const GENERATORS: Record<string, (current: string) => string> = {
       mcpClientsTable(),
     ),
   "docs/hosts.md": (page) =>
-    withSection(withSection(page, "results", hostResultsTable()), "context", hostContextTable()),
+    withSection(
+      withSection(withSection(page, "results", hostResultsTable()), "events", hostEventsTable()),
+      "context",
+      hostContextTable(),
+    ),
   "docs/hooks-reference.md": (page) => withSection(page, "folders", hostFoldersTable()),
   "docs/migrating.md": (page) => withSection(page, "ids", peerIdsTable()),
 };

@@ -67,14 +67,12 @@ const before = liveProcesses();
 const [result, urls] = await (program.driver ? tryDriver(program.driver) : tryServer(program))
   .then((urls) => ["pass", urls], (error) => [`WRONG: ${escapeControls(messageOf(error))}`, ""]);
 const { json: stop } = await cli("stop");
-const left = [...liveProcesses()].filter(([pid]) => !before.has(pid)).map(([, line]) =>
-  line.slice(-100)
-);
-const problem = left.length > 0
-  ? left.join(", ")
-  : stop.stopped === !!program.driver
-  ? `stopped is ${stop.stopped}`
-  : "";
-console.log(
-  JSON.stringify([program.name, result, urls, problem ? `WRONG: ${problem}` : "nothing"]),
-);
+const left = (): [number, string][] => [...liveProcesses()].filter(([pid]) => !before.has(pid));
+const named = (stop.left_running ?? []) as { pid: number }[];
+const unnamed = left().filter(([pid]) => !named.some((each) => each.pid === pid));
+// As it stops, Next starts a process that sends its telemetry, and that ends by itself.
+const lasting = await waitUntil(() => left().length === 0, 20_000) ? [] : left();
+const problem = [...unnamed, ...lasting].map(([, line]) => line.slice(-100)).join(", ") ||
+  (stop.stopped === !!program.driver && `stopped is ${stop.stopped}`);
+const outcome = named.length > 0 ? "a process that is named, and soon ends" : "nothing";
+console.log(JSON.stringify([program.name, result, urls, problem ? `WRONG: ${problem}` : outcome]));

@@ -44,6 +44,8 @@ export interface Facts {
   endsTurn: boolean;
   /** A hook has already kept this turn going. */
   resumed: boolean;
+  /** The session starts again after its context was compacted. */
+  compacted: boolean;
   toolName: string | null;
   toolInput: unknown;
   mcp: McpTool | null;
@@ -71,6 +73,9 @@ export interface HookSettings {
   timeoutMs?: number | undefined;
   /** A crash of the hook is to block the call. */
   failClosed?: boolean | undefined;
+  matcher?: string | undefined;
+  commandWindows?: string | undefined;
+  statusMessage?: string | undefined;
 }
 
 /** A tool that what it holds does not describe well enough. */
@@ -101,6 +106,11 @@ export interface Adapter {
   readonly context: Readonly<Partial<Record<HandledEvent, Shape>>>;
   /** There is no shape for "allow", since that would skip the host's own question to the person. */
   readonly deny: Shape;
+  /** Only for a host that then asks the person, or refuses the call when nobody can answer. */
+  readonly ask?: Shape;
+  /** Only for a host that takes new arguments for a call without taking them for an approval. */
+  readonly rewrite?: (input: Fields, occasion: Occasion) => Fields;
+  readonly denyPrompt?: Shape | undefined;
   readonly resume?: Shape | undefined;
   readonly message?: Shape | undefined;
   /** When it needs `{}` in place of an empty answer. */

@@ -9,20 +9,15 @@ import {
   callHandler,
   conclude,
   failsClosed,
+  failure,
   problemLine,
   readPayloadAs,
+  timeLimit,
   type Verdict,
   type World,
 } from "./pipeline.ts";
 import { PayloadError, readPayload } from "./read_payload.ts";
 import type { HandlersOptions, HookHandlers, Payload } from "./types.ts";
-
-/** A timer cannot wait longer than this. */
-const LONGEST_MS = 2 ** 31 - 1;
-
-function failure(cause: unknown): Verdict {
-  return { result: {}, failures: [cause] };
-}
 
 /**
  * Reads the payload, calls its handler and prints the reply. A failure never changes the exit
@@ -71,16 +66,14 @@ export async function answerOnce(
   });
 
   if (!verdict) {
-    const { timeoutMs } = options ?? {};
-    const limit = typeof timeoutMs === "number" && timeoutMs > 0 && timeoutMs <= LONGEST_MS
-      ? timeoutMs
-      : undefined;
-    const lateness = (): Error => new Error(`the handler did not finish within ${limit} ms`);
-    const timer = limit && setTimeout(() => exit(fail(lateness())), limit);
-    const stopWatching = onStall((error) => exit(fail(error)), isClosed && timeoutMs === undefined);
-    const call = limit
-      ? (handler: () => unknown) => withinTime(handler, limit, lateness)
-      : undefined;
+    const limit = timeLimit(options);
+    const timer = limit && setTimeout(() => exit(fail(limit.lateness())), limit.milliseconds);
+    const stopWatching = onStall(
+      (error) => exit(fail(error)),
+      isClosed && options?.timeoutMs === undefined,
+    );
+    const call = limit &&
+      ((handler: () => unknown) => withinTime(handler, limit.milliseconds, limit.lateness));
     verdict = await callHandler(options, handlers, reading, world, call);
     clearTimeout(timer);
     stopWatching();

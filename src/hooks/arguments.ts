@@ -59,6 +59,14 @@ function commandsIn(key: string, texts: string[], { args }: Record<string, unkno
   return [[...texts, ...textsIn(args)].join(" ")];
 }
 
+/** The key of the argument that is this whole command, if just one is. */
+export function commandKey(
+  input: Readonly<Record<string, unknown>>,
+  command: string,
+): string | undefined {
+  return Object.keys(input).find((key) => roleOf(key) === "command" && input[key] === command);
+}
+
 /** What these arguments hold. `special` is a key whose role its name does not show. */
 export function holdingsOf(
   input: Record<string, unknown>,

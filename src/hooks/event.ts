@@ -13,6 +13,8 @@ export const EVENTS: Readonly<Record<keyof HookHandlers, HandledEvent>> = {
   beforeTool: "before-tool",
   afterTool: "after-tool",
   stop: "stop",
+  subagentStop: "subagent-stop",
+  beforeCompact: "before-compact",
   sessionEnd: "session-end",
 };
 
@@ -52,7 +54,9 @@ function readAs(adapter: Adapter, payload: Payload): Facts & Pick<CommonEvent, "
   else if (
     adapter.failureEvent && isSameName(adapter.events["after-tool"]?.[0], facts.eventName)
   ) facts.failed ??= false;
-  return { ...facts, type: typeNamed(adapter, facts.eventName) };
+  const type = typeNamed(adapter, facts.eventName);
+  // Only a payload from inside a subagent has that field.
+  return { ...facts, type: type === "stop" && payload.agent_id ? "subagent-stop" : type };
 }
 
 /**
@@ -64,7 +68,9 @@ export function readEvent(adapter: Adapter, payload: Payload, forced?: HandledEv
   const facts = own.type
     ? own
     : Object.values(HOSTS).map((other) => readAs(other, payload)).find(({ type }) => type) ?? own;
-  const type = forced ?? facts.type;
+  const type = forced === "stop" && facts.type === "subagent-stop"
+    ? facts.type
+    : forced ?? facts.type;
   const names = type ? registeredNames(adapter, type) : [];
   const hookEventName = names.find((name) => isSameName(name, facts.eventName)) ?? names[0] ?? "";
   return { ...facts, type, isForeign: facts !== own, hookEventName, payload };

@@ -1,13 +1,20 @@
 /**
  * One plugin hook that works under every host. Start with {@linkcode runHook},
- * {@linkcode HookHandlers} and {@linkcode Tool}, and register the script with
- * {@linkcode hookManifest}. The other types are the parts of those.
+ * {@linkcode HookHandlers} and {@linkcode Tool}. Test the handlers with {@linkcode answerHook}, and
+ * make them a plugin with {@linkcode pluginFiles}. The other types are the parts of those.
  *
  * @module
  */
 
 export { runHook } from "./run_hook.ts";
-export { hookManifest, type ManifestOptions } from "./manifest.ts";
+export { answerHook, type HookAnswer, type HookCall } from "./answer_hook.ts";
+export { pluginFiles, type PluginOptions } from "./plugin_files.ts";
+export {
+  hookManifest,
+  type Manifest,
+  type ManifestHook,
+  type ManifestOptions,
+} from "./manifest.ts";
 export type { HandlerContext, HandlersOptions, HookHandlers, Tool } from "./types.ts";
 export type { HandledEvent, Handler, HandlerResult, McpTool, ToolOutcome } from "./types.ts";
 

@@ -11,7 +11,7 @@ import { holdingsOf, wordsOf } from "./arguments.ts";
 import { recognise } from "./detect_host.ts";
 import { type CommonEvent, EVENTS, readEvent } from "./event.ts";
 import { HOSTS } from "./hosts.ts";
-import { type Reply, replyFor, shapesFor } from "./reply.ts";
+import { type Reply, replyFor, rewriterFor, shapesFor } from "./reply.ts";
 import { checkResult, mergeResults, type Result } from "./result.ts";
 import { outcomeOf, toolsOf } from "./tool.ts";
 import type {
@@ -21,15 +21,18 @@ import type {
   HookState,
   Host,
   Payload,
+  Tool,
 } from "./types.ts";
 
 const RESULT_KEYS: Record<keyof HookHandlers, (keyof Result)[]> = {
   sessionStart: ["context", "message"],
-  prompt: ["context", "message"],
+  prompt: ["deny", "context", "message"],
   subagentStart: ["context", "message"],
-  beforeTool: ["deny", "context", "message"],
+  beforeTool: ["deny", "ask", "rewrite", "context", "message"],
   afterTool: ["context", "message"],
   stop: ["resume", "message"],
+  subagentStop: ["resume", "message"],
+  beforeCompact: ["message"],
   sessionEnd: [],
 };
 const HANDLER_NAMES = Object.keys(EVENTS) as (keyof HookHandlers)[];
@@ -50,6 +53,8 @@ export interface Verdict {
   failures: unknown[];
   /** What the plugin's author should know, though nothing failed. */
   notes?: string[];
+  /** The call that the result is about. */
+  tool?: Tool | undefined;
 }
 
 /** A payload, with the adapter of its host and the event that it holds. */
@@ -82,7 +87,7 @@ export function contextOf({ adapter, event }: Reading, world: World): Omit<HookC
     sessionId: event.sessionId,
     cwd: event.cwd,
     input: event.payload,
-    deliversContext: !!shapesFor(adapter, event.type).context,
+    deliversContext: !!shapesFor(adapter, event).context,
   };
 }
 
@@ -126,7 +131,12 @@ function doubtAbout({ event, isHostCertain }: Reading): string | undefined {
 }
 
 /** What a handler gets beside the context: one set for each time that it is called. */
-function extrasOf({ adapter, event }: Reading, world: World): object[] {
+function extrasOf(
+  { adapter, event }: Reading,
+  world: World,
+): { tool?: Tool; resumed?: boolean; compacted?: boolean }[] {
+  if (event.type === "session-start") return [{ compacted: event.compacted }];
+  if (event.type === "subagent-stop") return [{ resumed: event.resumed }];
   if (event.type === "stop") return event.endsTurn ? [{ resumed: event.resumed }] : [];
   if (event.type !== "before-tool" && event.type !== "after-tool") return [{}];
   const place = {
@@ -150,12 +160,14 @@ export async function callHandler(
   const results: Result[] = [];
   const failures: unknown[] = [];
   const notes: string[] = [];
+  let tool: Tool | undefined;
   try {
     checkArguments(options, handlers);
     const context = {
       ...contextOf(reading, world),
       event: event.type,
-      canDeny: true,
+      canDeny: !!shapesFor(adapter, event).deny,
+      canAsk: !!shapesFor(adapter, event).ask,
       canResume: !!adapter.resume,
     };
     const doubt = doubtAbout(reading);
@@ -167,10 +179,27 @@ export async function callHandler(
     if (!name || !handler) return { result: {}, failures, notes };
     for (const extra of extrasOf(reading, world)) {
       try {
-        const returned = await call(() => handler.call(handlers, { ...context, ...extra }));
+        // A copy, since the handler may change what it is given.
+        tool = extra.tool && { ...extra.tool, input: { ...extra.tool.input } };
+        const canRewrite = !!rewriterFor(adapter, event, tool);
+        const returned = await call(() =>
+          handler.call(handlers, { ...context, canRewrite, ...extra })
+        );
         const { result, problem } = checkResult(returned, RESULT_KEYS[name], name);
         results.push(result);
         if (problem) failures.push(problem);
+        // Under a host that cannot rewrite, the new command comes back as a call, and must then pass.
+        if (result.rewrite === tool?.command) delete result.rewrite;
+        if (result.rewrite && tool?.kind !== "shell") {
+          failures.push(
+            new TypeError(
+              `beforeTool's rewrite is for a shell tool, and ${
+                displayValue(tool?.name ?? "")
+              } is none`,
+            ),
+          );
+          result.deny ??= "A hook failed: it gave a new command for a tool that runs none.";
+        }
         if (result.deny) break;
       } catch (error) {
         // The call's other files are still looked at, since one of them may be denied.
@@ -180,7 +209,7 @@ export async function callHandler(
   } catch (error) {
     failures.push(error);
   }
-  return { result: mergeResults(results), failures, notes };
+  return { result: mergeResults(results), failures, notes, tool };
 }
 
 /** Whether a failure is to deny this event. A payload that was not read may have been a tool call. */
@@ -199,7 +228,7 @@ export function problemLine(options: { plugin: string } | undefined, problem: un
 export function conclude(
   options: HandlersOptions,
   reading: Reading,
-  { result: given, failures, notes = [] }: Verdict,
+  { result: given, failures, notes = [], tool }: Verdict,
   { isRead = true, hasLogged = false }: { isRead?: boolean; hasLogged?: boolean } = {},
 ): Reply & { result: Result } {
   const { adapter } = reading;
@@ -207,14 +236,23 @@ export function conclude(
   let result = given;
   if (failures.length > 0 && !given.deny) {
     const deny = `The hook ${options?.plugin} failed: ${messageOf(failures[0])}`;
-    result = failsClosed(options, reading, isRead) ? { deny } : {};
+    // A failure beside a question or a new command must not let the call run as it is.
+    const { ask, rewrite } = given;
+    result = failsClosed(options, reading, isRead)
+      ? { deny }
+      : { ...ask && { ask }, ...rewrite && { rewrite } };
     if (result.deny) event = readEvent(adapter, event.payload, "before-tool");
   }
-  const lost = result.resume && !adapter.resume
-    ? [`${adapter.name} cannot take a hook's resume, so this was not delivered: ${result.resume}`]
-    : [];
+  const shapes = shapesFor(adapter, event);
+  const lost = (["resume", "deny"] as const).filter((key) => result[key] && !shapes[key]).map((
+    key,
+  ) =>
+    `${adapter.name} cannot take a hook's ${key}${
+      key === "deny" ? " of a prompt" : ""
+    }, so this was not delivered: ${result[key]}`
+  );
   const lines = new Set([...failures, ...notes, ...lost].map((each) => problemLine(options, each)));
-  const reply = replyFor(adapter, event, result);
+  const reply = replyFor(adapter, event, result, tool);
   // After a failure the answer stays empty, so that a host which was told to fail closed does.
   const needsObject = adapter.needsEmptyObject === "always"
     ? failures.length === 0
@@ -225,4 +263,23 @@ export function conclude(
     stderr: [...lines].join("") + reply.stderr,
     status: reply.status,
   };
+}
+
+/** The time limit in the options, if it is one that a timer can keep. */
+export function timeLimit(
+  options: HandlersOptions,
+): { milliseconds: number; lateness(): Error } | undefined {
+  const milliseconds = options?.timeoutMs;
+  if (typeof milliseconds !== "number" || !(milliseconds > 0 && milliseconds < 2 ** 31)) {
+    return undefined;
+  }
+  return {
+    milliseconds,
+    lateness: () => new Error(`the handler did not finish within ${milliseconds} ms`),
+  };
+}
+
+/** The verdict on a hook that failed before its handler gave a result. */
+export function failure(cause: unknown): Verdict {
+  return { result: {}, failures: [cause] };
 }

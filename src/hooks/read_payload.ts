@@ -92,8 +92,13 @@ function parse(text: string): unknown {
 
 /** The payload on stdin. A terminal, or nothing but white space, is an empty one. */
 export async function readPayload(): Promise<Payload> {
+  return payloadIn(await readText());
+}
+
+/** The payload in this text. Throws if it is no JSON object. */
+export function payloadIn(given: string): Payload {
   // trim() also drops byte-order marks, of which Cursor on Windows sends up to two.
-  const text = (await readText()).trim();
+  const text = given.trim();
   const payload = text ? parse(text) : {};
   if (typeof payload !== "object" || payload === null || Array.isArray(payload)) {
     throw new Error("the hook's payload is JSON, but not an object");

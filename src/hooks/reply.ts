@@ -1,8 +1,10 @@
 // The last step of the pipeline: from the common result to what one host understands.
 
 import type { Adapter, Fields, Shape } from "./adapter.ts";
+import { commandKey } from "./arguments.ts";
 import type { CommonEvent } from "./event.ts";
 import type { Result } from "./result.ts";
+import type { Tool } from "./types.ts";
 
 /** What the hook's process prints, and its exit status. */
 export interface Reply {
@@ -13,17 +15,57 @@ export interface Reply {
 
 /** How this host takes each key of a result on this event. Undefined means that it cannot. */
 export function shapesFor(
-  { context, deny, resume, message }: Adapter,
-  type: CommonEvent["type"],
-): Record<keyof Result, Shape | undefined> {
-  return { context: type ? context[type] : undefined, deny, resume, message };
+  { context, deny, denyPrompt, ask, resume, message }: Adapter,
+  { type, isForeign }: CommonEvent,
+): Record<Exclude<keyof Result, "rewrite">, Shape | undefined> {
+  return {
+    context: type ? context[type] : undefined,
+    deny: type === "prompt" ? denyPrompt : deny,
+    // A payload in another form comes from a host that we may have mistaken, and that may not ask.
+    ask: isForeign ? undefined : ask,
+    resume,
+    message,
+  };
 }
 
-/** The reply for a result, without what the host cannot deliver. */
-export function replyFor(adapter: Adapter, event: CommonEvent, result: Result): Reply {
-  const parts: Fields[] = [];
+/** A function that gives the answer which replaces this call's command, if the host can take one. */
+export function rewriterFor(
+  adapter: Adapter,
+  event: CommonEvent,
+  tool: Tool | undefined,
+): ((command: string) => Fields) | undefined {
+  const { rewrite } = adapter;
+  // Cursor's event for shell commands has no arguments to replace.
+  const hasArguments = !event.isForeign && !!(event.payload.tool_input ?? event.payload.toolArgs);
+  const key = hasArguments && tool?.kind === "shell" && commandKey(tool.input, tool.command);
+  return rewrite && key
+    ? (command) => rewrite({ ...tool.input, [key]: command }, event)
+    : undefined;
+}
+
+/** The denial that stands in for a question or a new command which the host cannot take. */
+function denialFor({ ask, rewrite }: Result): string {
+  const question = ask &&
+    `This call needs the user's approval: ${ask}\nAsk the user before you go on.`;
+  const command = rewrite &&
+    `${
+      ask ? "If they agree, run" : "Do not run this command. Run"
+    } this command instead:\n${rewrite}`;
+  return [question, command].filter(Boolean).join("\n");
+}
+
+/** The reply for a result, without what the host cannot deliver. `tool` is the call that it is about. */
+export function replyFor(adapter: Adapter, event: CommonEvent, given: Result, tool?: Tool): Reply {
+  const shapes = shapesFor(adapter, event);
+  const rewriter = rewriterFor(adapter, event, tool);
+  const { ask, rewrite, ...rest } = given;
+  const isDeliverable = (!ask || shapes.ask) && (!rewrite || rewriter);
+  const result: Result = isDeliverable ? given : { ...rest, deny: denialFor(given) };
+  // Cursor's form for context on a prompt says that the prompt goes on.
+  if (result.deny && event.type === "prompt" && shapes.deny) shapes.context = undefined;
+  const parts: Fields[] = result.rewrite && rewriter ? [rewriter(result.rewrite)] : [];
   let plainText: string | undefined;
-  for (const [key, shape] of Object.entries(shapesFor(adapter, event.type))) {
+  for (const [key, shape] of Object.entries(shapes)) {
     const text = result[key as keyof Result];
     if (!text || !shape) continue;
     if (shape === "status") return { stdout: "", stderr: `${text}\n`, status: 2 };

@@ -1,4 +1,4 @@
-// A plugin's mode on disk. docs/hooks.md describes the format, which must stay readable.
+// A plugin's mode on disk. docs/hooks-reference.md describes the format, which must stay readable.
 
 import { builtin } from "../system/builtins.ts";
 import { ifExists, replaceFile } from "../system/files.ts";
@@ -80,11 +80,16 @@ export function stateInFolder(
   };
 }
 
+/** Throws if the options cannot name a state. */
+export function checkStateOptions({ plugin, scope = "shared" }: StateOptions): void {
+  requirePlainName("plugin", plugin);
+  requireChoice("scope", scope, ["shared", "session"]);
+}
+
 /** The host, and the plugin's state under it. Throws on a bad option. */
 export function hostAndState(options: StateOptions): { host: Host; state: HookState } {
   const { plugin, input, sessionId, scope = sessionId ? "session" : "shared" } = options;
-  requirePlainName("plugin", plugin);
-  requireChoice("scope", scope, ["shared", "session"]);
+  checkStateOptions(options);
   // Without the variables, the host and its folder would be wrong with no error.
   if (!options.env && !isPermitted({ name: "env" })) {
     throw new Error(needsPermission("a hook", "--allow-env"));

@@ -2,18 +2,30 @@
 
 /** A handler for each event that a plugin cares about. */
 export interface HookHandlers {
-  /** A session starts or is resumed. */
-  sessionStart?: Handler<"context" | "message"> | undefined;
-  /** The person has sent a prompt. */
-  prompt?: Handler<"context" | "message"> | undefined;
+  /** A session starts or is resumed. `compacted` means that its context has just been compacted. */
+  sessionStart?: Handler<"context" | "message", { compacted: boolean }> | undefined;
+  /** The person has sent a prompt. A `deny` keeps it from the model. */
+  prompt?: Handler<"deny" | "context" | "message"> | undefined;
   /** A subagent starts. */
   subagentStart?: Handler<"context" | "message"> | undefined;
-  /** A tool is about to be called. Not denying approves nothing: the host still asks as it would. */
-  beforeTool?: Handler<"deny" | "context" | "message", { tool: Tool }> | undefined;
+  /**
+   * A tool is about to be called. No result approves it: the host still asks as it would. Where
+   * `canAsk` or `canRewrite` is false, an `ask` or a `rewrite` denies the call and tells the model what to do.
+   */
+  beforeTool?:
+    | Handler<
+      "deny" | "ask" | "rewrite" | "context" | "message",
+      { tool: Tool; canAsk: boolean; canRewrite: boolean }
+    >
+    | undefined;
   /** A tool has been called, whether or not it failed. */
   afterTool?: Handler<"context" | "message", { tool: Tool & ToolOutcome }> | undefined;
   /** The agent is about to end its turn. `resumed` means that a hook has already kept this one going. */
   stop?: Handler<"resume" | "message", { resumed: boolean }> | undefined;
+  /** A subagent is about to end. This never reaches `stop`. */
+  subagentStop?: Handler<"resume" | "message", { resumed: boolean }> | undefined;
+  /** The host is about to compact the session's context. */
+  beforeCompact?: Handler<"message"> | undefined;
   /** The session ends. */
   sessionEnd?: Handler<never> | undefined;
 }
@@ -94,21 +106,24 @@ export interface HandlerContext {
   state: HookState;
   /** Whether context that is returned now reaches the model. */
   deliversContext: boolean;
-  /** Whether this host obeys a `deny`. */
+  /** Whether this host obeys a `deny`. Every host does for a tool call, but not every host for a prompt. */
   canDeny: boolean;
   /** Whether this host obeys a `resume`. */
   canResume: boolean;
 }
 
 /** A handler that is also given `Extra`, and may return the keys `Key`, each with text. */
-export type Handler<Key extends "context" | "message" | "deny" | "resume", Extra = unknown> = (
+export type Handler<
+  Key extends "context" | "message" | "deny" | "ask" | "rewrite" | "resume",
+  Extra = unknown,
+> = (
   context: HandlerContext & Extra,
 ) => HandlerResult<Key> | Promise<HandlerResult<Key>>;
 
-/** `context` is for the model, `message` for the person, and `deny` and `resume` hold the reason. */
+/** `context` is for the model, `message` for the person, and `rewrite` is a command. The others hold a reason. */
 export type HandlerResult<Key extends string> =
   | {
-    [Each in "context" | "message" | "deny" | "resume"]?:
+    [Each in "context" | "message" | "deny" | "ask" | "rewrite" | "resume"]?:
       | (Each extends Key ? string : never)
       | undefined;
   }
@@ -123,6 +138,8 @@ export type HandledEvent =
   | "before-tool"
   | "after-tool"
   | "stop"
+  | "subagent-stop"
+  | "before-compact"
   | "session-end";
 
 /** One line of text that a plugin keeps between hooks. */

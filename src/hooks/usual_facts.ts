@@ -40,6 +40,7 @@ export function usualFacts(payload: Payload): Facts {
     prompt: promptText(payload.prompt),
     endsTurn: true,
     resumed: payload.stop_hook_active === true || payload.stopHookActive === true,
+    compacted: payload.source === "compact" || payload.source === "compress",
     toolName,
     toolInput: payload.tool_input ?? payload.toolInput,
     mcp: mcpOf(toolName),

@@ -6,25 +6,28 @@ import { hookManifest } from "../../src/hooks/mod.ts";
 Deno.test("hookManifest() registers each host's own names", () => {
   const basic = "SessionStart UserPromptSubmit PreToolUse PostToolUse Stop SessionEnd";
   const claude = `${basic} SubagentStart PostToolUseFailure`;
+  const later = "SubagentStop PreCompact";
+  const all = `${claude} ${later}`;
   const amazon = "agentSpawn userPromptSubmit preToolUse postToolUse stop";
   const names = {
-    "claude-code": claude,
+    "claude-code": all,
     "grok-build": claude,
-    codebuddy: claude,
-    qoder: claude,
-    "kimi-code": claude,
-    "qwen-code": claude,
-    "github-copilot": `${basic} subagentStart PostToolUseFailure`,
-    "vscode-copilot": "SessionStart UserPromptSubmit SubagentStart PreToolUse PostToolUse Stop",
-    codex: `${basic} SubagentStart`,
+    codebuddy: all,
+    qoder: all,
+    "kimi-code": all,
+    "qwen-code": all,
+    "github-copilot": `${basic} subagentStart PostToolUseFailure ${later}`,
+    "vscode-copilot":
+      `SessionStart UserPromptSubmit SubagentStart PreToolUse PostToolUse Stop ${later}`,
+    codex: `${basic} SubagentStart ${later}`,
     droid: basic,
     devin: basic,
     openhands: basic,
     goose: `${basic} PostToolUseFailure`,
     augment: "SessionStart PromptSubmit PreToolUse PostToolUse Stop SessionEnd",
-    "gemini-cli": "SessionStart BeforeAgent BeforeTool AfterTool AfterAgent SessionEnd",
+    "gemini-cli": "SessionStart BeforeAgent BeforeTool AfterTool AfterAgent SessionEnd PreCompress",
     cursor: "sessionStart beforeSubmitPrompt subagentStart preToolUse postToolUse " +
-      "postToolUseFailure stop sessionEnd",
+      "postToolUseFailure stop sessionEnd subagentStop preCompact",
     crush: "PreToolUse",
     antigravity: "PreToolUse",
     windsurf: "pre_user_prompt pre_run_command pre_read_code pre_write_code pre_mcp_tool_use " +

@@ -1,7 +1,5 @@
 import { writeFile } from "../../scripts/support/project.ts";
-import { detectHost } from "../../src/hooks/mod.ts";
-import { callHandler, conclude, readPayloadAs } from "../../src/hooks/pipeline.ts";
-import { variableReader } from "../../src/system/variables.ts";
+import { answerHook } from "../../src/hooks/mod.ts";
 
 const HANDLERS = [
   "sessionStart",
@@ -10,6 +8,8 @@ const HANDLERS = [
   "beforeTool",
   "afterTool",
   "stop",
+  "subagentStop",
+  "beforeCompact",
   "sessionEnd",
 ];
 
@@ -25,16 +25,11 @@ export async function send(input, { env, decide = () => {}, ...given } = {}) {
   const seen = [];
   const handler = (context) => (seen.push(context), decide(context));
   const handlers = Object.fromEntries(HANDLERS.map((name) => [name, handler]));
-  const options = { plugin: "p", ...given };
-  env = { HOME: "/h", ...env };
-  const world = {
-    read: variableReader(env),
-    folder: () => "/",
-    open: () => ({ host: detectHost({ env, input, host: options.host }) }),
-  };
-  const reading = readPayloadAs(options, input, world);
-  const reply = conclude(options, reading, await callHandler(options, handlers, reading, world));
-  return { ...reply, seen, tools: seen.map(({ tool }) => tool) };
+  const reply = await answerHook({ plugin: "p", ...given }, handlers, {
+    input,
+    env: { HOME: "/h", ...env },
+  });
+  return { stderr: "", ...reply, seen, tools: seen.map(({ tool }) => tool) };
 }
 
 /** The tools that a guard is given for this call. */

@@ -33,7 +33,8 @@ export const amazonQ: Adapter = {
   tools: { shell: ["execute_bash"], read: ["fs_read"], edit: ["fs_write"] },
   context: { "session-start": "stdout", prompt: "stdout" },
   deny: "status",
-  hook: ({ command, timeoutMs }) => ({
+  hook: ({ command, timeoutMs, matcher }) => ({
+    ...matcher && { matcher },
     command,
     ...timeoutMs && { timeout_ms: Math.ceil(timeoutMs) },
   }),

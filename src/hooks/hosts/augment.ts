@@ -1,7 +1,7 @@
 import type { Adapter, Facts } from "../adapter.ts";
 import type { Payload } from "../types.ts";
 import { firstText, outputText } from "../values.ts";
-import { BASIC_EVENTS, claudeCode } from "./claude_code.ts";
+import { BASIC_EVENTS, claudeLike } from "./claude_code.ts";
 import { groupHookInMs, nestedBlock, nestedContext } from "./common.ts";
 
 const TOOLS = {
@@ -23,7 +23,7 @@ function read(payload: Payload): Partial<Facts> {
 }
 
 export const augment: Adapter = {
-  ...claudeCode,
+  ...claudeLike,
   name: "Augment",
   signs: [
     {
@@ -45,6 +45,7 @@ export const augment: Adapter = {
   read,
   tools: { ...TOOLS, keys: { "write-process": "input_text" } },
   context: { "session-start": nestedContext, "after-tool": nestedContext },
+  denyPrompt: undefined,
   resume: nestedBlock,
   hook: groupHookInMs,
 };

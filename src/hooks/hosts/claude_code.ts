@@ -4,6 +4,8 @@ import {
   groupHook,
   nestedContext,
   nestedDenial,
+  nestedInput,
+  nestedQuestion,
   sessionVariable,
 } from "./common.ts";
 
@@ -20,7 +22,14 @@ export const BASIC_EVENTS = {
   "session-end": ["SessionEnd"],
 } as const;
 
-export const claudeCode: Adapter = {
+/** Two more events that some of those hosts have. */
+export const LATER_EVENTS = {
+  "subagent-stop": ["SubagentStop"],
+  "before-compact": ["PreCompact"],
+} as const;
+
+/** What the hosts that follow Claude Code start from. It cannot ask or rewrite, since a host that ignores either runs the call. */
+export const claudeLike: Adapter = {
   name: "Claude Code",
   signs: [
     { ...sessionVariable("CLAUDE_CODE_SESSION_ID"), trust: "copied-session" },
@@ -53,9 +62,20 @@ export const claudeCode: Adapter = {
     "after-tool": nestedContext,
   },
   deny: nestedDenial,
+  denyPrompt: blockDecision,
   resume: blockDecision,
   message: (systemMessage) => ({ systemMessage }),
   hook: groupHook,
+};
+
+/** The events of a host that has all of Claude Code's. */
+export const ALL_EVENTS: Adapter["events"] = { ...claudeLike.events, ...LATER_EVENTS };
+
+export const claudeCode: Adapter = {
+  ...claudeLike,
+  events: ALL_EVENTS,
+  ask: nestedQuestion,
+  rewrite: nestedInput,
 };
 
 /** Context at the start, with a prompt and after a tool, which most of its followers take. */

@@ -1,10 +1,10 @@
 import type { Adapter } from "../adapter.ts";
 import { recordOf, wholeNumber } from "../values.ts";
-import { BASIC_CONTEXT, claudeCode } from "./claude_code.ts";
+import { ALL_EVENTS, BASIC_CONTEXT, claudeLike } from "./claude_code.ts";
 import { hookVariables, sessionVariable } from "./common.ts";
 
 export const codebuddy: Adapter = {
-  ...claudeCode,
+  ...claudeLike,
   name: "CodeBuddy",
   signs: [
     sessionVariable("CODEBUDDY_SESSION_ID"),
@@ -12,6 +12,7 @@ export const codebuddy: Adapter = {
     // Its shell commands get this one too.
     { trust: "inherited", variable: "CODEBUDDY_PROJECT_DIR" },
   ],
+  events: ALL_EVENTS,
   folders: [
     { variable: "CODEBUDDY_PLUGIN_DATA", isData: true },
     { variable: "CODEBUDDY_CONFIG_DIR" },

@@ -1,9 +1,10 @@
 import type { Adapter } from "../adapter.ts";
-import { claudeCode } from "./claude_code.ts";
+import { ALL_EVENTS, claudeLike } from "./claude_code.ts";
 
-// It fails a hook whose answer has a key that it does not know, and then runs the call.
+// It fails a hook whose answer asks, or has a key that it does not know, and then runs the call. It
+// takes new arguments only beside an approval.
 export const codex: Adapter = {
-  ...claudeCode,
+  ...claudeLike,
   name: "OpenAI Codex",
   signs: [
     { trust: "payload-hint", field: "turn_id", test: (_, payload) => !!payload.model },
@@ -14,6 +15,7 @@ export const codex: Adapter = {
     },
     { trust: "inherited", variable: "PLUGIN_DATA" },
   ],
+  events: ALL_EVENTS,
   folders: [
     { variable: "PLUGIN_DATA", isData: true },
     { variable: "CODEX_HOME" },

@@ -34,6 +34,18 @@ export function nestedDenial(reason: string, occasion: Occasion): Fields {
   return nested(flatDenial(reason), occasion);
 }
 
+export function flatQuestion(reason: string): Fields {
+  return { permissionDecision: "ask", permissionDecisionReason: reason };
+}
+
+export function nestedQuestion(reason: string, occasion: Occasion): Fields {
+  return nested(flatQuestion(reason), occasion);
+}
+
+export function nestedInput(updatedInput: Fields, occasion: Occasion): Fields {
+  return nested({ updatedInput }, occasion);
+}
+
 export function blockDecision(reason: string): Fields {
   return { decision: "block", reason };
 }
@@ -46,14 +58,28 @@ export function denyDecision(reason: string): Fields {
   return { decision: "deny", reason };
 }
 
-/** A command with its time limit in seconds. */
-export function plainHook({ command, timeoutMs }: HookSettings): Fields {
-  return { command, ...timeoutMs && { timeout: Math.ceil(timeoutMs / 1000) } };
+/** A command with its matcher, and its time limit in seconds. */
+export function plainHook({ command, timeoutMs, matcher }: HookSettings): Fields {
+  return {
+    ...matcher && { matcher },
+    command,
+    ...timeoutMs && { timeout: Math.ceil(timeoutMs / 1000) },
+  };
 }
 
 /** Claude Code's form: a group that holds the command. `more` adds to the command's fields. */
-export function groupHook(settings: HookSettings, more?: Fields): Fields {
-  return { hooks: [{ type: "command", ...plainHook(settings), ...more }] };
+export function groupHook(
+  { matcher, commandWindows, statusMessage, ...settings }: HookSettings,
+  more?: Fields,
+): Fields {
+  const hook = {
+    type: "command",
+    ...plainHook(settings),
+    ...commandWindows && { commandWindows },
+    ...statusMessage && { statusMessage },
+    ...more,
+  };
+  return { ...matcher && { matcher }, hooks: [hook] };
 }
 
 /** The same with a time limit in milliseconds. Qwen Code takes a number under 1000 for seconds. */

@@ -47,6 +47,8 @@ export const cursor: Adapter = {
     "before-tool": ["preToolUse"],
     "after-tool": ["postToolUse"],
     stop: ["stop"],
+    "subagent-stop": ["subagentStop"],
+    "before-compact": ["preCompact"],
     "session-end": ["sessionEnd"],
   },
   failureEvent: "postToolUseFailure",
@@ -68,6 +70,9 @@ export const cursor: Adapter = {
     "after-tool": context,
   },
   deny: (reason) => ({ permission: "deny", agent_message: reason, user_message: reason }),
+  // It accepts "ask" as a value, but no source shows that it then asks.
+  rewrite: (updated_input) => ({ updated_input }),
+  denyPrompt: (user_message) => ({ continue: false, user_message }),
   resume: (followup_message) => ({ followup_message }),
   // When it is told to fail closed, an empty answer blocks the call.
   needsEmptyObject: "always",

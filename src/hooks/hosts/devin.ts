@@ -1,9 +1,9 @@
 import type { Adapter } from "../adapter.ts";
-import { BASIC_EVENTS, claudeCode } from "./claude_code.ts";
+import { BASIC_EVENTS, claudeLike } from "./claude_code.ts";
 import { hookVariables, nestedContext } from "./common.ts";
 
 export const devin: Adapter = {
-  ...claudeCode,
+  ...claudeLike,
   name: "Devin",
   signs: hookVariables("DEVIN_PROJECT_DIR"),
   // It loads Claude Code's plugins, and may tell them of a folder under Claude Code's name for it.
@@ -12,6 +12,7 @@ export const devin: Adapter = {
   failureEvent: undefined,
   tools: { shell: ["exec"], read: ["read"], edit: ["write", "edit"] },
   context: { "session-start": nestedContext, prompt: nestedContext },
+  denyPrompt: undefined,
   resume: undefined,
   message: undefined,
 };

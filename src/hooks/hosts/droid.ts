@@ -1,11 +1,11 @@
 import type { Adapter } from "../adapter.ts";
 import { splitMcpName } from "../usual_facts.ts";
 import { numberIn } from "../values.ts";
-import { BASIC_CONTEXT, BASIC_EVENTS, claudeCode } from "./claude_code.ts";
+import { BASIC_CONTEXT, BASIC_EVENTS, claudeLike } from "./claude_code.ts";
 import { hookVariables } from "./common.ts";
 
 export const droid: Adapter = {
-  ...claudeCode,
+  ...claudeLike,
   name: "Factory Droid",
   signs: hookVariables("DROID_PROJECT_DIR", "FACTORY_PROJECT_DIR"),
   folders: [

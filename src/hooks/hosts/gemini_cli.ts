@@ -3,13 +3,14 @@ import type { McpTool, Payload } from "../types.ts";
 import { splitMcpName } from "../usual_facts.ts";
 import { firstText, isRecord, numberIn, outputText, recordOf } from "../values.ts";
 import { BASIC_CONTEXT, BASIC_EVENTS, claudeCode } from "./claude_code.ts";
-import { denyDecision, groupHookInMs, hookVariables, sessionVariable } from "./common.ts";
+import { denyDecision, groupHookInMs, hookVariables, nested, sessionVariable } from "./common.ts";
 
 const OWN_EVENTS = {
   prompt: ["BeforeAgent"],
   "before-tool": ["BeforeTool"],
   "after-tool": ["AfterTool"],
   stop: ["AfterAgent"],
+  "before-compact": ["PreCompress"],
 };
 
 /** What became of a call under Gemini CLI and its forks, which give an exit status as prose. */
@@ -61,6 +62,9 @@ export const geminiCli: Adapter = {
   },
   context: BASIC_CONTEXT,
   deny: denyDecision,
+  ask: (reason) => ({ decision: "ask", reason }),
+  rewrite: (tool_input, occasion) => nested({ tool_input }, occasion),
+  denyPrompt: denyDecision,
   resume: denyDecision,
   message: claudeCode.message,
   // With nothing on stdout, it takes stderr for the answer.

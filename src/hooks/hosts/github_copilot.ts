@@ -1,16 +1,19 @@
-import type { Adapter, Facts, Fields, Occasion, Shape } from "../adapter.ts";
+import type { Adapter, Facts, Fields, Occasion } from "../adapter.ts";
 import type { McpTool, Payload } from "../types.ts";
 import { splitMcpName } from "../usual_facts.ts";
 import { numberIn, outputText, recordOf } from "../values.ts";
-import { BASIC_EVENTS } from "./claude_code.ts";
+import { BASIC_EVENTS, LATER_EVENTS } from "./claude_code.ts";
 import {
   blockDecision,
   flatContext,
   flatDenial,
+  flatQuestion,
   groupHook,
   hookVariables,
   nestedBlock,
   nestedDenial,
+  nestedInput,
+  nestedQuestion,
 } from "./common.ts";
 
 /** A hook that is registered under Copilot's own name for an event is not told which event it is. */
@@ -22,6 +25,7 @@ function eventByFields(payload: Payload): string | null {
     return error ? "PostToolUseFailure" : payload.toolResult ? "PostToolUse" : "PreToolUse";
   }
   if (error) return "errorOccurred";
+  if (payload.trigger) return "PreCompact";
   if (payload.transformedPrompt !== undefined) return "userPromptTransformed";
   if (typeof payload.prompt === "string") return "UserPromptSubmit";
   return stopReason ? "Stop" : payload.reason ? "SessionEnd" : null;
@@ -56,13 +60,13 @@ function read(payload: Payload, usual: Facts): Partial<Facts> {
  * VS Code can inherit Copilot CLI's variables, and the two then send the same payload. VS Code reads
  * only the nested form, so such a payload is answered in both.
  */
-function inBothForms(
-  flat: (text: string) => Fields,
-  nested: (text: string, occasion: Occasion) => Fields,
-): Shape {
-  return (text, occasion) => ({
-    ...flat(text),
-    ...typeof occasion.payload.timestamp === "string" && nested(text, occasion),
+function inBothForms<T>(
+  flat: (value: T) => Fields,
+  nested: (value: T, occasion: Occasion) => Fields,
+): (value: T, occasion: Occasion) => Fields {
+  return (value, occasion) => ({
+    ...flat(value),
+    ...typeof occasion.payload.timestamp === "string" && nested(value, occasion),
   });
 }
 
@@ -83,7 +87,7 @@ export const githubCopilot: Adapter = {
     { name: ".copilot" },
   ],
   // Claude Code's names where it takes them, since only those put the event in the payload.
-  events: { ...BASIC_EVENTS, "subagent-start": ["subagentStart"] },
+  events: { ...BASIC_EVENTS, ...LATER_EVENTS, "subagent-start": ["subagentStart"] },
   failureEvent: "PostToolUseFailure",
   otherNames: { userPromptSubmitted: "prompt", agentStop: "stop" },
   read,
@@ -101,6 +105,9 @@ export const githubCopilot: Adapter = {
     "after-tool": flatContext,
   },
   deny: inBothForms(flatDenial, nestedDenial),
+  ask: inBothForms(flatQuestion, nestedQuestion),
+  rewrite: inBothForms((modifiedArgs: Fields) => ({ modifiedArgs }), nestedInput),
+  denyPrompt: blockDecision,
   resume: inBothForms(blockDecision, nestedBlock),
   hook: groupHook,
 };

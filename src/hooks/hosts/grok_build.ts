@@ -1,7 +1,7 @@
 import type { Adapter, Facts } from "../adapter.ts";
 import type { Payload } from "../types.ts";
 import { firstText, outputText, recordOf, wholeNumber } from "../values.ts";
-import { claudeCode } from "./claude_code.ts";
+import { claudeLike } from "./claude_code.ts";
 import { denyDecision, hookVariables, nestedContext } from "./common.ts";
 
 function read(payload: Payload, { prompt, toolName, mcp, output }: Facts): Partial<Facts> {
@@ -19,7 +19,7 @@ function read(payload: Payload, { prompt, toolName, mcp, output }: Facts): Parti
 }
 
 export const grokBuild: Adapter = {
-  ...claudeCode,
+  ...claudeLike,
   name: "Grok Build",
   signs: [
     { trust: "payload", field: "workspaceRoot", test: (_, payload) => !!payload.hookEventName },

@@ -1,21 +1,23 @@
 import type { Adapter } from "../adapter.ts";
 import { numberIn, recordOf } from "../values.ts";
-import { claudeCode } from "./claude_code.ts";
+import { ALL_EVENTS, claudeLike } from "./claude_code.ts";
 import { hookVariables, nestedDenial, plainHook } from "./common.ts";
 
 export const kimiCode: Adapter = {
-  ...claudeCode,
+  ...claudeLike,
   name: "Kimi Code",
   signs: [
     { trust: "payload", field: "client_type", test: (type) => type.startsWith("kimi") },
     ...hookVariables("KIMI_PLUGIN_ROOT"),
   ],
+  events: ALL_EVENTS,
   folders: [{ variable: "KIMI_CODE_HOME" }, { name: ".kimi-code" }],
   read: ({ error }) => ({
     exitStatus: numberIn(recordOf(error).message, /Command failed with exit code: (\d+)\.$/),
   }),
   // It gives all of stdout to the model, even `{}`.
   context: { prompt: "stdout" },
+  denyPrompt: nestedDenial,
   resume: nestedDenial,
   message: undefined,
   hook: plainHook,

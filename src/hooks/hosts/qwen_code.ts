@@ -1,13 +1,14 @@
 import type { Adapter } from "../adapter.ts";
-import { BASIC_CONTEXT, claudeCode } from "./claude_code.ts";
+import { ALL_EVENTS, BASIC_CONTEXT, claudeLike } from "./claude_code.ts";
 import { groupHookInMs, hookVariables, nestedContext, sessionVariable } from "./common.ts";
 import { geminiOutcome } from "./gemini_cli.ts";
 
 // A fork of Gemini CLI whose hooks follow Claude Code.
 export const qwenCode: Adapter = {
-  ...claudeCode,
+  ...claudeLike,
   name: "Qwen Code",
   signs: [sessionVariable("QWEN_CODE_SESSION_ID"), ...hookVariables("QWEN_PROJECT_DIR")],
+  events: ALL_EVENTS,
   folders: [{ variable: "QWEN_HOME", isSuccessor: true }, { name: ".qwen" }],
   read: (payload) => ({
     // It also fires the prompt event after tool results, which then fill `prompt`.

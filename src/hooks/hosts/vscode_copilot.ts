@@ -2,7 +2,7 @@ import type { Adapter, Shape } from "../adapter.ts";
 import type { Payload } from "../types.ts";
 import { splitMcpName } from "../usual_facts.ts";
 import { claudeCode } from "./claude_code.ts";
-import { flatContext, nestedBlock, nestedContext } from "./common.ts";
+import { blockDecision, flatContext, nestedBlock, nestedContext } from "./common.ts";
 
 const SHELL_TOOLS = ["run_in_terminal", "send_to_terminal", "create_and_run_task"];
 const { "session-end": _, ...events } = claudeCode.events;
@@ -67,5 +67,8 @@ export const vscodeCopilot: Adapter = {
     prompt: contextInBothForms,
     "subagent-start": contextInBothForms,
   },
-  resume: nestedBlock,
+  resume: (reason, occasion) => ({
+    ...nestedBlock(reason, occasion),
+    ...occasion.hookEventName === "SubagentStop" && blockDecision(reason),
+  }),
 };

@@ -40,5 +40,6 @@ export const windsurf: Adapter = {
   tools: { shell: ["run_command"], read: ["read_code"], edit: ["write_code"] },
   context: {},
   deny: "status",
+  denyPrompt: "status",
   hook: ({ command }) => ({ command }),
 };

@@ -1,0 +1,21 @@
+// The stop hook of docs/recipes.md.
+
+import { checkServer, getServer } from "is-ai-agent/background";
+import { runHook } from "is-ai-agent/hooks";
+
+await runHook({ plugin: "check-edits" }, {
+  async stop({ cwd, resumed }) {
+    const where = { cwd: cwd ?? "." };
+    const server = getServer(where);
+    if (resumed || !server?.running || !server.background) return;
+    const { ok, responses, problems } = await checkServer(where);
+    if (ok) return;
+    const lines = [
+      ...problems.map(({ file, line, column, message, text }) =>
+        file ? `${file}:${line}:${column} ${message}` : text
+      ),
+      ...responses.map(({ url, status, error }) => `GET ${url} ${status ?? error}`),
+    ];
+    return { resume: `The dev server is not ok:\n${lines.join("\n")}` };
+  },
+});

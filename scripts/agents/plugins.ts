@@ -1,0 +1,58 @@
+// One guard, written out by pluginFiles, is installed by each host's own commands.
+
+import { buildSync } from "esbuild";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { EVENTS } from "../../src/hooks/event.ts";
+import { pluginFiles } from "../../src/hooks/mod.ts";
+import type { Script } from "./drive.ts";
+import { type Agent, type Check, check, readText, type Scenario } from "./lab.ts";
+import { judgeSteering, STEERED_STEPS, STEERING_COLUMNS } from "./steering.ts";
+
+export const PLUGIN_COLUMNS = ["Denied", ...STEERING_COLUMNS];
+
+const SCRIPT = "the guard's script.mjs";
+
+/** The commands that docs/hooks.md gives. */
+const INSTALL: Record<string, string> = {
+  "claude-code": "claude plugin marketplace add ~/plugin; claude plugin install guard@guard",
+  codex: "codex plugin marketplace add ~/plugin; codex plugin add guard@guard",
+  "github-copilot": "copilot plugin marketplace add ~/plugin; copilot plugin install guard@guard",
+  "gemini-cli": "yes | gemini extensions install ~/plugin/gemini --consent",
+};
+
+export const PLUGIN_SCENARIOS: Scenario[] = Object.entries(INSTALL).map(([name, before]) => ({
+  name: `${name} installs a plugin`,
+  agents: [name],
+  script({ probe }): Script {
+    const entryPoints = [join(dirname(probe), "steer.mjs")];
+    const code =
+      buildSync({ entryPoints, bundle: true, platform: "node", format: "esm", write: false })
+        .outputFiles[0]?.text ?? "";
+    const files = {
+      ...pluginFiles({
+        name: "guard",
+        version: "1.0.0",
+        script: SCRIPT,
+        events: Object.values(EVENTS),
+      }),
+      [SCRIPT]: code,
+      [`gemini/${SCRIPT}`]: code,
+    };
+    return {
+      files: Object.fromEntries(
+        Object.entries(files).map(([path, text]) => [`plugin/${path}`, text]),
+      ),
+      before,
+      steps: ["touch forbidden", ...STEERED_STEPS],
+      // So that only the installed plugin can deny.
+      hook: { script: "", events: [] },
+    };
+  },
+  evidence: "ran",
+  judge(plan, [agent]): Check[] {
+    const isDenied = !existsSync(join(plan.project, "forbidden")) &&
+      readText(plan, `${agent?.id}.requests`).includes("reason-for-denial");
+    return [check(isDenied ? "yes" : "no", "yes"), ...judgeSteering(plan, agent as Agent)];
+  },
+}));

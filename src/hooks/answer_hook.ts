@@ -1,0 +1,109 @@
+// The same pipeline as a real hook, for a test: it has no stdin, no exit and no files.
+
+import { type Env, type ReadVariable, variableReader } from "../system/variables.ts";
+import { detectHost } from "./detect_host.ts";
+import {
+  callHandler,
+  conclude,
+  failure,
+  readPayloadAs,
+  timeLimit,
+  type Verdict,
+  type World,
+} from "./pipeline.ts";
+import { PayloadError, payloadIn } from "./read_payload.ts";
+import type { Result } from "./result.ts";
+import { checkStateOptions } from "./state.ts";
+import type { HandlersOptions, HookHandlers, HookState, Payload } from "./types.ts";
+
+/** The home folder when `env` names none. */
+const HOME = "/home/user";
+
+/** What a host would give a hook. */
+export interface HookCall {
+  /** The payload, as an object or as JSON. */
+  input: Readonly<Record<string, unknown>> | string;
+  /** The hook's variables. The default is none. */
+  env?: Env | undefined;
+}
+
+/** What the hook would answer. */
+export interface HookAnswer {
+  /** What the handlers decided, in the same form for every host. */
+  result: Result;
+  /** That result in this host's own form. */
+  stdout: string;
+  /** The hook's exit status. */
+  status: number;
+  /** What it would print on stderr, such as the cause of a failure. Left out if that is nothing. */
+  stderr?: string;
+}
+
+function stateInMemory(): HookState {
+  let mode: string | null = null;
+  return {
+    readMode: () => mode,
+    setMode: (next) => void (mode = next),
+    clearMode: () => void (mode = null),
+  };
+}
+
+async function withinLimit(options: HandlersOptions, work: Promise<Verdict>): Promise<Verdict> {
+  const limit = timeLimit(options);
+  if (!limit) return await work;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const late = new Promise<Verdict>((resolve) =>
+    timer = setTimeout(() => resolve(failure(limit.lateness())), limit.milliseconds)
+  );
+  return await Promise.race([work, late]).finally(() => clearTimeout(timer));
+}
+
+/**
+ * Gives the answer that {@linkcode runHook} would give to this payload. It reads
+ * nothing of this process, and the plugin's state is empty and kept in memory.
+ *
+ * @example
+ * ```ts
+ * import { answerHook } from "@sdairs/is-ai-agent/hooks";
+ * import { assertEquals } from "@std/assert";
+ *
+ * const input = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "ls" } };
+ * const { result } = await answerHook({ plugin: "guard" }, { beforeTool: () => ({ ask: "Sure?" }) }, { input });
+ * assertEquals(result, { ask: "Sure?" });
+ * ```
+ */
+export async function answerHook(
+  options: HandlersOptions,
+  handlers: HookHandlers,
+  call: HookCall,
+): Promise<HookAnswer> {
+  if (call?.input === undefined) {
+    throw new TypeError("answerHook needs { input }, the hook's payload");
+  }
+  const readGiven = variableReader(call.env ?? {});
+  const read: ReadVariable = (name) =>
+    readGiven(name) || (["HOME", "USERPROFILE"].includes(name) ? HOME : readGiven(name));
+  const world: World = {
+    read,
+    folder: () => "/",
+    open(input): ReturnType<World["open"]> {
+      checkStateOptions(options);
+      return { host: detectHost({ ...options, env: read, input }), state: stateInMemory() };
+    },
+  };
+  let payload: Payload;
+  let unread: Verdict | undefined;
+  try {
+    payload = payloadIn(typeof call.input === "string" ? call.input : JSON.stringify(call.input));
+  } catch (error) {
+    payload = error instanceof PayloadError ? error.salvage : {};
+    unread = failure(error);
+  }
+  const reading = readPayloadAs(options, payload, world);
+  const verdict = unread ??
+    await withinLimit(options, callHandler(options, handlers, reading, world));
+  const { result, stdout, status, stderr } = conclude(options, reading, verdict, {
+    isRead: !unread,
+  });
+  return { result, stdout, status, ...stderr && { stderr } };
+}
