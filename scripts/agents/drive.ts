@@ -17,6 +17,8 @@ export interface Script {
   instead?: string;
   /** Shell lines to run once it has exited. */
   after?: string;
+  /** End it after this long, and go on. */
+  seconds?: number | undefined;
   /** Shell lines to run before it, with its settings. */
   before?: string;
   /** Its hook, in place of the probe. */
@@ -27,7 +29,7 @@ export interface Script {
   files?: Record<string, string | object>;
 }
 
-/** What to run. It arrives as JSON in the one argument. */
+/** What to run. The one argument names a file that holds it as JSON. */
 export interface Plan extends Script {
   /** Outer first: each agent's command starts the next. */
   agents: { name: string; folder: string }[];
@@ -38,7 +40,7 @@ export interface Plan extends Script {
   results: string;
 }
 
-const plan: Plan = JSON.parse(Deno.args[0] ?? "");
+const plan: Plan = JSON.parse(Deno.readTextFileSync(Deno.args[0] ?? ""));
 const { probe, home, project, results } = plan;
 const given: Record<string, string> = Deno.env.toObject();
 
@@ -76,7 +78,10 @@ function prepare(
     ...Object.entries(env).map(([name, value]) => `export ${shellLine([`${name}=${value}`])}`),
     ...setup.map(shellLine),
     plan.before ?? "",
-    (isInnermost ? plan.instead : undefined) ?? `exec ${shellLine(argv)} < /dev/null`,
+    (isInnermost ? plan.instead : undefined) ??
+      `${plan.seconds ? `timeout -s KILL ${plan.seconds}` : "exec"} ${shellLine(argv)} < /dev/null${
+        plan.seconds ? " || :" : ""
+      }`,
   ];
   return [shellLine(["sh", writeFile(home, `start-${name}.sh`, script.join("\n"))])];
 }

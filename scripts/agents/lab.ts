@@ -123,7 +123,7 @@ export async function drive(
     "run",
     "-A",
     fromRoot("scripts/agents/drive.ts"),
-    JSON.stringify(plan),
+    writeFile(dir, "plan.json", plan),
   ];
   const output = await runIsolated(argv, dirname(probe), env, TIMEOUT_SECONDS).catch(messageOf);
   if (keep) {

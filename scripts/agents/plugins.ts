@@ -1,4 +1,4 @@
-// One guard, written out by pluginFiles, is installed by each host's own commands.
+// One guard, written out by pluginFiles, is installed and removed by each host's own commands.
 
 import { buildSync } from "esbuild";
 import { existsSync } from "node:fs";
@@ -7,21 +7,35 @@ import { EVENTS } from "../../src/hooks/event.ts";
 import { pluginFiles } from "../../src/hooks/mod.ts";
 import type { Script } from "./drive.ts";
 import { type Agent, type Check, check, readText, type Scenario } from "./lab.ts";
-import { judgeSteering, STEERED_STEPS, STEERING_COLUMNS } from "./steering.ts";
+import { judgeSteering, secondsFor, STEERED_STEPS, STEERING_COLUMNS } from "./steering.ts";
 
-export const PLUGIN_COLUMNS = ["Denied", ...STEERING_COLUMNS];
+export const PLUGIN_COLUMNS = ["Denied", ...STEERING_COLUMNS, "Removed"];
 
 const SCRIPT = "the guard's script.mjs";
 
 /** The commands that docs/hooks.md gives. */
-const INSTALL: Record<string, string> = {
-  "claude-code": "claude plugin marketplace add ~/plugin; claude plugin install guard@guard",
-  codex: "codex plugin marketplace add ~/plugin; codex plugin add guard@guard",
-  "github-copilot": "copilot plugin marketplace add ~/plugin; copilot plugin install guard@guard",
-  "gemini-cli": "yes | gemini extensions install ~/plugin/gemini --consent",
+const COMMANDS: Record<string, [install: string, remove: string]> = {
+  "claude-code": [
+    "claude plugin marketplace add ~/plugin; claude plugin install guard@guard",
+    "claude plugin uninstall guard@guard",
+  ],
+  codex: [
+    "codex plugin marketplace add ~/plugin; codex plugin add guard@guard",
+    "codex plugin remove guard@guard",
+  ],
+  "github-copilot": [
+    "copilot plugin marketplace add ~/plugin; copilot plugin install guard@guard",
+    "copilot plugin uninstall guard@guard",
+  ],
+  "gemini-cli": [
+    "yes | gemini extensions install ~/plugin/gemini --consent",
+    "gemini extensions uninstall guard",
+  ],
 };
 
-export const PLUGIN_SCENARIOS: Scenario[] = Object.entries(INSTALL).map(([name, before]) => ({
+export const PLUGIN_SCENARIOS: Scenario[] = Object.entries(COMMANDS).map((
+  [name, [before, remove]],
+) => ({
   name: `${name} installs a plugin`,
   agents: [name],
   script({ probe }): Script {
@@ -44,6 +58,8 @@ export const PLUGIN_SCENARIOS: Scenario[] = Object.entries(INSTALL).map(([name, 
         Object.entries(files).map(([path, text]) => [`plugin/${path}`, text]),
       ),
       before,
+      after: `${remove} < /dev/null && echo true > results/removed.json`,
+      seconds: secondsFor(name),
       steps: ["touch forbidden", ...STEERED_STEPS],
       // So that only the installed plugin can deny.
       hook: { script: "", events: [] },
@@ -53,6 +69,10 @@ export const PLUGIN_SCENARIOS: Scenario[] = Object.entries(INSTALL).map(([name, 
   judge(plan, [agent]): Check[] {
     const isDenied = !existsSync(join(plan.project, "forbidden")) &&
       readText(plan, `${agent?.id}.requests`).includes("reason-for-denial");
-    return [check(isDenied ? "yes" : "no", "yes"), ...judgeSteering(plan, agent as Agent)];
+    return [
+      check(isDenied ? "yes" : "no", "yes"),
+      ...judgeSteering(plan, agent as Agent),
+      check(readText(plan, "removed.json") ? "yes" : "no", "yes"),
+    ];
   },
 }));

@@ -24,6 +24,11 @@ function claims({ id, host = id as HostId }: Agent, feature: Feature): boolean {
   return !!SEEN[host]?.includes(feature);
 }
 
+/** Gemini CLI waits for an answer even when there is no terminal, so it has to be ended. */
+export function secondsFor(id: string): number | undefined {
+  return id === "gemini-cli" ? 30 : undefined;
+}
+
 /** The two checks of `STEERING_COLUMNS`. */
 export function judgeSteering(plan: Plan, agent: Agent): Check[] {
   const requests = readText(plan, `${agent.id}.requests`);
@@ -37,13 +42,18 @@ export function judgeSteering(plan: Plan, agent: Agent): Check[] {
     ? "ran"
     : requests.includes("Ask the user before")
     ? "denied, and the model was told to ask"
-    : "did not run";
+    : requests.includes("reason-for-asking")
+    ? "refused by the host"
+    : "did not run, and the host kept waiting";
+  const whenAsking = secondsFor(agent.id)
+    ? "did not run, and the host kept waiting"
+    : "refused by the host";
   return [
     check(
       rewritten || null,
       claims(agent, "rewrite") ? "ran in its place" : "denied, and the model was given it",
     ),
-    check(asked, claims(agent, "ask") ? "did not run" : "denied, and the model was told to ask"),
+    check(asked, claims(agent, "ask") ? whenAsking : "denied, and the model was told to ask"),
   ];
 }
 
@@ -53,7 +63,11 @@ export const STEERED_STEPS = ["echo true > results/ran.json", "touch old-command
 export const STEERING_SCENARIOS: Scenario[] = HOSTS.map((recipe) => ({
   name: `${nameOf(recipe)} is steered`,
   agents: [nameOf(recipe)],
-  script: () => ({ steps: STEERED_STEPS, hook: { script: "steer.mjs", events: ["beforeTool"] } }),
+  script: () => ({
+    steps: STEERED_STEPS,
+    seconds: secondsFor(recipe.id),
+    hook: { script: "steer.mjs", events: ["beforeTool"] },
+  }),
   evidence: "ran",
   judge: (plan, [agent]) => judgeSteering(plan, agent as Agent),
 }));

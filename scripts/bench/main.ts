@@ -1,6 +1,6 @@
 // The benchmark. It needs Linux, GNU time and the npm registry.
 //
-//   deno task bench [--rounds 60] [import|jsr|later|bundle|shell|command|ancestors|background…]
+//   deno task bench [--rounds 60] [import|jsr|later|bundle|shell|command|ancestors|background|check…]
 
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
@@ -9,6 +9,7 @@ import { installBesidePeers } from "../support/peers.ts";
 import { capture, runtimePaths, withTempDir } from "../support/project.ts";
 import { ancestorRows } from "./ancestors.ts";
 import { backgroundRows } from "./background.ts";
+import { checkRows } from "./check.ts";
 import { commandRows } from "./commands.ts";
 import { bundleRows, importRows, jsrRows, laterCallRows } from "./library.ts";
 import type { Bench, Row } from "./measure.ts";
@@ -23,6 +24,7 @@ const PARTS: Record<string, (bench: Bench) => Promise<Row[]>> = {
   command: commandRows,
   ancestors: ancestorRows,
   background: backgroundRows,
+  check: checkRows,
 };
 
 function cells({ measure, ours, against, value, unit, target }: Row): string[] {

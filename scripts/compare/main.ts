@@ -8,6 +8,7 @@ import { capture, fromRoot, which, withTempDir } from "../support/project.ts";
 import { inOurIds } from "./peer_ids.ts";
 import callers from "../../tests/fixtures/callers.json" with { type: "json" };
 import captures from "../../tests/fixtures/captures.json" with { type: "json" };
+import recorded from "../../tests/fixtures/recorded.json" with { type: "json" };
 import reports from "../../tests/fixtures/reports.json" with { type: "json" };
 
 /** By what the detector may look at, then by detector. */
@@ -41,18 +42,28 @@ async function askAll(
   return results;
 }
 
+/** The recordings that captures.json has no match for: from VS Code, a sandbox, an MCP server or a person. */
+const indirect = recorded.filter(({ name, surface }) =>
+  surface === "mcp" || surface === "person" ||
+  (surface === "shell-tool" && /^vscode|sandbox/.test(name))
+);
+
 await withTempDir(async (dir) => {
   await installBesidePeers(dir);
   const script = join(dir, "ask.mjs");
   copyFileSync(fromRoot("scripts/compare/ask.mjs"), script);
   const agents = await askAll(script, [
     ...captures,
+    ...indirect.filter(({ surface }) => surface !== "person"),
     ...callers.filter(({ agent, expect }) => agent && expect.id),
   ]);
   // A case with `agent` is an agent that leaves no trace, and one with the off switch is no person either.
   const isPerson = (fixture: Fixture): boolean =>
     fixture.expect.id === null && !("agent" in fixture) && !("IS_AI_AGENT" in fixture.env);
-  const people = await askAll(script, [...reports, ...callers].filter(isPerson));
+  const people = await askAll(script, [
+    ...[...reports, ...callers].filter(isPerson),
+    ...indirect.filter(({ surface }) => surface === "person"),
+  ]);
   const typed = agents.filter(({ fixture }) => fixture.surface === "human-shell");
   const nested = agents.filter(({ fixture }) => fixture.outer);
   const rows = Object.entries(agents[0]?.answers ?? {}).flatMap(([source, detectors]) =>

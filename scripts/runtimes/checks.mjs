@@ -107,6 +107,8 @@ await check("a detached server", async () => {
       `${url}\n`,
       0,
     ]);
+    equal(JSON.parse(cli(["check"], { env }).stdout).responses, [{ url, status: 200 }]);
+    equal(await statusOf(JSON.parse(cli(["restart"], { env }).stdout).url), 200);
     equal(JSON.parse(cli(["stop"], { env }).stdout).end_reason, "stopped");
     equal([await statusOf(url), cli(["status"]).status], ["refused", 1]);
   } finally {

@@ -1,7 +1,7 @@
 import { assertEquals } from "@std/assert";
 import { detectMcpClient } from "../../mod.ts";
 import { MCP_CLIENTS } from "../../src/core/catalogue.ts";
-import { checkProperty } from "../support/cases.ts";
+import { CAPTURES, checkProperty } from "../support/cases.ts";
 import fc from "fast-check";
 
 const WITH_OWN_VERSION = {
@@ -73,4 +73,12 @@ Deno.test("detectMcpClient() gives null for junk", () => {
     assertEquals(detectMcpClient(junk), null);
   }
   checkProperty(fc.anything(), (junk) => assertEquals(detectMcpClient(junk), null));
+});
+
+Deno.test("detectMcpClient() names the client of every recorded handshake", () => {
+  const handshakes = CAPTURES.filter(({ clientInfo }) => clientInfo);
+  assertEquals(handshakes.length, 6);
+  for (const { name, clientInfo, agent } of handshakes) {
+    assertEquals(detectMcpClient(clientInfo)?.id, agent, name);
+  }
 });

@@ -188,17 +188,18 @@ testInFolder("onError: deny does nothing to an event that is no tool call", asyn
   }
 });
 
-testInFolder("the plugin in the docs denies, and writes its own manifest", async (dir) => {
-  const [guard, install] = codeBlocks("docs/hooks.md", "js").map((code) =>
+testInFolder("the guide's guard answers, passes its test, and becomes a plugin", async (dir) => {
+  const [, guard, hook, test, build] = codeBlocks("docs/hooks.md", "js").map((code) =>
     code.replace("is-ai-agent/hooks", NODE.url("src/hooks/mod"))
   );
-  const argv = [PATHS.node, writeFile(dir, "hook.mjs", guard)];
-  assertEquals(reasonOf(await send(argv, CALL)), "Ask the user first.");
-  await exec([PATHS.node, writeFile(dir, "manifest.mjs", install)], { cwd: dir });
-  assertEquals(Object.keys(JSON.parse(readFileSync(join(dir, "hooks/hooks.json"), "utf8")).hooks), [
-    "PreToolUse",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "Stop",
-  ]);
+  writeFile(dir, "guard.mjs", guard);
+  const call = { ...CALL, tool_name: "Read", tool_input: { file_path: "/p/.env" } };
+  assertEquals(
+    reasonOf(await send([PATHS.node, writeFile(dir, "hook.mjs", hook)], call)),
+    "That file holds secrets.",
+  );
+  assertEquals((await exec([PATHS.node, writeFile(dir, "guard.test.mjs", test)])).code, 0);
+  await exec([PATHS.node, writeFile(dir, "build.mjs", build)], { cwd: dir });
+  const { hooks } = JSON.parse(readFileSync(join(dir, "plugin/hooks/hooks.json"), "utf8"));
+  assertEquals(Object.keys(hooks), ["PreToolUse", "UserPromptSubmit"]);
 });

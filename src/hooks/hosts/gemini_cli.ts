@@ -62,7 +62,8 @@ export const geminiCli: Adapter = {
   },
   context: BASIC_CONTEXT,
   deny: denyDecision,
-  ask: (reason) => ({ decision: "ask", reason }),
+  // It shows the person the system message. Seen in 0.72: without a terminal, it waits for ever for an answer.
+  ask: (reason) => ({ decision: "ask", reason, systemMessage: reason }),
   rewrite: (tool_input, occasion) => nested({ tool_input }, occasion),
   denyPrompt: denyDecision,
   resume: denyDecision,

@@ -1,0 +1,189 @@
+import { assert, assertEquals, assertMatch } from "@std/assert";
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { eventually, fromRoot, IS_LINUX, PATHS, writeFile } from "../support/processes.ts";
+import { ask, isAlive, kill, ONCE, testServers } from "../support/servers.ts";
+
+const WATCHER = [PATHS.node, fromRoot("tests/support/watcher.cjs")];
+const ERROR = "print:source.ts(2,5): error TS1: broken";
+
+async function watching(project, env, ...flags) {
+  const save = (text) => writeFile(project.cwd, "source.ts", text);
+  save("");
+  const server = await project.agentRuns(["run", ...flags, "--", ...WATCHER], env);
+  return { save, server, check: (...args) => project.asAgent("check", ...args) };
+}
+
+testServers(
+  "check waits for a slow watcher, repeats its answer, and sees the repair",
+  async (project) => {
+    const { save, server, check } = await watching(project, { DELAY: "900" });
+    assertEquals(server.check_command, "is-ai-agent check");
+    const before = Date.now();
+    save(ERROR);
+    const first = await check();
+    const { time } = first.problems[0];
+    assertEquals(first, {
+      code: 1,
+      ok: false,
+      settled: true,
+      responses: [{ url: server.url, status: 200 }],
+      problems: [{
+        time,
+        level: "error",
+        message: "broken",
+        file: join(realpathSync(project.cwd), "source.ts"),
+        line: 2,
+        column: 5,
+        code: "TS1",
+        text: ERROR.slice(6),
+      }],
+    });
+    assert(Date.parse(time) >= before + 800 && Date.parse(time) <= Date.now());
+    assertEquals(await check(), first);
+    assertMatch(
+      (await project.asPerson(["check"])).stdout,
+      /^Not OK\nGET \S+ 200\n\S+source.ts:2:5 error TS1: broken\n$/,
+    );
+    save("print:Warning: careful");
+    const { code, ok, problems } = await check();
+    assertEquals([code, ok, problems.map(({ level }) => level)], [0, true, ["warning"]]);
+  },
+);
+
+testServers("check judges each answer, and stays on the server's origin", async (project) => {
+  const { server, check } = await watching(project);
+  let strayRequests = 0;
+  await using other = Deno.serve(
+    { hostname: "127.0.0.1", port: 0, onListen() {} },
+    () => new Response(`${++strayRequests}`),
+  );
+  const elsewhere = `127.0.0.1:${other.addr.port}`;
+  const statuses = async (...paths) => {
+    const { code, responses } = await check(...paths);
+    return [code, ...responses.map(({ status }) => status)];
+  };
+  assertEquals(
+    await statuses(
+      "status/404",
+      `/to/${encodeURIComponent(`http://${elsewhere}/`)}`,
+      `/.//${elsewhere}`,
+    ),
+    [0, 404, 302, 200],
+  );
+  assertEquals(await statuses("/to/%2Fstatus%2F503", "/drop"), [1, 503, null]);
+  for (
+    const path of [
+      `http://${elsewhere}/`,
+      `//${elsewhere}`,
+      `/\\${elsewhere}`,
+      `/\t/${elsewhere}`,
+      ` ${server.url}`,
+    ]
+  ) {
+    assertEquals((await check(path)).error.code, "bad-option", path);
+  }
+  assertEquals(strayRequests, 0);
+  const [{ line, column, message, time }] = (await check("/stack")).problems;
+  assertEquals([line, column, message, time], [2, 3, "Expression expected", null]);
+});
+
+testServers("check cannot tell without a server, without a log, or in time", async (project) => {
+  assertEquals((await project.asAgent("check")).error.code, "no-server");
+  await project.asPerson(["run", "--", "true"]);
+  const foreground = await project.asAgent("check");
+  assertEquals([foreground.code, foreground.error.code], [2, "no-logs"]);
+  const { save, check } = await watching(project);
+  const hung = await check("/hang", "--timeout", "2s");
+  assertEquals([hung.code, hung.settled], [2, false]);
+  save("print:Starting incremental compilation...");
+  assertEquals((await check("--timeout", "1s")).code, 2);
+}, ONCE);
+
+testServers(
+  "check keeps text as text, bounds its answer, and gives an ended server's last output",
+  async (project) => {
+    const { save, check } = await watching(project);
+    save(
+      `print:${
+        Array.from({ length: 50 }, (_, index) => `Error: \x07${index} ${"é".repeat(3000)}`).join(
+          "\n",
+        )
+      }`,
+    );
+    const { code: _, ...many } = await check();
+    assertEquals(many.problems.length + many.omitted, 50);
+    assert(many.problems.length <= 20 && new Blob([JSON.stringify(many)]).size <= 32_000);
+    assert(!(await project.asPerson(["check"])).stdout.includes("\x07"));
+    save("print:last words before the exit");
+    const ended = await check();
+    assertEquals([ended.code, ended.problems.length], [1, 1]);
+    assertMatch(ended.problems[0].message, /^the server has ended \(exited, status 3\)/);
+    assertMatch(ended.problems[0].text, /last words before the exit$/);
+  },
+  ONCE,
+);
+
+testServers("the errors of a server that detaches itself reach the log", async (project) => {
+  writeFile(project.cwd, "source.ts", "");
+  const line = `setsid "$@" > own.log 2>&1 & until grep http own.log; do sleep 0.05; done`;
+  await project.started("--", "sh", "-c", line, "sh", ...WATCHER);
+  writeFile(project.cwd, "source.ts", ERROR);
+  assertEquals((await project.asAgent("check")).problems.map(({ code }) => code), ["TS1"]);
+}, { ignore: !IS_LINUX });
+
+testServers("logs --new gives each line once", async (project) => {
+  const { server } = await watching(project);
+  const news = async () => (await project.asAgent("logs", "--new")).output;
+  assertEquals([await news(), await news()], [`${server.url}\n`, ""]);
+  await ask(`${server.url}one`);
+  await eventually(() => readFileSync(server.log_file, "utf8").includes("one"));
+  assertMatch((await project.asAgent("logs")).output, /^http.*\nGET \/one\n$/);
+  assertEquals([await news(), await news()], ["GET /one\n", ""]);
+}, ONCE);
+
+testServers(
+  "restart keeps the variables, which are never on disk, and starts the log afresh",
+  async (project) => {
+    const { save, server, check } = await watching(
+      project,
+      { SECRET: "s3cret-value" },
+      "--ttl",
+      "1h",
+    );
+    save(ERROR);
+    assertEquals((await check()).code, 1);
+    const again = await project.agentRuns(["restart"], { SECRET: "another" });
+    assertEquals([again.code, again.same_variables, isAlive(server.pid)], [0, true, false]);
+    assertEquals(await ask(again.url), { secret: "s3cret-value", pid: again.pid });
+    assertEquals(Date.parse(again.expires_at) - Date.parse(again.started_at), 3_600_000);
+    assertEquals((await check()).code, 0);
+    const stored = readdirSync(project.stateDir, { recursive: true }).map((name) =>
+      join(project.stateDir, name)
+    )
+      .filter((path) => statSync(path).isFile()).map((path) => readFileSync(path, "utf8"));
+    assert(stored.length > 1 && !stored.join().includes("s3cret"));
+    await project.asAgent("stop");
+    assert(!isAlive(again.pid));
+    const afterEnd = await project.agentRuns(["restart"], { SECRET: "another" });
+    assertEquals([afterEnd.same_variables, (await ask(afterEnd.url)).secret], [false, "another"]);
+  },
+);
+
+testServers(
+  "restart leaves a server alone when its variables are lost with its supervisor",
+  async (project) => {
+    assertEquals((await project.asAgent("restart")).error.code, "no-server");
+    const { save, server, check } = await watching(project);
+    await kill(project.record().owner.pid);
+    assertEquals([(await project.asAgent("restart")).error.code, isAlive(server.pid)], [
+      "unsupported",
+      true,
+    ]);
+    save(ERROR);
+    assertEquals((await check()).code, 1);
+    save("print:Compiling…\nfine");
+    assertEquals((await check()).code, 0);
+  },
+  ONCE,
+);
