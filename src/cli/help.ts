@@ -18,8 +18,7 @@ export const HELP: Readonly<Record<Command, string>> = {
 Usage: is-ai-agent [-o [FORMAT]] [FLAGS]
        is-ai-agent COMMAND [FLAGS]
 
-With no command, the exit status is the answer: 0 for an agent, 1 for none, and 2
-for an error. Nothing is printed without -o.
+With no command, the exit status is the answer. Nothing is printed without -o.
 
 Flags:
   -o, --output FORMAT  id (the same as a bare -o), name, text or json
@@ -45,6 +44,8 @@ Examples:
   if is-ai-agent --caller; then echo "an agent"; fi
   is-ai-agent -o json
   is-ai-agent run -- vite
+
+Exit status: 0 for an agent, 1 for none, and 2 for an error.
 
 IS_AI_AGENT=0 switches detection off, and IS_AI_AGENT=1 switches it on.
 `,

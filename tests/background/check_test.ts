@@ -1,7 +1,23 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  utimesSync,
+} from "node:fs";
 import { join } from "node:path";
-import { eventually, fromRoot, IS_LINUX, PATHS, writeFile } from "../support/processes.ts";
+import { projectFiles } from "../../src/background/check/project_files.ts";
+import {
+  eventually,
+  fromRoot,
+  IS_LINUX,
+  PATHS,
+  testInFolder,
+  writeFile,
+} from "../support/processes.ts";
 import { ask, isAlive, kill, ONCE, testServers } from "../support/servers.ts";
 
 const WATCHER = [PATHS.node, fromRoot("tests/support/watcher.cjs")];
@@ -22,7 +38,7 @@ testServers(
     const before = Date.now();
     save(ERROR);
     const first = await check();
-    const { time } = first.problems[0];
+    const time = first.problems[0]?.time;
     assertEquals(first, {
       code: 1,
       ok: false,
@@ -184,6 +200,53 @@ testServers(
     assertEquals((await check()).code, 1);
     save("print:Compiling…\nfine");
     assertEquals((await check()).code, 0);
+  },
+  ONCE,
+);
+
+testInFolder("an edit's time is exact, and is found although its mtime was set", (dir) => {
+  const file = writeFile(dir, "apps/web/src/a.ts", "");
+  const written = Math.floor(statSync(file).mtimeMs);
+  assertEquals(projectFiles(dir).editedAt, written);
+  for (const seconds of [1e9, 4e9]) {
+    utimesSync(file, seconds, seconds);
+    const files = projectFiles(dir);
+    assertEquals([
+      files.hasChangedSince(file, written - 1001),
+      files.hasChangedSince(file, Date.now() + 50),
+    ], [true, false]);
+  }
+});
+
+testInFolder(
+  "a path is resolved from the project, from above it, or from the package that printed it",
+  (dir) => {
+    const [docs, web] = ["docs", "web"].map((name) => writeFile(dir, `apps/${name}/src/a.ts`, ""));
+    const { resolve } = projectFiles(dir);
+    assertEquals([resolve("src/a.ts", "@x/web:dev"), resolve("/src/a.ts?t=1", "docs:dev")], [
+      web,
+      docs,
+    ]);
+    assertEquals(projectFiles(join(dir, "apps/web")).resolve("./apps/web/src/a.ts", ""), web);
+    assertEquals(resolve("gone.ts", ""), join(dir, "gone.ts"));
+  },
+);
+
+testServers(
+  "a problem and the place of logs --new survive the move of the log's newer half",
+  async (project) => {
+    const { save, server, check } = await watching(project);
+    await project.asAgent("logs", "--new");
+    save(ERROR);
+    const { problems } = await check();
+    appendFileSync(server.log_file, "filler line\n".repeat(420_000));
+    await eventually(() => existsSync(`${server.log_file}.1.times`));
+    assertEquals((await check("--timeout", "60s")).problems, problems);
+    assertMatch(
+      (await project.asAgent("logs", "--new")).output.slice(0, 200),
+      /^source.ts.*\nGET \/\nfiller/,
+    );
+    assertEquals((await project.asAgent("logs", "--new")).output, "");
   },
   ONCE,
 );

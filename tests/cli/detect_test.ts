@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { AGENT_ENV_VARS } from "../../mod.ts";
 import { formatAnswer } from "../../src/cli/answer.ts";
-import { parseArgs } from "../../src/cli/args.ts";
+import { NAMED_COMMANDS, parseArgs } from "../../src/cli/args.ts";
 import { TRACE_ID, TRACEPARENT } from "../support/cases.ts";
 import {
   exec,
@@ -9,6 +9,7 @@ import {
   fromRoot,
   IS_LINUX,
   IS_WINDOWS,
+  NODE,
   onTerminal,
   PATHS,
   shellLine,
@@ -157,3 +158,13 @@ testInFolder("under Deno with no permissions, nothing prompts on a terminal", as
     assert(!result.stdout.includes("Deno requests"), result.stdout);
   }
 }, { ignore: !IS_LINUX });
+
+Deno.test("each command has its own help, which names each of its flags", async () => {
+  for (const command of NAMED_COMMANDS) {
+    const { code, stdout } = await exec([...NODE.cli, command, "--help"]);
+    assertEquals([code, stdout.split(/\s/, 3).join(" ")], [0, `Usage: is-ai-agent ${command}`]);
+    const { stderr } = await exec([...NODE.cli, command, "--no-such-flag"]);
+    const flags = stderr.split("Valid flags")[1].match(/--(?!help|version|output)[\w-]+/g) ?? [];
+    assertEquals(flags.filter((flag) => !stdout.includes(flag)), [], command);
+  }
+});

@@ -5,6 +5,7 @@ import { isForeignFrame } from "../../problems/places.ts";
 import type { Problem } from "../../problems/problem.ts";
 import { type Files, readProblems } from "../../problems/standing.ts";
 import { builtin } from "../../system/builtins.ts";
+import { hasEnded } from "../../system/processes.ts";
 import { attempt } from "../../util/errors.ts";
 import { waitUntil } from "../../util/time.ts";
 import { ServerError } from "../errors.ts";
@@ -21,7 +22,9 @@ import { logPieces, NOTICE_MS, watch } from "./settle.ts";
 const DEFAULT_TIMEOUT_MS = 10_000;
 /** The whole answer as JSON, with room for its own keys. */
 const ANSWER_BYTES = 31_800;
-const LAST_LINES = 25;
+/** How much of an ended server's output is given, and how recent an error must be to count as the cause. */
+const LAST_CHARACTERS = 2000;
+const LAST_MS = 1000;
 
 /** Which server {@linkcode checkServer} checks, and how. */
 export interface CheckOptions extends ServerOptions {
@@ -62,13 +65,14 @@ function endProblem({ file, record }: Run, files: Files): Problem {
   const lines = lastOutput(file).trimEnd().split("\n").filter((line) =>
     !isForeignFrame(line.slice(0, 500))
   );
-  const text = lines.slice(-LAST_LINES).join("\n");
-  const time = logPieces(file).at(-1)?.time ?? null;
-  const last = readProblems([{ text: lines.join("\n"), time }], {
-    ...files,
-    hasChangedSince: () => false,
-  })
-    .problems.filter(isError).at(-1);
+  const text = lines.join("\n").slice(-LAST_CHARACTERS);
+  const pieces = logPieces(file);
+  const time = pieces.at(-1)?.time ?? null;
+  // An error from long before the end is not its cause.
+  const lastPieces = pieces.filter((piece) => (piece.time ?? 0) >= (time ?? 0) - LAST_MS);
+  const last = readProblems(lastPieces, { ...files, hasChangedSince: () => false }).problems.filter(
+    isError,
+  ).at(-1);
   const how = record?.end ? ` (${record.end.reason}, status ${record.end.status})` : "";
   return {
     time: time === null ? null : new Date(time).toISOString(),
@@ -91,6 +95,18 @@ function problemsInPages(answers: readonly Answer[], files: Files): Problem[] {
     },
   );
   return readProblems([{ text: stacks.join("\n"), time: null }], files).problems;
+}
+
+/** The run once it is no longer starting or stopping, or as it is at the deadline. */
+async function steadyRun(run: Run, deadline: number): Promise<Run> {
+  if (run.state === "running") return run;
+  // A supervisor records the end a moment after it happens, once the last output is in the log.
+  await waitUntil(() => {
+    const { record } = readStored(run.file);
+    if (!record || record.end || hasEnded(record.owner)) return true;
+    return run.state !== "ended" && record.ready && !record.stopping;
+  }, deadline - performance.now());
+  return readRun(run.file);
 }
 
 /**
@@ -118,14 +134,7 @@ export async function checkServer(options?: CheckOptions): Promise<CheckResult> 
   const found = detachedRun(options, "checked");
   const { file } = found;
   const files = projectFiles(found.record.project);
-  let run: Run = found;
-  if (run.state === "starting" || run.state === "stopping") {
-    await waitUntil(() => {
-      const { ready, stopping, end } = readStored(file).record ?? {};
-      return !!end || (!!ready && !stopping);
-    }, timeoutMs);
-    run = readRun(file);
-  }
+  let run = await steadyRun(found, deadline);
   if (run.state === "ended") return resultOf(true, [], [endProblem(run, files)]);
   if (!builtin("fs").existsSync(logFiles(file).newer)) {
     throw new ServerError(
@@ -150,7 +159,7 @@ export async function checkServer(options?: CheckOptions): Promise<CheckResult> 
     settled = !answers.some(({ isLate }) => isLate) && await watcher.settle(deadline);
   }
   const responses = answers.map(({ response }) => response);
-  run = readRun(file);
+  run = await steadyRun(readRun(file), deadline);
   if (run.state === "ended" || run.state === "stopping") {
     return resultOf(true, responses, [endProblem(run, files)]);
   }

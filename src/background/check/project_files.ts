@@ -22,9 +22,12 @@ export interface ProjectFiles extends Files {
   editedAt: number;
 }
 
-/** The time of a file's last change. Unlike the time of its last write, a copy or a checkout cannot set it back. */
+/** When a file last changed. A copy or a checkout can set mtime back, and Deno gives ctime only in whole seconds. */
 function changeTime(path: string): number | undefined {
-  return attempt(() => Math.floor(builtin("fs").statSync(path).ctimeMs));
+  const stat = attempt(() => builtin("fs").statSync(path));
+  // An mtime in the future says nothing about when the file was written.
+  return stat &&
+    Math.floor(Math.max(stat.ctimeMs, stat.mtimeMs < stat.ctimeMs + 1000 ? stat.mtimeMs : 0));
 }
 
 function scan(project: string): { paths: string[]; editedAt: number; sourceEditedAt: number } {
