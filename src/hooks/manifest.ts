@@ -29,6 +29,7 @@ export interface ManifestHook {
   command: string;
   /** Its time limit, in the host's own unit. */
   timeout?: number;
+  /** The host's own settings, such as `type` and `statusMessage`. */
   [key: string]: unknown;
 }
 

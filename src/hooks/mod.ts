@@ -8,6 +8,7 @@
 
 export { runHook } from "./run_hook.ts";
 export { answerHook, type HookAnswer, type HookCall } from "./answer_hook.ts";
+export type { Result as HookDecision } from "./result.ts";
 export { pluginFiles, type PluginOptions } from "./plugin_files.ts";
 export {
   hookManifest,
