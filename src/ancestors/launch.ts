@@ -5,7 +5,10 @@ import type { TreeProcess } from "../system/walk.ts";
 
 /** What a process runs, as far as its command line says. */
 export interface Launch {
-  /** The name of the program, or of an interpreter's script. A `.js` file's name says nothing, so it has none. */
+  /**
+   * The name of the program, or of an interpreter's script. It is undefined for a `.js` file, since
+   * anyone can call one `claude.js`.
+   */
   name: string | undefined;
   /** The path of the program or the script, with forward slashes. */
   path: string;
@@ -17,7 +20,7 @@ interface Interpreter {
   names: string[];
   /** Words that come before the script. */
   subcommands: string[];
-  /** After this one, a bare word is a script of package.json. */
+  /** After this subcommand, a word with no slash names a script in package.json and not a file. */
   taskSubcommand?: string;
   flagsWithValue: string[];
   /** With one of these there is no script. */
@@ -153,7 +156,8 @@ export function launchOf({ argv, followLink }: TreeProcess): Launch | undefined 
   const path = scriptOf(interpreter, argv.slice(1));
   if (!path) return undefined;
   const scriptName = nameOf(path);
-  // What npm puts in .bin, or on PATH, is a link with no ending.
+  // npm installs a command as a link with no file ending, so we follow the link to find its
+  // package.
   const target = (scriptName && followLink?.(path)) || path;
   return { name: scriptName, path, packages: packagesOf(target) };
 }

@@ -9,7 +9,10 @@ export const SHELLS: readonly string[] = [
   "pwsh", "powershell", "cmd",
 ];
 
-/** Editors start their terminals with these. The value is no script. */
+/**
+ * These flags take a value, which must not be mistaken for a script. Editors start their terminals
+ * with them.
+ */
 const FLAGS_WITH_VALUE =
   /^(?:[-+][ilsx]*[oO]|--rcfile|--init-file|-C|--init-command|--config|--execute)$/;
 const RUNS_COMMAND = /^(?:-[a-z]*c[a-z]*$|--command|\/c$)/;

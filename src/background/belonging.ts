@@ -1,5 +1,6 @@
-// Which processes are the server's. A command also starts editors, browsers and daemons that others
-// go on using, so a process that has left the command's session belongs only on evidence.
+// Decides which processes are the server's. A command can also start editors, browsers and daemons
+// that people go on using. So a process that has left the command's session counts only if there is
+// evidence for it.
 
 import { isFileOutput, outputsOf } from "../system/open_files.ts";
 import { isOlder, isSame, type LiveProcess, type ProcessTable } from "../system/process_table.ts";
@@ -9,7 +10,10 @@ import { attempt } from "../util/errors.ts";
 import { isPersons, isRunner } from "./programs.ts";
 import type { ServerRecord } from "./record.ts";
 
-/** The variable that marks what a run starts. A process keeps it when it leaves its parent and session. */
+/**
+ * The tag: a variable that marks everything that a run starts. A process keeps it even when it
+ * leaves its parent and its session.
+ */
 export const TAG = "IS_AI_AGENT_SERVER";
 
 /** What is known of a run beside its record. */
@@ -22,8 +26,9 @@ export interface Clues {
 }
 
 /**
- * The rows that a run has started, whether or not they are still the server's. `watchedSessions` have
- * been in use at every look since one of the run's processes led them, and `strays` count as started.
+ * The processes that a run has started, whether or not they are part of the server.
+ * `watchedSessions` are sessions that one of its processes led, and that we have seen in use ever
+ * since. `strays` are further pids to count as started.
  */
 export function startedBy(
   { id, owner, server, members, others }: ServerRecord,
@@ -60,7 +65,8 @@ function knownSessions(
   table: ProcessTable,
 ): number[] {
   const { server, owner, members, background } = record;
-  // An app is in the command's session for a moment before it leaves, so the session must be the same.
+  // An app is in the command's session for a moment before it leaves. So having been a member
+  // counts only while a process is still in the same session.
   const known = started.filter((row) =>
     (server && isSame(row, server)) ||
     members.some((member) => isSame(row, member) && member.session === row.session)
@@ -69,7 +75,10 @@ function knownSessions(
   return [...known.map(({ session }) => session), ...first ? [first] : []];
 }
 
-/** Those of `outsiders` that write to the server's output, or whose output a runner of its passes on. */
+/**
+ * Those of `outsiders` that write to the server's output, directly or through one of the server's
+ * runners.
+ */
 function writers(
   { owner }: ServerRecord,
   outsiders: LiveProcess[],
@@ -98,7 +107,8 @@ export function membersAmong(
   const sessions = new Set(knownSessions(record, started, clues.table));
   const members = (): LiveProcess[] => started.filter(({ session }) => sessions.has(session));
   const outside = started.filter(({ session }) => !sessions.has(session));
-  // What a person uses may well have inherited the output, or listen on a port.
+  // An editor or a terminal may well have inherited the server's output, or listen on a port. It is
+  // spared all the same.
   const persons = outside.filter(({ pid }) => isPersons(processIn(clues.table, pid)));
   const outsiders = outside.filter((row) =>
     !persons.some(({ session }) => session === row.session)
@@ -113,13 +123,15 @@ export function membersAmong(
     ...holding((port) => ports.includes(port)),
     ...writers(record, outsiders, members(), clues),
   ];
-  // A command that has exited and left nothing else has put its server in the background, in silence.
+  // The command has exited, and nothing else is left of it. So whatever listens now is a server
+  // that put itself in the background without printing a URL.
   if (record.detaching && proven.length + members().length === 0) {
     const left = record.others.map(({ session }) => session);
     proven.push(...holding(() => true).filter(({ session }) => left.includes(session)));
   }
   for (const { session } of proven) sessions.add(session);
-  // A watcher that has no other children would only start its worker again.
+  // If we ended only the worker, its watcher would start it again. So a parent that has no other
+  // children belongs too.
   for (const { parent } of proven) {
     const watcher = outsiders.find(({ pid }) => pid === parent);
     const children = started.filter((row) => row.parent === parent);

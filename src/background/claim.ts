@@ -1,4 +1,5 @@
-// Finds a name for a new run: it claims a slot, or meets the run that already has it.
+// Finds a name for a new run. It either claims a slot, or finds the same command already running
+// there.
 
 import { commandLine } from "../system/command_line.ts";
 import { isPortOpen } from "../system/sockets.ts";
@@ -15,9 +16,12 @@ import { cannotTellError, currentRun, needsStopping, readRuns, type Run } from "
 import { stopRun } from "./stop_server.ts";
 import { type Claim, removeBeside, removeRun, slotFor, tryClaim } from "./store.ts";
 
-/** Whoever started a run that has just failed may not have read its record yet. */
+/**
+ * An ended run's record is kept this long, since whoever started it may not have read the outcome
+ * yet.
+ */
 const KEEP_ENDED_MS = 10_000;
-/** With no hard links, a claim is an empty file for a moment. */
+/** Where hard links do not work, a new record is an empty file for at most this long. */
 const CLAIMING_MS = 1000;
 
 /** A slot that is now ours, or a live run of the same command. */
@@ -25,7 +29,7 @@ export type Outcome = { claim: Claim } | { live: Run };
 
 function refusal(live: ServerRecord): ServerError {
   const port = live.port ? `, on port ${live.port}` : "";
-  // Not --force: `npm run dev -- --force` hands that to the server.
+  // We do not suggest --force, because `npm run dev -- --force` would pass that flag to the server.
   const message = `the server "${live.name}" already runs another command here: ` +
     `${displayValue(live.command.join(" "))}${port}. Stop it first with: ${
       commandLine("stop", live)
@@ -33,7 +37,7 @@ function refusal(live: ServerRecord): ServerError {
   return new ServerError("different-command", message);
 }
 
-/** Undefined means that the name is another server's. */
+/** Claims the slot of one name. Returns undefined if another server has that name. */
 async function claimSlot(
   name: string,
   plan: Plan,
@@ -45,7 +49,8 @@ async function claimSlot(
   while (true) {
     const runs = readRuns(folder);
     const run = currentRun(runs);
-    // What a command in the foreground has left behind stays, as it would without us.
+    // Processes that a foreground command left behind are not stopped, just as they would not be
+    // without us.
     const leftover = runs.find((run) =>
       needsStopping(run) && (isLive(run.state) || run.record?.background)
     );
@@ -67,7 +72,8 @@ async function claimSlot(
         leftover.record?.port,
         ...leftover.findings?.endpoints?.map(({ port }) => port) ?? [],
       ];
-      // A start that is bound to fail must not cost the server that it would replace.
+      // Check the port first, so that a start which is sure to fail does not stop the server that
+      // it would replace.
       if (background && !ports.includes(wanted_port)) await requireFreePort(wanted_port);
       await stopRun(leftover);
     } else {
@@ -75,7 +81,7 @@ async function claimSlot(
       const port = run?.state === "unknown" && mayRefuse && !options.force && run.record?.port;
       if (port && await isPortOpen(port)) throw cannotTellError(run);
       const ended = runs.filter(({ state }) => state === "ended");
-      // First, since such a log may be what fills the disk.
+      // Old logs are deleted first, since they may be what fills the disk.
       for (const { file } of ended) removeBeside(file, "log");
       const claim = tryClaim(folder, runs[0]?.file, { ...plan.record, name });
       if (!claim) continue;
@@ -85,13 +91,16 @@ async function claimSlot(
   }
 }
 
-/** Tries the given name, then the package script's, then that with a number. */
+/**
+ * Tries the given name, then the package script's name, and then that name with a number after it.
+ */
 export async function claimName(plan: Plan, options: RunOptions): Promise<Outcome> {
   const { project, name, script } = plan.record;
   const other = options.name ?? script ?? name;
   const liveUnder = (name: string): ServerRecord | null | undefined =>
     readRuns(slotFor(project, name)).find(({ state }) => isLive(state))?.record;
-  // A script that took its own name keeps it, also once the first name is free again.
+  // A script that is running under its own name keeps that name, even when the default name is free
+  // again.
   const keepsOwnName = other !== name && liveUnder(other)?.script === script;
   // --force replaces this script's server, not another script's.
   const first = options.force && other !== name ? liveUnder(name) : undefined;

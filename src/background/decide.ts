@@ -5,7 +5,7 @@ import type { Fate } from "../system/processes.ts";
 import type { ServerRecord } from "./record.ts";
 import { type Endpoint, localUrls } from "./urls.ts";
 
-/** `unknown` is "cannot tell": nothing is deleted or signalled for it. */
+/** A run's state. `unknown` means that we cannot tell, and then nothing is deleted or signalled. */
 export type State = "starting" | "running" | "stopping" | "ended" | "unknown";
 
 /** Whether a server in this state has processes that are known to be its own. */
@@ -14,8 +14,8 @@ export function isLive(state: State): boolean {
 }
 
 /**
- * The processes that keep a server running once its command has exited: those that listen, and the
- * watchers above them. A helper that it left behind is none.
+ * The heirs: the processes that keep a server running after its command has exited. They are those
+ * that listen, and the watchers above them. A helper that was merely left behind is not an heir.
  */
 export function heirsOf(
   record: ServerRecord,
@@ -38,7 +38,7 @@ export function heirsOf(
 /** What a reader found of a run on this machine. */
 export interface Findings {
   owner: Fate;
-  /** The command's process. `gone` too before there is one. */
+  /** What became of the command's process. It is also `gone` before the command has started. */
   command: Fate;
   /** Undefined where processes cannot be listed. */
   members: readonly LiveProcess[] | undefined;
@@ -54,7 +54,8 @@ export function stateOf(
   { owner, command, members, endpoints, hasUnprovenGroup }: Findings,
 ): State {
   if (owner === "alive") {
-    // An owner with no start time could not list processes as we do, and may know of one that we miss.
+    // An owner with no start time could not read the process table that we read. It may know of a
+    // process that we miss.
     const isEmpty = members?.length === 0 && !hasUnprovenGroup && record.owner.start !== null;
     if (record.ready && record.server && isEmpty) return "ended";
     return record.stopping ? "stopping" : record.ready ? "running" : "starting";
@@ -77,12 +78,17 @@ function isSameCommand(live: ServerRecord, wanted: ServerRecord): boolean {
       (port_variable !== null && ports.includes(port_variable)));
 }
 
-/** What to do about the run that is live under a name: `next` is to try another name. */
+/**
+ * Decides what to do when another run is live under the wanted name. `next` means to try another
+ * name.
+ */
 export function clashVerdict(
   live: ServerRecord,
   wanted: ServerRecord,
   { mayRefuse, isSupervised, isNamed }: {
-    /** The caller is an agent, or asked to detach. Anyone else gets the command run. */
+    /**
+     * Whether the caller is an agent, or asked to detach. For anyone else the command always runs.
+     */
     mayRefuse: boolean;
     isSupervised: boolean;
     isNamed: boolean;

@@ -25,9 +25,11 @@ const SUPERVISOR_SLACK_MS = GRACE_MS + 10_000;
 
 /** Where a supervisor's code is. Throws if none can be started from here. */
 export async function supervisorUrl(): Promise<string> {
-  // On demand, since its import.meta is more than some tools can load, Jest among them.
+  // This is loaded on demand, because it uses import.meta, which Jest and some other tools cannot
+  // load.
   const { SUPERVISOR_URL: url } = await import("./supervisor.ts");
-  // In a bundle, "our" file is the caller's whole program, or one that was left on the build machine.
+  // In a bundle, that URL is either the caller's whole program or a file that exists only on the
+  // build machine.
   const isBundled = isCompiled() || !/\/background\/supervisor\.[jt]s$/.test(url) ||
     (url.startsWith("file:") && !builtin("fs").existsSync(new URL(url)));
   const problem = detachProblem() ??
@@ -42,7 +44,8 @@ async function startSupervisor(job: Job): Promise<Child> {
   const url = await supervisorUrl();
   const isLocal = !/^https?:/.test(url);
   const isExecutable = typeof SUPERVISOR_FLAG === "string";
-  // Away from the project's own settings for the runtime, unless they say where our files are.
+  // The supervisor runs outside the project, so that the project's runtime settings do not apply.
+  // Remote code is the exception, since those settings may say where our files are.
   const cwd = isLocal || isExecutable ? builtin("path").dirname(job.file) : ".";
   const command = isExecutable ? [execPath, SUPERVISOR_FLAG] : callCommand(url, "supervise");
   return await spawnLogged(command, logFiles(job.file).newer, {
@@ -74,7 +77,7 @@ function startFailure(run: Run): ServerError {
     return new ServerError("timeout", `the server timed out: ${sign}, ${fate}`, 2, output);
   }
   if (!end) {
-    // A supervisor that cannot write has no way to say so.
+    // A supervisor that cannot write has no way to report that, so we check the disk ourselves.
     requireRoom(run.file);
     return new ServerError(
       "cannot-start",
@@ -88,7 +91,7 @@ function startFailure(run: Run): ServerError {
     : end.reason === "expired"
     ? "expired"
     : "was stopped";
-  // A stop that came first is no success, whatever the command exited with.
+  // Being stopped before it was ready is a failure, even if the command exited with 0.
   const status = end.reason === "exited" ? end.status : end.status || 2;
   return new ServerError(
     "ended-early",
@@ -109,11 +112,13 @@ async function readyRun(
     !stored.record || !!stored.record.end || hasEnded(stored.record.owner);
   await waitUntil(() => {
     stored = readStored(file);
-    // The owner that we read may have handed over since.
+    // The launcher may have handed the run to its supervisor since we read the record, so read it
+    // again.
     if (isOver()) stored = readStored(file);
     return isOver() || isAbandoned() || !!stored.record?.ready;
   }, timeoutMs + SUPERVISOR_SLACK_MS);
-  // Its supervisor has just looked, and a second look reads every process of the machine.
+  // We trust the record here. The supervisor has just checked, and checking again would read every
+  // process on the machine.
   return stored.record?.ready && !stored.record.stopping && !isOver()
     ? { ...stored, state: "running" }
     : undefined;
@@ -143,7 +148,7 @@ export async function detach(job: Job): Promise<Run> {
   supervisor.exit.then(() => hasExited = true);
   const ready = await readyRun(job.file, job.timeoutMs, () => hasExited);
   if (ready) return ready;
-  // One that died before it took the record over has started nothing.
+  // A supervisor that died before it took over the record has started nothing.
   const isUnowned = hasExited && readStored(job.file).record?.owner.pid === job.record.owner.pid;
   const run = readRun(job.file);
   if (isUnowned) throw startFailure({ ...run, state: "ended" });

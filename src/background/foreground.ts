@@ -1,4 +1,4 @@
-// A command that runs as it would without us.
+// Runs a command in the foreground, as it would run without us.
 
 import { spawnAttached } from "../system/attached.ts";
 import { hasProcessGroups } from "../system/platform.ts";
@@ -27,8 +27,9 @@ export async function runInForeground(run: Tracked, env: SpawnOptions["env"]): P
       if (isStarting()) note(run, confirmedBy(endpointsOf(run, look()), record.wanted_port) ?? {});
       continue;
     }
-    // The server may have put itself in the background, and need not be listening yet. So no end is
-    // recorded, and whoever reads the record looks. This process may live on, and so gives up the run.
+    // The server may have put itself in the background, and may not be listening yet. So we record
+    // no end, and leave it to later readers to look at its processes. We also stop being the owner,
+    // since this process may live on.
     if (!reason && exit.status === 0 && mayLook && look()?.started.length) {
       note(run, { owner: record.server ?? record.owner, detaching: isStarting() });
     } else note(run, { end: { reason: reason ?? "exited", status: exit.status } });

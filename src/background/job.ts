@@ -1,5 +1,6 @@
-// What a supervisor is to do. It travels in the supervisor's own variables: so it is there from the
-// first instant, whoever is killed, and neither the disk nor `ps` sees the server's secrets.
+// What a supervisor is to do. It is passed in the supervisor's own variables. That way it is there
+// from the first instant, even if the launcher is killed, and the server's secrets are neither on
+// disk nor in a command line.
 
 import { unicodeEscape } from "../util/text.ts";
 import type { Claim } from "./store.ts";
@@ -17,7 +18,7 @@ export interface Job extends Claim {
 
 /** The variables that carry a job. */
 export function jobVariables(job: Job): Record<string, string> {
-  // ASCII, so that no cut falls inside a character.
+  // The text is made ASCII, so that cutting it into pieces never splits a character.
   const text = JSON.stringify(job).replace(/[^ -~]/g, unicodeEscape);
   return Object.fromEntries(
     (text.match(PIECE) ?? []).map((piece, index) => [PREFIX + index, piece]),

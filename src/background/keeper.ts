@@ -12,7 +12,10 @@ import type { End, ServerRecord } from "./record.ts";
 import { isAskedToStop, touch, type Tracked, update } from "./store.ts";
 import { terminate } from "./terminate.ts";
 
-/** Also the longest wait for an answer to a request. A single timer would pause while a laptop sleeps. */
+/**
+ * How often the owner wakes to check for a request or the expiry. One long timer would not do,
+ * since it pauses while a laptop sleeps.
+ */
 export const TICK_MS = 500;
 const HEARTBEAT_MS = 2000;
 
@@ -79,7 +82,7 @@ export async function startKept(
       return Date.now() >= Date.parse(record.expires_at ?? "") ? "expired" : undefined;
     },
     async stopAll(look: Observer): Promise<Exit> {
-      // So that nobody is told to use it in the seconds that it may take to end.
+      // Ending can take seconds, and nobody should be told to use the server meanwhile.
       note(run, { stopping: true });
       const leadsGroup = record.background && hasProcessGroups();
       await terminate(look, { pid: child.pid, leadsGroup, hasExited: () => !!exit });

@@ -1,5 +1,6 @@
-// A log in two halves. The newer is written without the supervisor, so that no write fails
-// when that is killed. To cap it, the supervisor moves what it holds to the older.
+// A log is kept in two files, called halves. The server writes to the newer half directly, so its
+// writes still work if the supervisor is killed. When that half is full, the supervisor moves its
+// content to the older half.
 
 import { builtin } from "../system/builtins.ts";
 import { ifExists } from "../system/files.ts";
@@ -86,14 +87,16 @@ export function emptyLog(recordFile: string): void {
 export function capLog(claim: Claim): () => void {
   const fs = builtin("fs");
   const { older, newer } = logFiles(claim.file);
-  // By descriptor, since after the state folder is deleted the path may be another run's.
+  // We use a descriptor, because if the state folder is deleted, the same path may come to mean
+  // another run's log.
   const descriptor = fs.openSync(newer, "r+");
   let buffer: Uint8Array | undefined;
   function moveToOlder(size: number): void {
     const kept = buffer ??= new Uint8Array(HALF_BYTES + SLACK_BYTES);
     const start = size > kept.length ? size - HALF_BYTES : 0;
     let length = 0;
-    // Up to the moment before the cut: only what is written in between is lost.
+    // Read right up to the moment before the file is emptied, so that as little as possible is
+    // lost.
     for (let count = 1; count > 0 && length < kept.length; length += count) {
       count = fs.readSync(descriptor, kept, length, kept.length - length, start + length);
     }
@@ -105,7 +108,7 @@ export function capLog(claim: Claim): () => void {
   let lastSize = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
   let watcher: { close(): void } | undefined;
-  // A full disk costs log lines, not the server.
+  // If the disk is full, we lose log lines but keep the server running.
   function check(): void {
     clearTimeout(timer);
     const { size, mtimeMs, nlink } = fs.fstatSync(descriptor);
@@ -116,7 +119,8 @@ export function capLog(claim: Claim): () => void {
       attempt(() => moveToOlder(size));
       lastSize = 0;
     }
-    // A watcher wakes us from rest. In a flood, its event for each write would pile up.
+    // While the log is calm, a file watcher wakes us. In a flood its events would pile up, so then
+    // we poll.
     if (growth < CALM_BYTES) {
       watcher ??= attempt(() => fs.watch(newer, () => watcher && check()).on("error", () => {}));
       return;

@@ -45,7 +45,10 @@ export function placeOf(
   }
 }
 
-/** A folder and those above it, short of the home folder and the root, and the one that is its project's top. */
+/**
+ * Lists a folder and those above it, stopping before the home folder or the root. `top` is the one
+ * at the top of its project.
+ */
 function ancestry(folder: string): { folders: string[]; top: string | undefined } {
   const { dirname, join } = builtin("path");
   const holds = (path: string, name: string): boolean => builtin("fs").existsSync(join(path, name));
@@ -64,7 +67,10 @@ function ancestry(folder: string): { folders: string[]; top: string | undefined 
   return { folders, top: folders.at(-1) };
 }
 
-/** Whether a run that has ended gives way to a live one: only to a later one, so that a second `stop` stops nothing more. */
+/**
+ * Whether to choose a live run further away over a nearer one that has ended. We do so only if it
+ * started later, so that running `stop` twice does not stop a second server.
+ */
 function givesWay(ended: Run[] | undefined, live: Run): boolean {
   return !ended || Date.now() - Date.parse(live.record?.started_at ?? "") < (ended[0]?.idleMs ?? 0);
 }
@@ -95,7 +101,8 @@ function runsBelow(options: ServerOptions | undefined): Run[] {
 export function nearestRuns(options: ServerOptions | undefined): Run[] {
   const { project, name } = placeOf(options);
   const { folders, top } = ancestry(project);
-  // Records have been kept under the path as it was typed, where Windows has another case for it.
+  // On Windows, an earlier release kept records under the path as it was typed, which may differ in
+  // case.
   const asTyped = attempt(() => builtin("fs").realpathSync(options?.cwd ?? ".")) ?? project;
   const above = top ? folders.slice(0, folders.indexOf(top) + 1) : folders;
   let ended: Run[] | undefined;
@@ -132,7 +139,10 @@ export function allRuns(options: ListOptions | undefined): Run[][] {
   return [...new Set(wanted.map(({ file }) => dirname(file)))].map(readRuns);
 }
 
-/** The run of the detached server that is meant, live or ended. Throws if there is none to be `acted` on. */
+/**
+ * The run of the detached server that the options mean, live or ended. Throws if there is none.
+ * `acted` is a word for the error, such as "checked".
+ */
 export function detachedRun(options: ServerOptions | undefined, acted: string): Run & Claim {
   const { project, name } = placeOf(options);
   const run = currentRun(nearestRuns(options));

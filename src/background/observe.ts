@@ -30,7 +30,10 @@ export function printedBy({ file, record }: Tracked): string {
   return [...record.printed, file && record.background ? logEnds(file) : ""].join("\n");
 }
 
-/** Once a server is confirmed, a URL that it goes on to print may be anyone's. */
+/**
+ * The ports that show a process to be the server's. Once the server is confirmed we ignore its
+ * later output, since a URL there may be anyone's.
+ */
 function portsOf(run: Tracked): number[] {
   const { confirmed, urls, wanted_port } = run.record;
   const named = localUrls(confirmed ? urls.join("\n") : printedBy(run)).map(({ port }) => port);
@@ -38,8 +41,9 @@ function portsOf(run: Tracked): number[] {
 }
 
 /**
- * An observer that reads each stranger only once, and keeps the record's `members` and `others` up to
- * date in memory. `earlierPids` is for the supervisor: the processes from before it started the command.
+ * Returns a function that looks at a run's processes, and updates the record's `members` and
+ * `others` in memory. It reads each unrelated process only once. The supervisor passes
+ * `earlierPids`, the processes that existed before the command.
  */
 export function observer(run: Tracked, earlierPids?: readonly number[]): Observer {
   const { file, record } = run;
@@ -47,7 +51,8 @@ export function observer(run: Tracked, earlierPids?: readonly number[]): Observe
   let strangers = new Set(earlierPids);
   let watchedSessions = earlierPids && record.server ? [record.server.pid] : [];
   return () => {
-    // lsof gives no start times, so only one who watches without a break may trust its pids.
+    // lsof gives no start times, so its pids can be trusted only by the supervisor, which watches
+    // without a break.
     const table = attempt(readProcessTable) ?? (earlierPids && attempt(lsofTable));
     const pids = attempt(() => table?.pids());
     if (!table || !pids) return undefined;

@@ -36,13 +36,19 @@ export interface LogOptions extends ServerOptions {
 export interface RunOptions extends ServerOptions {
   /** The program and its arguments. They pass unchanged, with no shell. */
   command: readonly string[];
-  /** Left out, it is true when an agent is the caller, except on Windows and under a supervisor. */
+  /**
+   * Whether to detach it. The default is true when an agent is the caller, except on Windows, in a
+   * sandbox and under a runner.
+   */
   background?: boolean | undefined;
   /** The server is ready when it listens on this port. */
   port?: number | undefined;
   /** Stop it after this long. 0 is never, which is the default unless detection detached it. */
   ttlMs?: number | undefined;
-  /** How long it may take to become ready. The default is 30 s. A time that is given is waited out. */
+  /**
+   * How long it may take to become ready. The default is 30 s. If you give a time, a command with
+   * no socket counts as ready only after it.
+   */
   timeoutMs?: number | undefined;
   /** Replace a server that runs under this folder and name. */
   force?: boolean | undefined;

@@ -25,15 +25,19 @@ export interface Plan {
   record: ServerRecord;
   /** Another program watches this command: a known runner, or another `run`. */
   isSupervised: boolean;
-  /** Another `run` does, and its record covers this command. */
+  /** That program is another `run`, whose record already covers this command. */
   isInner: boolean;
   /** The sandbox that keeps an agent's server from being detached. */
   sandbox: string | undefined;
 }
 
-/** Whether this process is part of a run that is live. Turborepo strips the tag, so parents count too. */
+/**
+ * Whether this process is part of a run that is live. Turborepo removes the tag from its tasks, so
+ * we also look at the parents.
+ */
 function isInsideRun(between: readonly TreeProcess[], isAgentSeen: boolean): boolean {
-  // An agent that a server started inherits its tag.
+  // An agent that a server started has inherited the server's tag, but its commands are not part of
+  // that server.
   const tag = isAgentSeen ? undefined : variableReader()(TAG);
   return (attempt(keptRecords) ?? []).some(({ file, record }) => {
     if (!record || record.end) return false;

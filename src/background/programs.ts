@@ -1,5 +1,5 @@
-// The kinds of program that change what `run` does. A name that is missing here costs little: each
-// comment says what.
+// The kinds of program that change what `run` does. Each comment says what happens to a program
+// that is not listed.
 
 import { launchOf, programOf } from "../ancestors/launch.ts";
 import { isInteractiveShell } from "../ancestors/shells.ts";
@@ -8,8 +8,8 @@ import type { ReadVariable } from "../system/variables.ts";
 import type { TreeProcess } from "../system/walk.ts";
 
 /**
- * They start commands and watch them, so a command that detaches looks to them like one that ended.
- * Under a runner that is not listed, `run` needs --foreground.
+ * Runners start commands and watch them, so they take a command that detaches for one that has
+ * ended. Under a runner that is not listed, `run` needs --foreground.
  */
 // deno-fmt-ignore
 const RUNNERS = [
@@ -23,7 +23,10 @@ export function isRunner(process: TreeProcess): boolean {
   return [launch?.name, launch?.packages[0]].some((name) => RUNNERS.includes(name ?? ""));
 }
 
-/** The same for a process above us, where they cannot be listed. Playwright sets the first three. */
+/**
+ * Whether variables show a runner above us. This is for when processes cannot be listed. Playwright
+ * sets the first three.
+ */
 export function hasRunnersVariables(read: ReadVariable): boolean {
   return (read("BROWSER") === "none" && read("FORCE_COLOR") === "1" &&
     read("DEBUG_COLORS") === "1") ||
@@ -38,6 +41,7 @@ export function isPersons(process: TreeProcess): boolean {
 /** A name for a process that holds none of its arguments, since those can hold secrets. */
 export function programName(process: TreeProcess): string {
   const { path, name = path.slice(path.lastIndexOf("/") + 1) } = programOf(process);
-  // In a title that the disk does not confirm, any later word may be an argument.
+  // If the path is not on the disk it may be a rewritten title, whose later words are arguments. So
+  // we keep only its first word.
   return process.followLink?.(path) ? name : path.split(" ", 1)[0]?.split("/").at(-1) ?? "";
 }

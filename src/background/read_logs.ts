@@ -115,7 +115,7 @@ export async function* readLogs(options?: LogOptions): AsyncGenerator<Uint8Array
   const file = recordFileWithLog(options);
   const { older, newer } = logFiles(file);
   let isLastRound = !options?.follow || !mayGrow(file);
-  // From the end, since with no supervisor nothing caps the newer half.
+  // We read only the end, since nothing limits the newer half once the supervisor has gone.
   const skipped = Math.max(0, logSize(file) - 2 * HALF_BYTES);
   const fresh = readBytes(newer, skipped, 2 * HALF_BYTES);
   const whole = skipped > 0 ? [fresh] : [readBytes(older, 0, 2 * HALF_BYTES), fresh];
@@ -134,7 +134,8 @@ export async function* readLogs(options?: LogOptions): AsyncGenerator<Uint8Array
     await sleep(FOLLOW_POLL_MS);
     isLastRound = !mayGrow(file);
     if (!holdsMark(newer, offset, mark)) {
-      // It has been moved to the older half, which is written a moment after the newer is emptied.
+      // The supervisor has emptied the newer half. It writes the older half a moment later, so wait
+      // for that.
       await sleep(FOLLOW_POLL_MS);
       yield readBytes(older, holdsMark(older, offset, mark) ? offset : 0, 2 * HALF_BYTES);
       [offset, mark] = [0, new Uint8Array()];

@@ -27,7 +27,7 @@ export interface SeenProcess extends Identity {
 
 /** The keys that a record may lack. */
 interface OptionalKeys {
-  /** Unique to the run, and the tag in its processes' variables. The first release wrote none. */
+  /** The run's unique id, which is also the value of its tag. The first release wrote none. */
   id: string | null;
   /** The package script that started it. */
   script: string | null;
@@ -37,7 +37,10 @@ interface OptionalKeys {
   port_variable: number | null;
   /** The agent's process, if the server is to end with it. */
   agent_process: Identity | null;
-  /** The server's processes, since one may lose both its tag and its parent. */
+  /**
+   * The server's processes. They are recorded because a process may later lose both its tag and its
+   * parent.
+   */
   members: SeenProcess[];
   /** The other processes that it started, which are left running. */
   others: (SeenProcess & { program: string })[];
@@ -61,7 +64,10 @@ export interface ServerRecord extends OptionalKeys {
   agent: string | null;
   session_id: string | null;
   machine: Machine | null;
-  /** The supervisor or, before it starts and in the foreground, the process that called. */
+  /**
+   * The process that looks after the run. It is the supervisor once there is one, and otherwise the
+   * process that called `run`.
+   */
   owner: Identity;
   server: Identity | null;
   ready: boolean;
@@ -72,7 +78,7 @@ export interface ServerRecord extends OptionalKeys {
 }
 
 function isIdentity(value: Identity | null): boolean {
-  // A signal to 0, -1 or their groups would reach other processes.
+  // A pid of 0 or less is refused, since a signal to it would reach other processes.
   return !!value && Number.isInteger(value.pid) && value.pid > 0 && value.pid < 2 ** 31 &&
     (value.start === null || typeof value.start === "string");
 }

@@ -30,7 +30,7 @@ async function start(job: Job): Promise<RunResult> {
       ? { outcome: "started", server: describeRun(await detach(job)) as Server }
       : await runToEnd(job, job.env);
   } catch (error) {
-    // Or the slot would stay claimed for as long as this process lives.
+    // Record the failure, or the slot would stay claimed for as long as this process lives.
     const { end, owner } = readStored(job.file).record ?? {};
     if (!end && owner?.pid === job.record.owner.pid) note(job, { end: failedStart(error) });
     throw error;
@@ -58,10 +58,11 @@ export async function runServer(options: RunOptions): Promise<RunResult> {
   const plan = planRun(options, project, name);
   const { record } = plan;
   const given = { ...options.env ?? globalThis.process.env };
-  // It keeps the outer run's tag, and has no record of its own.
+  // A run inside another one keeps the outer run's tag, and has no record of its own.
   if (plan.isInner && !record.background) return await runToEnd({ record }, given);
   const env = { ...given, [TAG]: record.id ?? undefined };
-  // Before a claim, which stops the server that it replaces and deletes the last one's log.
+  // Check the program before making a claim, since a claim stops the server that it replaces and
+  // deletes its log.
   try {
     requireProgram(record.command, { cwd: project, env });
   } catch (error) {
@@ -69,7 +70,7 @@ export async function runServer(options: RunOptions): Promise<RunResult> {
   }
   if (record.background) await supervisorUrl();
   const outcome = await claimName(plan, options).catch((error) => {
-    // In the foreground the record is a courtesy, and the command runs without one.
+    // A foreground command must run even if its record cannot be written.
     if (record.background || error?.code !== "state-folder") throw error;
   });
   if (outcome && "live" in outcome) {
@@ -82,7 +83,7 @@ export async function runServer(options: RunOptions): Promise<RunResult> {
     );
   }
   if (!outcome) return await runToEnd({ record }, env);
-  // JSON, which carries it to the supervisor, has no Infinity.
+  // The timeout reaches the supervisor as JSON, which cannot hold Infinity.
   const limit = options.timeoutMs &&
     { timeoutMs: Math.min(options.timeoutMs, Number.MAX_SAFE_INTEGER) };
   return await start({ ...outcome.claim, env, ...limit });

@@ -1,4 +1,5 @@
-// Runs as they are now. A record says what was started, and only the system says what still runs.
+// Finds the present state of runs. A record says what was started, but only the system can say what
+// is still running.
 
 import { compareMachines, thisMachine } from "../system/machine.ts";
 import { hasProcessGroups } from "../system/platform.ts";
@@ -32,7 +33,8 @@ export interface Run extends Stored {
 function findingsOf(claim: Claim, idleMs: number): Findings {
   const { id, owner, server, background } = claim.record;
   const record = { ...claim.record };
-  // On Windows a listing takes over a second, and can find nothing once the recorded pids are free.
+  // On Windows, listing processes takes over a second. We skip it when none of the recorded pids is
+  // in use.
   const isOver = !hasProcessGroups() &&
     ![owner, server ?? owner, ...record.members].some(({ pid }) => isPidTaken(pid));
   const sighting = isOver ? undefined : observer({ ...claim, record })();
@@ -48,8 +50,9 @@ function findingsOf(claim: Claim, idleMs: number): Findings {
     members: sighting?.members,
     others: record.others,
     endpoints: endpointsOf(claim, sighting),
-    // Without a table or a tag, a process in the command's group may be the server's. If the
-    // command's pid is in use again, though, the group is a stranger's.
+    // If we have no process table or no tag, we cannot rule out that a process in the command's
+    // group is the server's. But if another process now has the command's pid, the group is that
+    // one's.
     hasUnprovenGroup: !isOver && background && !!server && command === "gone" &&
       isPidTaken(-server.pid) &&
       (!sighting ||
@@ -71,7 +74,7 @@ export function readRun(file: string): Run {
   }
   const findings = findingsOf({ file, record }, idleMs);
   const state = stateOf(record, findings);
-  // An owner may have handed over, or recorded the end, between our read and our look.
+  // The owner may have changed, or recorded the end, after we read the record. Then we start again.
   const isOutdated = !isLive(state) &&
     JSON.stringify(readStored(file).record) !== JSON.stringify(record);
   return isOutdated ? readRun(file) : { ...stored, state, findings };
@@ -87,7 +90,9 @@ export function currentRun(runs: readonly Run[]): Run | undefined {
   return runs.find(({ state }) => isLive(state)) ?? runs[0];
 }
 
-/** Whether a run has processes to end. One that has ended unwatched can leave some. */
+/**
+ * Whether a run has processes to end. A run that ended without a supervisor can leave some behind.
+ */
 export function needsStopping({ state, findings }: Run): boolean {
   return isLive(state) || !!findings?.members?.length;
 }
@@ -114,7 +119,7 @@ export function keptRecords(onUnreadable?: (error: Error) => void): Stored[] {
   });
 }
 
-/** Why a run's state is unknown, and the way out. */
+/** The error that says why a run's state is unknown, and what to do about it. */
 export function cannotTellError(
   { file, record, findings }: Pick<Run, "file" | "record" | "findings">,
 ): ServerError {

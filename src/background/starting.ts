@@ -1,5 +1,5 @@
-// Decides when a detached server is ready: at once for a socket that it has announced, and for
-// anything less only when the command has come to rest.
+// Decides when a detached server is ready. It is ready at once if it listens on a URL that it has
+// printed. With weaker evidence we wait until the command is at rest.
 
 import { isPortOpen } from "../system/sockets.ts";
 import { processIn } from "../system/walk.ts";
@@ -21,7 +21,7 @@ import { confirmedBy, isWebUrl, localUrls, urlOfPort } from "./urls.ts";
 /** How long a command may take to become ready, unless the caller says. */
 export const DEFAULT_TIMEOUT_MS = 30_000;
 const POLL_MS = 25;
-/** A command is at rest after this long with no output, and less processor time than idle timers take. */
+/** A command is at rest after this long with no output and next to no processor time. */
 const REST_MS = 3000;
 const IDLE_BUSY_MS = 50;
 /** Where processor time cannot be read, silence is all that shows rest, so it must last longer. */
@@ -38,11 +38,14 @@ export interface Watch {
   job: Job;
   keeper: Keeper;
   look: Observer;
-  /** Ports that were in use before the command started, and so are strangers'. */
+  /** The ports that were in use before the command started, which therefore are not its own. */
   strangersPorts: number[];
 }
 
-/** A URL that answers, for where sockets cannot be read or another program listens for it, as Docker does. */
+/**
+ * Guesses the server's URL from what it printed and what answers. This is for when sockets cannot
+ * be read, or when another program listens for the server, as Docker does.
+ */
 export async function guess(
   { job, strangersPorts }: Watch,
 ): Promise<Partial<ServerRecord> | undefined> {
@@ -129,7 +132,7 @@ export async function awaitReadiness(watch: Watch): Promise<Ending | undefined> 
 
     const hasHeir = heirsOf(record, sighting?.members ?? [], endpoints).length > 0;
     if (record.detaching && !hasHeir) {
-      // What it has left may still be about to listen.
+      // The processes that it left behind may still be about to listen.
       const mayListen = !!sighting?.started.length && !isLate &&
         (!isAtRest || !!wanted_port || job.timeoutMs !== undefined);
       if (!mayListen) return { reason: "exited" };

@@ -64,7 +64,7 @@ export interface Server {
 export function describeRun({ file, record: stored, state, findings }: Run): Server | null {
   if (!stored) return null;
   const running = isLive(state);
-  // What listens now counts. Where sockets were read and none is there, the last URL is a guess.
+  // The sockets that are open now decide. If there are none, the recorded URL is only a guess.
   const current = findings?.endpoints &&
     (confirmedBy(findings.endpoints, stored.wanted_port) ?? { confirmed: false });
   const record = { ...stored, ...running && current };
@@ -98,7 +98,7 @@ export function describeRun({ file, record: stored, state, findings }: Run): Ser
     stopCommand: running ? commandLine("stop", record) : null,
     logsCommand: hasLog ? commandLine("logs --tail 100", record) : null,
     exitStatus: record.end?.status ?? (hasExitedWell ? 0 : null),
-    // With no owner to record the end, the request is what remains of it.
+    // If no owner was left to record the end, the request to stop shows why it ended.
     endReason: record.end?.reason ??
       (wasAskedToStop ? "stopped" : hasExitedWell ? "exited" : null),
     leftRunning: (state === "ended" ? findings?.others ?? record.others : [])

@@ -16,19 +16,24 @@ import { GRACE_MS, terminate } from "./terminate.ts";
 /** How long an owner has to take up a request, and to record an end. */
 const ANSWER_MS = 2000;
 
-/** Ends a run: through its owner, so that each process gets one SIGTERM, or else by itself. */
+/**
+ * Ends a run. We ask its owner first, so that each process gets only one SIGTERM. If the owner does
+ * not do it, we do it ourselves.
+ */
 export async function stopRun({ file, record, findings }: Run): Promise<Run> {
   if (!record) return readRun(file);
   const now = (): ServerRecord => readStored(file).record ?? record;
   const isOwnerDone = (): boolean => !!now().end || hasEnded(now().owner);
   const isProven = findings?.owner === "alive" && !!findings.members && record.owner.start !== null;
-  // Before there is a server, the owner may be a caller's own process.
+  // Until the command has started, the owner may be somebody's own program, which must not be
+  // signalled.
   const supervisor = isProven && record.background && record.server ? record.owner : undefined;
   askToStop({ file, record });
   if (supervisor && hasProcessGroups()) sendSignal(supervisor.pid, "SIGTERM");
-  // Ctrl-Z stops a foreground owner along with its command.
+  // Ctrl-Z suspends a foreground owner along with its command, so it must be woken to read the
+  // request.
   if (isProven && record.server) sendSignal(record.owner.pid, "SIGCONT");
-  // A foreground owner with no id takes no requests.
+  // A record with no id is from the first release, whose foreground owner does not read requests.
   if (record.id !== null || record.background) {
     await waitUntil(() => isOwnerDone() || now().stopping, record.server ? ANSWER_MS : GRACE_MS);
     if (now().stopping) await waitUntil(isOwnerDone, GRACE_MS + 2 * ANSWER_MS);

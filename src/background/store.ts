@@ -1,5 +1,6 @@
-// Owns the state folder. Each project and name has a slot, and each run a numbered record in it.
-// A record is never replaced by another run's: a claim creates the next number, which only one can do.
+// Manages the state folder. Each project and name has a folder called a slot, and each run has a
+// numbered record in it. A run never overwrites another's record. It claims the slot by creating
+// the next number, which only one process can do.
 
 import { builtin } from "../system/builtins.ts";
 import { createFile, replaceFile } from "../system/files.ts";
@@ -18,7 +19,9 @@ export interface Claim {
   record: ServerRecord;
 }
 
-/** A run that may have no file, as a command in the foreground has none where it cannot be stored. */
+/**
+ * A run that may have no file. A foreground command has none if the state folder cannot be written.
+ */
 export interface Tracked {
   file?: string;
   record: ServerRecord;
@@ -131,12 +134,16 @@ export function tryClaim(
     removeBeside(file);
     return { file, record };
   }
-  // We were held up for so long that this number was used, ended and removed.
+  // This process was delayed for so long that another run has used this number, ended and been
+  // removed.
   attempt(() => builtin("fs").unlinkSync(file));
   return undefined;
 }
 
-/** False once the state folder was deleted, when another run may have the same file. */
+/**
+ * Whether the file still holds this run's record. After the state folder is deleted, another run
+ * can get the same file.
+ */
 export function isStillOurs({ file, record }: Claim): boolean {
   return readStored(file).record?.id === record.id;
 }
@@ -149,7 +156,10 @@ export function update(claim: Claim, changes: Partial<ServerRecord>): void {
   if (record?.id === claim.record.id && recordText(record) !== text) replaceFile(claim.file, text);
 }
 
-/** The owner's sign of life, for readers that cannot see processes. */
+/**
+ * Updates the file's time, to show that the owner lives. That is for readers that cannot see its
+ * process.
+ */
 export function touch(claim: Claim): void {
   if (isStillOurs(claim)) {
     attempt(() => builtin("fs").utimesSync(claim.file, new Date(), new Date()));

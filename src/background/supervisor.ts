@@ -24,10 +24,13 @@ import { confirmedBy } from "./urls.ts";
 export const SUPERVISOR_URL: string = import.meta.url;
 
 const LOOK_MS = 2000;
-/** At rest it waits this many times as long as a look took, which holds looks to 0.2 % of a core. */
+/**
+ * Between two looks at the processes we wait this many times as long as one took. That keeps the
+ * cost to 0.2 % of a core.
+ */
 const REST_FACTOR = 500;
 
-/** Follows a ready server's processes until it ends, or must. */
+/** Follows a ready server until it ends, must be stopped, or is to be restarted. */
 async function awaitEnd(
   watch: Watch,
   checkLog: () => void,
@@ -41,12 +44,14 @@ async function awaitEnd(
     const ending = reasonToEnd(watch);
     if (ending) return ending;
     if (takeRestartRequest(job)) return "restart";
-    // An heir is followed as a process, so a server that reopens its socket has not ended.
+    // We follow the heirs by their processes and not their sockets, so that a server which reopens
+    // its socket does not count as ended.
     const needsHeirs = !!keeper.exit() && heirs.every(hasEnded);
     const now = performance.now();
     if (needsHeirs || now >= nextLookAt) {
       const sighting = look();
-      // Once it is confirmed, `status` reads the sockets itself.
+      // Once the URL is confirmed we need not read sockets any more, since `status` does that
+      // itself.
       const endpoints = needsHeirs || !record.confirmed ? endpointsOf(job, sighting) : [];
       if (needsHeirs) {
         heirs = heirsOf(record, sighting?.members ?? [], endpoints);
@@ -67,7 +72,8 @@ async function watchOver(job: Job, checkLog: () => void): Promise<End | "restart
   const table = attempt(readProcessTable);
   const launcher = job.record.owner;
   update(job, { owner: identify(globalThis.process.pid, table) });
-  // While the launcher was the owner, its death meant to every reader that the run had ended.
+  // If the launcher died before we took over, other commands may already have seen this run as
+  // ended. So it must not start.
   if (hasEnded(launcher) || isAskedToStop(job) || !isStillOurs(job)) {
     return { reason: "stopped", status: 2 };
   }

@@ -10,7 +10,10 @@ import type { Observer } from "./observe.ts";
 export const GRACE_MS = 5000;
 const KILL_WAIT_MS = 2000;
 
-/** The command's process, for its parent, who can end it even where no table lists it. */
+/**
+ * The command's process as its parent knows it. A parent can end it even when processes cannot be
+ * listed.
+ */
 export interface OwnChild {
   pid: number;
   leadsGroup: boolean;
@@ -44,10 +47,10 @@ export async function terminate(look: Observer, child?: OwnChild): Promise<void>
     const members = look()?.members.filter(({ pid }) => pid !== globalThis.process.pid);
     if (!members) return child && await terminateBlindly(child);
     if (members.length === 0) break;
-    // One that Ctrl-Z has stopped runs its handler only once it is continued.
+    // A process that Ctrl-Z has suspended handles SIGTERM only after SIGCONT.
     if (age < GRACE_MS) await signalAndWait(members, ["SIGTERM", "SIGCONT"], GRACE_MS - age);
     else await signalAndWait(members, ["SIGKILL"], KILL_WAIT_MS);
   }
-  // Its start time may have been unreadable, and a table without variables then misses it.
+  // The looks above can miss the command if its start time could not be read, so end it directly.
   if (child && !await waitUntil(child.hasExited, KILL_WAIT_MS)) await terminateBlindly(child);
 }

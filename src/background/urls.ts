@@ -1,4 +1,5 @@
-// Pure: from sockets and printed text to a server's URLs.
+// Works out a server's URLs from its sockets and from what it printed. Nothing here reads the
+// system.
 
 import type { Listener } from "../system/sockets.ts";
 import { attempt } from "../util/errors.ts";
@@ -6,7 +7,10 @@ import { stripAnsi } from "../util/text.ts";
 import type { ServerRecord } from "./record.ts";
 
 const LOCAL_HOST = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
-/** Node's and Deno's, for when its line went elsewhere. */
+/**
+ * The debugger's port in Node and Deno. It is never the server, even if the line that announces it
+ * went elsewhere.
+ */
 const DEBUGGER_PORT = 9229;
 
 /** A URL on this machine. */
@@ -49,7 +53,10 @@ export function urlOfPort(port: number, printed: readonly LocalUrl[]): LocalUrl 
     { url: `http://localhost:${port}/`, port };
 }
 
-/** The URL with a host on which one of these sockets answers. A server can print one and bind another. */
+/**
+ * The URL, with a host on which one of these sockets answers. A server can print one host and
+ * listen on another.
+ */
 function reachable(url: string, hosts: readonly string[]): string {
   const { hostname } = new URL(url);
   const wildcards = hostname.startsWith("[") ? ["*"] : ["*", "0.0.0.0"];
@@ -71,7 +78,8 @@ export function chooseEndpoints(
   const named = wantedPort ? [wantedPort, ...printedPorts] : printedPorts;
   const isMeant = ({ pid, port }: Listener): boolean =>
     named.includes(port) ||
-    // A process that names one of its ports keeps the others for itself, and so does a debugger.
+    // If a process has announced one of its ports, its other ports are for its own use. So is a
+    // debugger's.
     !(listeners.some((other) => other.pid === pid && named.includes(other.port)) ||
       port === DEBUGGER_PORT || printed.some((each) => each.port === port));
   const meant = listeners.filter(isMeant);
@@ -94,7 +102,10 @@ export function chooseEndpoints(
   });
 }
 
-/** What a record says of these endpoints. Nothing, unless they are what was asked for. */
+/**
+ * The keys of a record that these endpoints confirm. Undefined if the wanted port is not among
+ * them.
+ */
 export function confirmedBy(
   endpoints: readonly Endpoint[] | undefined,
   wantedPort: number | null,

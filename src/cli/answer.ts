@@ -20,7 +20,10 @@ export function deniedVariables(): string[] {
   return AGENT_ENV_VARS.filter((variable) => !isPermitted({ name: "env", variable }));
 }
 
-/** The caller under `--caller`. Else detection, which `-p` backs with the process tree. */
+/**
+ * The command's answer. With `--caller` it is the caller. Otherwise it is from `detect()`, or with
+ * `-p` from the process tree if that finds nothing.
+ */
 export async function findAnswer(args: Args): Promise<Answer | Caller | null> {
   const { flags } = args;
   const options = { ignoreOverride: flags.has("ignore-override") };

@@ -38,7 +38,7 @@ export interface Args {
   command: Command;
   /** By long name. A flag that takes no value holds the empty string. */
   flags: Map<string, string>;
-  /** What follows `--`, or the flags of `run`. For `check`, the paths. */
+  /** For `run`, the command to run. For `check`, the paths. */
   rest: string[];
   /** The first mistake. It is not thrown, since the flags decide how to report it. */
   problem: string | undefined;
@@ -113,7 +113,7 @@ export function parseArgs(argv: readonly string[]): Args {
     if (!/^-./.test(word)) words.push(word);
     for (const flag of /^-./.test(word) ? splitFlags(word) : []) {
       const next = queue[0] ?? "--";
-      // A bare -o is allowed, so it leaves a command's name alone.
+      // `-o` may stand alone, so a command's name after it is not taken for its value.
       const isValue = !/^-\D/.test(next) &&
         !(flag.name === "output" && NAMED_COMMANDS.includes(next));
       if (FLAGS_WITH_VALUE.includes(flag.name) && isValue) flag.value ??= queue.shift();

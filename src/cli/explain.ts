@@ -30,7 +30,7 @@ const HOW_TO_OVERRIDE =
 
 interface Explanation {
   answer: Answer | null;
-  /** What variables alone say, and what the checked answer is. */
+  /** The answer of `detect()`. */
   plain: Answer | null;
   caller: Caller | null;
   discounts: Discount[];

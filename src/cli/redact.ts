@@ -5,7 +5,7 @@ import type { Condition } from "../core/types.ts";
 import { agentCalled, isFalse, isTrue } from "../core/engine.ts";
 
 const MOST_SHOWN = 4;
-/** Short parts only: a long run of digits could be a secret. */
+/** A version. Its parts must be short, since a long run of digits could be a secret. */
 const VERSION = String.raw`v?\d{1,4}(?:[.-]\d{1,4}){1,3}`;
 const VERSION_SUFFIX = new RegExp(`[@/_]${VERSION}(?:[/_]agent)?$`);
 
@@ -32,7 +32,7 @@ function summary(value: string): string {
   return `${start}… (${chars.length} character${chars.length === 1 ? "" : "s"})`;
 }
 
-/** The value if it is known to be harmless, white space at its ends too. Else its start and length. */
+/** The value itself if it is known to be harmless. Otherwise only its start and its length. */
 export function redact(value: string): string {
   const text = value.trim();
   const isHarmless = !text || isTrue(text) || isFalse(text) || STATED.includes(text) ||

@@ -1,4 +1,4 @@
-// Takes an agent's identity across a boundary, or leaves it behind.
+// Passes an agent's identity on to a container or a server, or removes it from an environment.
 
 import { variableKey, variableReader } from "../system/variables.ts";
 import { CATALOGUE } from "./catalogue.ts";

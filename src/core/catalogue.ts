@@ -325,7 +325,8 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     programs: ["opencode"],
     packages: ["opencode-ai"],
     hasOwnProcess: true,
-    // Its terminal tab copies the server's variables. A later version may give the model this one too.
+    // A person's terminal tab inherits OpenCode's variables. A later version may give this one to
+    // the model too, so it needs a terminal.
     personSign: { variable: "OPENCODE_TERMINAL", equals: "1", needsTerminal: true },
     pidVariable: "OPENCODE_PID",
   },
@@ -339,7 +340,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     name: "Goose",
     markers: [{ variable: "GOOSE_TERMINAL", evidence: "reported" }],
     programs: ["goose"],
-    // No marker: its shell integration gives it to people.
+    // This is not a marker, since Goose's shell integration gives it to people too.
     sessionVariables: ["AGENT_SESSION_ID"],
     setsAgentName: true,
   },

@@ -7,7 +7,8 @@ import { decoderFor } from "../util/text.ts";
 import type { Payload } from "./types.ts";
 
 const MAX_BYTES = 16 * 1024 * 1024;
-// Time is counted in ticks, so that a process which is busy for seconds loses one, and not its payload.
+// We count timer ticks and not real time. So a process that is busy for seconds loses only one
+// tick, and still gets its payload.
 const TICK_MS = 100;
 const SILENT_TICKS = 10;
 const MOST_TICKS = 100;

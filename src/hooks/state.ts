@@ -62,10 +62,11 @@ export function stateInFolder(
   return {
     readMode(): string | null {
       const fs = builtin("fs");
-      // Most hooks find no file, and making the error for that costs Node a millisecond.
+      // Most hooks find no file, and creating the error for that would cost Node a millisecond.
       if (!fs.statSync(use(), { throwIfNoEntry: false })) return null;
       const bytes = ifExists(() => fs.readFileSync(file));
-      // What `echo` leaves: a line break, under cmd with a space, and under PowerShell in UTF-16.
+      // A shell's `echo` adds a line break. cmd puts a space before that, and PowerShell writes
+      // UTF-16.
       return bytes ? decoderFor(bytes[0]).decode(bytes).replace(/ ?\r\n$|\n$/, "") : null;
     },
     setMode(mode: string): void {

@@ -1,12 +1,19 @@
-// One record's allowance of bytes. Everything that is read is charged, so it bounds the work too.
+// Counts the bytes of one log record against its limit. Everything that is read is counted, so the
+// limit bounds the work too.
 
 import { fitsInHeap } from "../system/self.ts";
 
 /** The most that one record, or one error's description, may be. */
 export const RECORD_BYTES = 256_000;
-/** For a record's own keys, and the brackets and marks that are written after the budget has run out. */
+/**
+ * Room for a record's own keys, and for the brackets and marks that are written after the budget
+ * has run out.
+ */
 const RESERVE_BYTES = 2000;
-/** Reading any part of a string that was built by joining copies all of it, at up to two bytes a unit. */
+/**
+ * Reading any part of a string that was built by joining makes the runtime copy all of it. Above
+ * this length we first check that the heap has room.
+ */
 const LARGE_STRING = 1e6;
 
 /** The lengths to which long strings are cut, one after the other, until the rest of a record fits. */
@@ -50,7 +57,10 @@ export class Budget {
     return text.length <= LARGE_STRING || (this.left > 0 && fitsInHeap(3 * text.length));
   }
 
-  /** The start of `text` that fits in what is left, and in `most`. It is charged with its quotes. */
+  /**
+   * As much of `text` as fits in the bytes that are left, and in `most`. Its quotes are counted
+   * too.
+   */
   take(text: string, most = Infinity): string {
     if (!this.canRead(text)) {
       this.isCut = true;

@@ -7,7 +7,7 @@ import { toPlainData } from "./plain_data.ts";
 const MAX_DEPTH = 16;
 /** Its keys, nulls and numbers. */
 const DESCRIPTION_BYTES = 160;
-/** So that a huge name or path leaves room for the message. */
+/** The limit for a name, a code or a path, so that a huge one leaves room for the message. */
 const LABEL_BYTES = 2000;
 
 /** The keys that a description has of its own. An error's field of such a name is left out. */
@@ -44,7 +44,8 @@ export interface ErrorDescription {
 export function messageWithin(error: unknown, budget: Budget): string {
   const message = attempt(() => (error as Error).message);
   if (typeof message === "string") return stripAnsi(budget.take(message));
-  // It is written as text within JSON, which is what counts against the record.
+  // The data ends up as a string inside the record, so only that string is counted against the real
+  // budget.
   const inner = new Budget();
   inner.left = budget.left;
   const data = toPlainData(error, inner, (part) => inner.take(String(part)));
@@ -73,7 +74,10 @@ function stackWithin(
   return { stack: head + frames, frames };
 }
 
-/** Objects are left out: HTTP clients hang whole requests, with credentials, on their errors. */
+/**
+ * The error's own simple fields. Objects are left out, because HTTP clients attach whole requests
+ * to their errors, credentials included.
+ */
 function ownFields(error: object, budget: Budget): [string, unknown][] {
   const fields: [string, unknown][] = [];
   for (const key of attempt(() => Object.keys(error)) ?? []) {

@@ -58,7 +58,7 @@ function createRecord(
   given: unknown,
   budget: Budget,
 ): LogRecord {
-  // First, so that a record which is cut keeps them.
+  // The label and the message are taken first, so that they survive when the record is cut.
   const label = typeof defaultLabel === "string" ? budget.take(defaultLabel, LABEL_BYTES) : null;
   const text = messageWithin(message, budget);
   const error = attempt(() => typeof (message as Error).message === "string") &&
@@ -102,7 +102,7 @@ export function createLogger(options?: LoggerOptions): Logger {
   function method(level: LogRecord["level"]): LogMethod {
     if (LEVELS.indexOf(level) < LEVELS.indexOf(least)) return () => {};
     return (message, fields) => {
-      // A caller whose stack is nearly full loses the record, which is better than ending.
+      // If the caller's stack is nearly full, losing this record is better than throwing.
       attempt(() => {
         const record = withinBudget((budget) =>
           createRecord(level, options?.label, message, fields, budget)

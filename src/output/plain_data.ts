@@ -12,7 +12,7 @@ export function isError(value: unknown): boolean {
   );
 }
 
-/** Printing a longer one takes more than linear time. */
+/** Printing a larger BigInt takes more than linear time, so it is only named. */
 const LARGEST_BIGINT = 1n << 4096n;
 
 function binaryLength(value: object): number | undefined {
@@ -51,7 +51,7 @@ export function toPlainData(
     const record = value as Record<string, unknown>;
     if (typeof record.toJSON === "function") return convert(() => (value as Date).toJSON());
     budget.spend(2);
-    // Item by item, since either may be far larger than what fits.
+    // We copy one item at a time, since the collection may be far larger than what fits.
     if (Array.isArray(value) || value instanceof Set || value instanceof Map) {
       const items: unknown[] = [];
       for (const item of value as Iterable<unknown>) {

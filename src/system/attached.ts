@@ -1,4 +1,5 @@
-// Runs a command as if we were not there: the same stdio, and each signal once.
+// Runs a command in the foreground as if we were not there. It shares our stdio, and gets each
+// signal exactly once.
 
 import { attempt } from "../util/errors.ts";
 import { sleep } from "../util/time.ts";
@@ -12,11 +13,15 @@ import { isTerminal } from "./stdio.ts";
 const POSIX_SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2"];
 /** The console sends these to the command too. */
 const WINDOWS_SIGNALS = ["SIGINT", "SIGBREAK"];
-/** Lets a sender that signals a tree, one process at a time, finish. */
+/**
+ * A program that signals a whole tree does so one process at a time. This is how long we let it
+ * take.
+ */
 const SENDER_MS = 20;
 
-// No runtime says whether a signal went to us or to our whole group, which holds the command too.
-// So a shell waits in the group: if it still answers, the signal was ours alone.
+// No runtime says whether a signal was sent to us alone or to our whole process group, which
+// includes the command. So we keep a small shell in the group. If it still answers after a signal,
+// the signal was ours alone.
 const WITNESS = "trap exit QUIT; while read -r _; do echo; done";
 
 function startWitness(): Promise<Child | undefined> {
@@ -26,7 +31,8 @@ function startWitness(): Promise<Child | undefined> {
 
 function isUnderNohup(): boolean {
   const ignored = attempt(() => /^SigIgn:\s*\w*(\w)$/m.exec(readProc("self/status"))?.[1]) ?? "0";
-  // Node forgets ignored signals as it starts. bash and zsh leave the program that they ran in $_.
+  // Node forgets which signals were ignored when it started. But bash and zsh put the program that
+  // they ran in $_, which shows nohup.
   return parseInt(ignored, 16) % 2 === 1 || /(^|\/)nohup$/.test(globalThis.process.env._ ?? "");
 }
 
@@ -52,8 +58,8 @@ export async function spawnAttached(
       witness = passOn(signal).catch(() => undefined);
     }
   });
-  // A program that reads keys itself suspends only itself on Ctrl-Z. The shell waits for us, not for
-  // it, so the rest of the job must follow before the prompt can return.
+  // A program that reads keys itself suspends only itself on Ctrl-Z. The person's shell is waiting
+  // for us, so we must be suspended too before their prompt can return.
   const stopFollowing = onSignals(
     !isWindows() && isTerminal("stdin") ? ["SIGCHLD"] : [],
     async () => {
@@ -63,12 +69,13 @@ export async function spawnAttached(
       if (child && !isOver && attempt(() => readProcessTable().find(child.pid))?.isSuspended) {
         sendSignal(0, "SIGTSTP");
       }
-      // On macOS the look runs ps, whose end is another SIGCHLD.
+      // On macOS, reading the process table runs ps, and its end is another SIGCHLD.
       await sleep(SENDER_MS);
       isLooking = false;
     },
   );
-  // A child starts with every signal at its default.
+  // A child starts with every signal at its default, so one that we ignore must be ignored again
+  // for it.
   const started = spawn(
     keepsNohup ? shellCommand('trap "" HUP; exec "$@"', ...command) : command,
     options,

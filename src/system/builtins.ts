@@ -1,5 +1,5 @@
-// Node's built-ins for code that runs at start-up. A static `import "node:fs"`
-// loads streams and promises with it, which costs more than all of detection.
+// Loads Node's built-in modules when they are first needed. A static `import "node:fs"` also loads
+// streams and promises, which takes longer than all of detection.
 
 import { FALLBACK_LOADER, type Loader, loader } from "./runtime.ts";
 

@@ -1,4 +1,5 @@
-// Lines that run our command, for a reader to type.
+// Builds the command lines that we suggest to an agent or a person, such as the one that stops a
+// server.
 
 import { attempt } from "../util/errors.ts";
 import { DEFAULT_NAME } from "../util/server_name.ts";

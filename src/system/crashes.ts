@@ -6,7 +6,10 @@ import { globals } from "./runtime.ts";
 import { exit } from "./self.ts";
 import { warn } from "./stdio.ts";
 
-/** Deno ends a program that waits for nothing with no event first, so there only time can show it. */
+/**
+ * When nothing is left to wait for, Deno ends the program without an event. So there we take this
+ * much time as the sign of a stall.
+ */
 const DENO_STALL_MS = 10_000;
 
 interface CrashEvent {

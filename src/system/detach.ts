@@ -1,4 +1,4 @@
-// Processes that outlive the one that starts them.
+// Starts processes that outlive the one that starts them.
 
 import { attempt } from "../util/errors.ts";
 import { sleep } from "../util/time.ts";
@@ -10,14 +10,15 @@ import { waitingInPipe } from "./stdin.ts";
 
 type Place = Pick<SpawnOptions, "cwd" | "env">;
 
-// Deno can hand a child no file, so a shell sets up stdio. Stdin is a FIFO that is open for writing
-// too, and so never ends, whoever is killed.
+// Deno cannot give a child an open file, so a shell sets up stdio. Stdin is a FIFO that is open for
+// writing too. It therefore never reaches its end, which would make some watchers exit.
 const WITH_LOG_AND_OPEN_STDIN = `log=$1; shift; exec >> "$log" 2>&1
   if command -p mkfifo "$log.in" 2> /dev/null; then exec <> "$log.in"; command -p rm -f "$log.in"; fi
 `;
 
-// On Linux, `> /dev/stderr` opens the log anew and empties it. So there the output goes through a
-// pipe, which cat copies to the log. It has its own session, and starts again if the disk is full.
+// On Linux, a command that writes to `/dev/stderr` would open the log again and empty it. So there
+// the output goes through a pipe, and cat copies it to the log. That cat has its own session, and
+// starts again if it fails on a full disk.
 const THROUGH_PIPE = `
   if command -pv setsid > /dev/null && command -p mkfifo "$log.out" 2> /dev/null; then
     command -p env -i setsid sh -c 'until cat; do sleep 0.01; done' < "$log.out" 2> /dev/null &
@@ -26,7 +27,10 @@ const THROUGH_PIPE = `
   fi
 `;
 
-/** A process that mostly waits needs no compiler, which takes 3 to 4 MB. Old Nodes would warn of the flag. */
+/**
+ * A supervisor mostly waits, so switching off the JIT compiler saves 3 to 4 MB. Node is left as it
+ * is, since old versions warn about the flag.
+ */
 const NO_COMPILER = { BUN_JSC_useJIT: "0", DENO_V8_FLAGS: "--jitless" };
 
 /** These make a runtime load a project's code, or wait for a debugger. */
@@ -81,7 +85,10 @@ export async function spawnLogged(
   }
 }
 
-/** From such a process: starts a command that shares its log, and whose stdin stays open. */
+/**
+ * For a process that `spawnLogged` started. Starts a command that writes to the same log, and whose
+ * stdin stays open.
+ */
 export function spawnSharingLog(command: readonly string[], place: Place): Promise<Child> {
   const hasFifo = !isWindows() && attempt(() => builtin("fs").fstatSync(0).isFIFO());
   const stdio: SpawnOptions["stdio"] = [hasFifo ? "inherit" : "pipe", "inherit", "inherit"];
@@ -89,9 +96,13 @@ export function spawnSharingLog(command: readonly string[], place: Place): Promi
   return spawn(command, { ...place, stdio, detached: !isWindows(), windowsHide: true });
 }
 
-/** From such a process: waits until all that was written so far is in the log. */
+/**
+ * For a process that `spawnLogged` started. Waits until everything that was written so far is in
+ * the log.
+ */
 export async function flushLog(log: string): Promise<void> {
-  // Time for cat to write what it has already read. The rest is taken from the pipe here.
+  // This gives cat time to write what it has already read. We take the rest from the pipe
+  // ourselves.
   await sleep(30);
   const bytes = waitingInPipe(1);
   if (bytes) attempt(() => builtin("fs").appendFileSync(log, bytes));

@@ -1,4 +1,4 @@
-// Writes that other processes see whole or not at all.
+// Writes files so that other processes see either all of the new content or none of it.
 
 import { attempt, errorCode } from "../util/errors.ts";
 import { sleepSync } from "../util/time.ts";
@@ -40,7 +40,8 @@ export function createFile(path: string, text: string): boolean {
   viaTemporaryFile(path, text, (temporary) => {
     const fs = builtin("fs");
     try {
-      // With no hard links, as on Android, the file is empty for a moment.
+      // Where hard links do not work, as on Android, we create the file directly. It is then empty
+      // for a moment.
       if (!attempt(() => (fs.linkSync(temporary, path), true))) {
         fs.writeFileSync(path, text, { flag: "wx", mode: 0o600 });
       }

@@ -13,7 +13,10 @@ function isFile(path: string): boolean {
   return !!attempt(() => builtin("fs").statSync(path).isFile());
 }
 
-/** ps joins arguments with spaces, so only the disk can tell `/Users/pi smith/sh` from `pi`. */
+/**
+ * Splits a command line from ps into words. ps joins them with spaces, so only the disk can tell
+ * the program `/Users/pi smith/sh` from `/Users/pi`.
+ */
 function splitPsLine(line: string): string[] {
   const words = line.split(" ");
   for (let index = 0; index < Math.min(words.length, WORDS_TO_REJOIN); index++) {
@@ -47,7 +50,10 @@ export function tableOf(rows: readonly Row[], split: (line: string) => string[])
   };
 }
 
-/** A look-up in one more column of every process. ps is called when the first value is needed. */
+/**
+ * Returns a function that looks up one more column for a process. It calls ps only when the first
+ * value is needed.
+ */
 function lazyColumn(list: () => string): (pid: number) => string {
   let values: Map<number, string> | undefined;
   return (pid) => {
@@ -81,7 +87,8 @@ export function psTable(
   return {
     ...tableOf(rows, splitPsLine),
     variableOf(pid, name): string | undefined {
-      // An argument that looks like the variable is not the variable.
+      // ps prints the variables after the arguments. We cut the arguments off, since one of them
+      // could look like a variable.
       const variables = lineWithVariables(pid).slice(
         rows.find((row) => row.pid === pid)?.line.length,
       );
@@ -96,8 +103,9 @@ export function psTable(
 }
 
 /**
- * Reads Windows' process table, which shows no variables and has no sessions in our sense. A launcher
- * such as `start` exits once it has opened an app, so an unbroken chain of parents stands in for one.
+ * Reads Windows' process table, which has no variables and no sessions like those of Unix. We treat
+ * an unbroken chain of parents as one session. That works because a launcher such as `start` exits
+ * once it has opened an app.
  */
 export function windowsTable(processes: readonly WindowsProcess[]): ProcessTable {
   const byPid = new Map(processes.map((row) => [row.pid, row]));

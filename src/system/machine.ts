@@ -3,14 +3,20 @@ import { builtin } from "./builtins.ts";
 import { platform } from "./platform.ts";
 import { readProc } from "./proc.ts";
 
-/** Where a pid means what it meant to the writer. Only Linux needs this. */
+/**
+ * Identifies the machine, boot and container in which a recorded pid is valid. Only Linux needs
+ * this.
+ */
 export interface Machine {
   host: string;
   boot_id: string;
   pid_namespace: string;
 }
 
-/** Null off Linux, where start times are dates and so hold across restarts. */
+/**
+ * This machine's identity. It is null off Linux, where a process's start time is a date and so
+ * stays unique across restarts.
+ */
 export function thisMachine(): Machine | null {
   if (platform() !== "linux") return null;
   return {
@@ -20,7 +26,10 @@ export function thisMachine(): Machine | null {
   };
 }
 
-/** Whether a record's pids mean the same here, meant something before a restart, or are foreign. */
+/**
+ * Whether a record was written here since the last boot, here before a restart, or on another
+ * machine or container.
+ */
 export function compareMachines(
   here: Machine | null,
   there: Machine | null,

@@ -13,7 +13,8 @@ export function outputsOf(pids: readonly number[]): Map<number, string[]> {
   const rows = platform() === "linux"
     ? pids.map((pid) => ({ pid, names: [...linkOf(pid, 1), ...linkOf(pid, 2)] }))
     : platform() === "darwin" && attempt(() => lsof(["-d", "1,2"], pids)) || [];
-  // Nobody's output goes to /dev/null, and a bare word such as `pipe` tells no two pipes apart.
+  // Sharing /dev/null does not relate two processes. Nor does a bare word such as `pipe`, which
+  // every pipe has as its name.
   const isDistinct = (name: string): boolean => name !== "/dev/null" && /^\/|\d/.test(name);
   return new Map(rows.map(({ pid, names }) => [pid, names.filter(isDistinct)]));
 }
@@ -39,6 +40,6 @@ export function hasWindows(pid: number, program: string): boolean {
   if (platform() === "linux") {
     return /\/lib(gtk|Qt\dGui)/.test(attempt(() => readProc(`${pid}/maps`)) ?? "");
   }
-  // Apple's Python runs every script from such a folder.
+  // Apple's Python runs every script from a `.app` folder, although it has no windows.
   return program.includes(".app/Contents/MacOS/") && !program.includes("/Python.app/");
 }

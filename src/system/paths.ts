@@ -1,4 +1,4 @@
-// One spelling for a path that another program wrote. Nothing here reads the disk.
+// Turns a path that another program wrote into its one absolute form. Nothing here reads the disk.
 
 import { attempt } from "../util/errors.ts";
 import { builtin } from "./builtins.ts";

@@ -15,7 +15,7 @@ export function platform(): "linux" | "darwin" | "windows" | "other" {
 export function homeFolder(read: ReadVariable): string {
   const home = (platform() === "windows" && read("USERPROFILE")) || read("HOME") ||
     attempt(() => builtin("os").homedir());
-  // Where there are no files either, a name is all that a caller can use.
+  // In a browser there is no home folder and no file to open, so a placeholder is enough.
   if (!home && !globals.Deno && !hasBuiltins()) return "~";
   if (!home) throw new Error("cannot find the home folder: set HOME");
   return home;
@@ -39,7 +39,10 @@ export function joinPath(...parts: string[]): string {
   return hasBuiltins() ? builtin("path").join(...parts) : parts.join("/");
 }
 
-/** The one spelling of a path that exists. Only the native call gives Windows' true case. */
+/**
+ * The real path of a file that exists. On Windows, only the native call corrects the case of its
+ * letters.
+ */
 export function realPath(path: string): string {
   const { realpathSync } = builtin("fs");
   return platform() === "windows" ? realpathSync.native(path) : realpathSync(path);

@@ -37,7 +37,7 @@ function readStat(pid: number): LiveProcess | undefined {
 
 /** Reads each process when it is asked for. */
 export function procTable(): ProcessTable {
-  // A sandbox may leave /proc empty, or keep one whose pids are another namespace's.
+  // A sandbox may leave /proc empty, or show the /proc of another pid namespace.
   const isOurs = parseInt(readProc("self/stat")) === (globals.Deno ?? globalThis.process).pid;
   if (!isOurs) {
     throw Object.assign(new Error("/proc is another namespace's"), {
@@ -56,7 +56,7 @@ export function procTable(): ProcessTable {
     },
     argumentsOf(pid): string[] {
       const argv = attempt(() => readProc(`${pid}/cmdline`))?.split("\0") ?? [];
-      // Each ends in a NUL, and a process that has set its title leaves more.
+      // Each argument ends in a NUL, and a process that has set its title leaves extra ones.
       while (argv.at(-1) === "") argv.pop();
       return argv;
     },

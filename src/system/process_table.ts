@@ -1,4 +1,4 @@
-// What every platform's table of processes answers.
+// The form of a process table, which is the same on every platform.
 
 import { errorCode } from "../util/errors.ts";
 
@@ -47,7 +47,7 @@ export function isOlder(one: { start: string | null }, other: { start: string | 
   return Number(one.start || NaN) < Number(other.start || NaN);
 }
 
-/** Whether a pid, or the group of a negative one, is taken. A zombie takes its pid too. */
+/** Whether a process has this pid, even a zombie. A negative number asks about a process group. */
 export function isPidTaken(pid: number): boolean {
   try {
     globalThis.process.kill(pid, 0);

@@ -8,12 +8,13 @@ import { type Identity, isPidTaken, isSame, type ProcessTable } from "./process_
 import { isWindows } from "./runtime.ts";
 import { ps, windowsProcesses } from "./tools.ts";
 
-/** What became of a process. A pid that another one has by now is `gone`. */
+/** What became of a process. It is also `gone` if another process now has its pid. */
 export type Fate = "alive" | "gone" | "unknown";
 
 function listProcesses(): ProcessTable {
   if (!isWindows()) return psTable(ps(PS_COLUMNS), ps);
-  // As one expression, webpack 5.114's minifier turns this into invalid code.
+  // This is two statements because webpack 5.114's minifier turns the single expression into
+  // invalid code.
   const rows = windowsProcesses();
   return windowsTable(rows);
 }
@@ -27,12 +28,17 @@ export function readProcessTable(): ProcessTable {
   return table;
 }
 
-/** The identity of a process that is known to be the one meant. */
+/**
+ * The pid and start time of a process. Call it only while the pid surely still means that process.
+ */
 export function identify(pid: number, table: ProcessTable | undefined): Identity {
   return { pid, start: attempt(() => table?.find(pid)?.start) ?? null };
 }
 
-/** What the table says of a process. Without a table, only a free pid says anything. */
+/**
+ * Whether this process is still alive. Without a table we can only tell that it has gone, when its
+ * pid is free.
+ */
 export function fateOf({ pid, start }: Identity, table: ProcessTable | undefined): Fate {
   try {
     if (!table) return isPidTaken(pid) ? "unknown" : "gone";

@@ -57,7 +57,7 @@ function linuxListeners(pids: readonly number[]): Listener[] {
       .map((fd) => ({ pid, link: attempt(() => fs.readlinkSync(`/proc/${pid}/fd/${fd}`)) }))
       .filter(({ link }) => link?.startsWith("socket:"))
   );
-  // The kernel takes milliseconds to list its sockets.
+  // The kernel takes milliseconds to list all sockets, so we ask only if these processes hold any.
   return (held.length > 0 ? listeningOnLinux() : []).flatMap(({ inode, host, port }) =>
     held.filter(({ link }) => link === `socket:[${inode}]`).map(({ pid }) => ({ pid, host, port }))
   );
@@ -109,7 +109,8 @@ function connects(host: string, port: number): Promise<boolean> {
       socket.destroy();
       resolve(isOpen);
     }
-    // A client can be given the very port that it calls, and reach itself.
+    // The system can give a client the very port that it is calling. It then connects to itself,
+    // although nothing listens.
     socket.on("connect", () => settle(socket.localPort !== port)).on("error", () => settle(false));
   });
 }

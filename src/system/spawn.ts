@@ -129,7 +129,10 @@ export async function spawn(command: readonly string[], options: SpawnOptions): 
     : await spawnOnNode(launch, options);
 }
 
-/** The words that run a script of ours. Android has its shell elsewhere. */
+/**
+ * The command that runs a shell script of ours. Android has no /bin/sh, so the shell's path can
+ * differ.
+ */
 export function shellCommand(script: string, ...args: readonly string[]): string[] {
   return [builtin("fs").existsSync("/bin/sh") ? "/bin/sh" : "sh", "-c", script, "sh", ...args];
 }

@@ -17,7 +17,8 @@ export function listenToStdin(
     }
     const { stdin } = globalThis.process;
     stdin.on("data", onChunk).on("end", onEnd).on("error", onEnd);
-    // Quicker than destroy(). A file has no unref(), and never keeps a process waiting.
+    // This is quicker than destroy(). If stdin is a file it has no unref(), but then it cannot keep
+    // the process waiting.
     return () => stdin.off("data", onChunk).pause().unref?.();
   }
   // Deno's process.stdin keeps waiting for a silent pipe even after destroy().
@@ -37,7 +38,8 @@ export function waitingInPipe(own: number): Uint8Array | undefined {
   return attempt(() => {
     const fs = builtin("fs");
     const path = `/proc/self/fd/${own}`;
-    // Opened anew, it can be non-blocking for us alone. A socket cannot be, and a file would rewind.
+    // By opening the pipe again we can make it non-blocking for us alone. That does not work for a
+    // socket, and a file would be read from its start.
     if (!fs.statSync(path).isFIFO()) return undefined;
     const descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
     try {
@@ -50,7 +52,9 @@ export function waitingInPipe(own: number): Uint8Array | undefined {
   });
 }
 
-/** What has already come on stdin. Setting up process.stdin takes Node 5 ms. */
+/**
+ * What has already arrived on stdin. This avoids process.stdin, which takes Node 5 ms to set up.
+ */
 export function stdinSoFar(): Uint8Array | undefined {
   return globals.Deno ? undefined : waitingInPipe(0);
 }

@@ -1,5 +1,5 @@
-// Synchronous output: nothing is cut short by an exit, and `process.stdout`,
-// which takes Node milliseconds to set up, is never touched.
+// Writes synchronously, so that an exit cannot cut the output short. It avoids `process.stdout`,
+// which takes Node milliseconds to set up.
 
 import { attempt, errorCode } from "../util/errors.ts";
 import { sleepSync } from "../util/time.ts";
@@ -42,7 +42,10 @@ export function warn(line: string): void {
   attempt(() => globals.Deno || hasBuiltins() ? write("stderr", `${line}\n`) : console.error(line));
 }
 
-/** What /proc says, where that settles it. Loading node:tty takes Node and Bun milliseconds. */
+/**
+ * Whether a descriptor is a terminal, if its name in /proc shows that. This avoids node:tty, which
+ * takes Node and Bun milliseconds to load.
+ */
 function isTerminalByName(descriptor: number): boolean | undefined {
   const name = platform() === "linux" &&
     attempt(() => builtin("fs").readlinkSync(`/proc/self/fd/${descriptor}`));

@@ -45,8 +45,8 @@ export interface WindowsProcess {
 }
 
 /**
- * PowerShell writes in the console's code page, where a byte of one character can be JSON's `\`.
- * ASCII is the same in all of them, and no name that we look for needs more.
+ * PowerShell writes in the console's code page, where one byte of a character can look like JSON's
+ * `\`. So the script prints only ASCII, which is enough for every name that we look for.
  */
 export const LISTING_SCRIPT: string =
   "ConvertTo-Json -Compress @(Get-CimInstance Win32_Process | ForEach-Object { @{ " +

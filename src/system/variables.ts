@@ -38,7 +38,10 @@ function valueIn(record: Readonly<Record<string, unknown>> | undefined, name: st
   ];
 }
 
-/** Reads from `given`, or from this process. What is unreadable or no string is unset. */
+/**
+ * Returns a function that reads from `given`, or else from this process. A value that cannot be
+ * read, or is not a string, counts as unset.
+ */
 export function variableReader(given?: Env): ReadVariable {
   const env = given ?? liveEnv();
   return (name) => {

@@ -20,7 +20,10 @@ export interface TreeProcess {
 /** The processes above one, nearest first. */
 export interface Tree {
   processes: TreeProcess[];
-  /** Whether the walk reached the first process, so that what it did not see is not there. */
+  /**
+   * Whether the walk reached the first process. If so, a process that is not in the list is not
+   * above us.
+   */
   isWhole: boolean;
   /** Set if the walk ended at a parent that has gone. It tells whether a process may be above that gap. */
   mayBeAboveGap?: (pid: number) => boolean;
@@ -29,7 +32,8 @@ export interface Tree {
 }
 
 function problemOf(error: unknown): string {
-  // Only the kind of error: a failed command's message can quote other processes' arguments.
+  // We give only the kind of error, because the message of a failed command can quote other
+  // processes' arguments.
   return (error as Error).name === "NotCapable"
     ? "needs --allow-all"
     : errorCode(error) ?? "the system did not list it";
@@ -68,7 +72,8 @@ export function walkFrom(pid: number, table: ProcessTable): Tree {
       processes.push(processIn(table, parent.pid));
       child = parent;
     }
-    // A parent of 0 is also what a process shows whose parent is outside its container.
+    // The walk also ends at a process whose parent is outside its container, so only pid 1 proves a
+    // whole tree.
     return { processes, isWhole: processes.at(-1)?.pid === 1 };
   } catch (error) {
     return { processes, isWhole: false, problem: problemOf(error) };

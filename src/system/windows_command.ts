@@ -2,15 +2,19 @@
 
 import { builtin } from "./builtins.ts";
 
-/** One level of quotes, which both cmd.exe and a program behind the batch file's `%*` read. */
+/**
+ * Quotes one argument so that both cmd.exe and a program that gets it through the batch file's `%*`
+ * read it rightly.
+ */
 function quoteForBatch(word: string): string {
   if (/[\r\n]/.test(word)) throw new Error("a batch file cannot take a line break");
-  // Bare, so that `if "%1"=="dev"` holds too.
+  // A plain word gets no quotes, so that a test such as `if "%1"=="dev"` still works.
   if (/^[\w\\/:.@+-]+$/.test(word)) return word;
   const escaped = word
     // Backslashes are special only before a quote.
     .replace(/(\\*)("|$)/g, (_, run, quote) => run + run + quote + quote)
-    // Quotes do not stop %NAME%. An expansion to nothing after each % does.
+    // Quotes do not stop cmd.exe from expanding %NAME%. Putting an empty expansion after each %
+    // does.
     .replaceAll("%", "%%cd:~,%");
   return `"${escaped}"`;
 }

@@ -19,7 +19,7 @@ export function escapeControls(text: string): string {
 
 /** A value for one line of text: cut at 200 characters, and escaped. */
 export function displayValue(value: string): string {
-  // By code points, so that no character is cut in half.
+  // We cut by code points, so that no character is cut in half.
   const start = [...value.slice(0, 2 * MAX_VALUE_LENGTH)].slice(0, MAX_VALUE_LENGTH).join("");
   return escapeControls(start) + (start.length < value.length ? "…" : "");
 }
@@ -38,7 +38,10 @@ export function stripAnsi(text: string): string {
   );
 }
 
-/** A decoder for text that starts with this byte. Only UTF-16's byte-order mark starts with one that UTF-8 never has. */
+/**
+ * A decoder for text that starts with this byte. UTF-16's byte-order marks start with 0xff or 0xfe,
+ * which UTF-8 never uses.
+ */
 export function decoderFor(
   firstByte: number | undefined,
 ): { decode(bytes: Uint8Array, options?: { stream: boolean }): string } {

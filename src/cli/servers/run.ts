@@ -7,7 +7,10 @@ import type { Args } from "../args.ts";
 import { runOptions } from "./options.ts";
 import { checkCommandFor, serverJson, serverText } from "./report.ts";
 
-/** The others make a runtime debug or report a crash of its own, so they become 128 + n. */
+/**
+ * We pass these signals on by dying of them too. Any other would make the runtime start a debugger
+ * or report a crash, so it becomes the status 128 + n.
+ */
 const SIGNALS_TO_DIE_BY = [
   "SIGINT",
   "SIGTERM",

@@ -63,7 +63,7 @@ while [ $# -gt 0 ]; do
 done
 `;
 
-/** What a value means, as values.ts says it. */
+/** The shell's version of the functions in core/engine.ts that say what a value means. */
 export const VALUES: string = sh`ia_contains() { case $1 in *"$2"*) return 0 ;; esac; return 1; }
 ia_starts() { case $1 in "$2"*) return 0 ;; esac; return 1; }
 

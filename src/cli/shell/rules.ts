@@ -27,7 +27,9 @@ function answer(id: string, variable: string): string {
   return `ia_answer ${id} ${variable} ${valueOf(variable)}`;
 }
 
-/** The usual case, settled before the shell has read the rest of the script. */
+/**
+ * The code that exits at once when no marker is set, before the shell reads the rest of the script.
+ */
 export function quickExitText(): string {
   const markers = CATALOGUE.flatMap(({ markers = [] }) => markers);
   const names = [
