@@ -24,7 +24,7 @@ export async function installPackage(
   others: string[] = [],
 ): Promise<void> {
   const staging = join(into, "staging");
-  // A copy without scripts, or `prepare` would rebuild esm/ under whoever is using it.
+  // A copy without scripts, or `prepack` would rebuild esm/ under whoever is using it.
   const { scripts: _, ...manifest } = JSON.parse(readFileSync(join(from, "package.json"), "utf8"));
   writeFile(staging, "package.json", manifest);
   for (const name of ["esm", "README.md", "LICENSE"]) {
