@@ -1,11 +1,14 @@
 // What a plugin's author writes and is given. The types that matter most come first.
 
+// Code that was written for an earlier release must still compile. So a handler's type keeps its
+// earlier form beside the wider one, and a newer key of its context is optional, though always given.
+
 /** A handler for each event that a plugin cares about. */
 export interface HookHandlers {
   /** A session starts or is resumed. `compacted` means that its context has just been compacted. */
-  sessionStart?: Handler<"context" | "message", { compacted: boolean }> | undefined;
+  sessionStart?: Handler<"context" | "message", { compacted?: boolean }> | undefined;
   /** The person has sent a prompt. A `deny` keeps it from the model. */
-  prompt?: Handler<"deny" | "context" | "message"> | undefined;
+  prompt?: Handler<"deny" | "context" | "message"> | Handler<"context" | "message"> | undefined;
   /** A subagent starts. */
   subagentStart?: Handler<"context" | "message"> | undefined;
   /**
@@ -15,7 +18,11 @@ export interface HookHandlers {
   beforeTool?:
     | Handler<
       "deny" | "ask" | "rewrite" | "context" | "message",
-      { tool: Tool; canAsk: boolean; canRewrite: boolean }
+      { tool: Tool; canAsk?: boolean; canRewrite?: boolean }
+    >
+    | Handler<
+      "deny" | "context" | "message",
+      { tool: Tool; canAsk?: boolean; canRewrite?: boolean }
     >
     | undefined;
   /** A tool has been called, whether or not it failed. */

@@ -100,7 +100,7 @@ testServers("an explicit --background beats a person, and has no expiry", async 
   assertEquals(code, 0);
   assertMatch(
     stdout,
-    /started in the background\n +url .*\n +pid [^]*expires +never\n +log .*\n +stop /,
+    /started in the background\n +url .*\n +pid [^]*expires +never\n +log .*\n +check .*\n +stop /,
   );
 }, ONCE);
 
