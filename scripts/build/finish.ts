@@ -103,6 +103,11 @@ ${exports.map((name) => `export const ${name} = plain.${name};`).join("\n")}
 `;
 }
 
+/** The examples in the documentation import from JSR, so they would not run for a user of npm. */
+function withoutExamples(code: string): string {
+  return code.replace(/^\s*\*\n\s*\* @example\n[^]*?\* ```\n/gm, "");
+}
+
 /** Turns a compiler's output into the package's esm/ folder. */
 export async function finishBuild(esm: string): Promise<void> {
   const inEsm = (path: string): string => path.replace("./esm/", "");
@@ -115,7 +120,7 @@ export async function finishBuild(esm: string): Promise<void> {
   for (const file of SINGLE_FILES) files.push(...await bundleCode(esm, [file]));
   for (const name of readdirSync(esm)) rmSync(join(esm, name), { recursive: true });
   for (const file of files) {
-    writeFile(esm, file.fileName, file.code);
+    writeFile(esm, file.fileName, withoutExamples(file.code));
     const entry = ENTRIES.find((entry) => inEsm(entry.default) === file.fileName);
     if (entry && "node" in entry) writeFile(esm, inEsm(entry.node), compatWrapper(file));
   }

@@ -26,26 +26,35 @@ function isInFolder(path: string, pattern: string): boolean {
   return folder.endsWith(`/${isAny ? pattern.slice(0, -2) : pattern}`);
 }
 
-function isProgramOf(
-  entry: CatalogueEntry,
-  { name = "", path }: Launch,
+const WITH_FOLDERS = CATALOGUE.filter(({ programFolders }) => programFolders);
+const WITH_PID = CATALOGUE.filter(({ pidVariable }) => pidVariable);
+
+function entryByFolder(
+  { name, path }: Launch,
   argv: readonly string[],
-): boolean {
-  if (entry.programs?.includes(name)) {
-    return !entry.desktopAppFolder || !isInFolder(path, entry.desktopAppFolder);
+): CatalogueEntry | undefined {
+  for (const entry of WITH_FOLDERS) {
+    const paths = name && name === entry.launcher
+      ? argv.map((arg) => arg.replaceAll("\\", "/"))
+      : [path];
+    for (const folder of entry.programFolders ?? []) {
+      if (paths.some((each) => isInFolder(each, folder))) return entry;
+    }
   }
-  const paths = name === entry.launcher ? argv.map((arg) => arg.replaceAll("\\", "/")) : [path];
-  return !!entry.programFolders?.some((folder) => paths.some((each) => isInFolder(each, folder)));
+  return undefined;
 }
 
 function entryLaunched(launch: Launch, argv: readonly string[]): CatalogueEntry | undefined {
-  for (const each of launch.packages) {
+  const { name = "", path, packages } = launch;
+  for (const each of packages) {
     const entry = CATALOGUE.find((entry) => entry.packages?.includes(each));
     if (entry) return entry;
   }
-  const entry = CATALOGUE.find((entry) => isProgramOf(entry, launch, argv));
+  const entry = CATALOGUE.find(({ programs }) => programs?.includes(name)) ??
+    entryByFolder(launch, argv);
+  if (entry?.desktopAppFolder && isInFolder(path, entry.desktopAppFolder)) return undefined;
   // Another package's command of the same name is not the agent.
-  return entry?.packages && launch.packages.length > 0 ? undefined : entry;
+  return entry?.packages && packages.length > 0 ? undefined : entry;
 }
 
 /** The pid that an agent's own variable gives. */
@@ -63,7 +72,7 @@ export function identifyAncestors(
   read?: ReadVariable,
 ): Ancestor[] {
   const ancestors: Ancestor[] = [];
-  const withPid = new Map(CATALOGUE.map((entry) => [read && namedPid(entry, read), entry]));
+  const withPid = new Map(WITH_PID.map((entry) => [read && namedPid(entry, read), entry]));
   for (const process of processes) {
     const launch = launchOf(process);
     const entry = (launch && entryLaunched(launch, process.argv)) ??

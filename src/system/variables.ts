@@ -10,16 +10,19 @@ export type Env =
 /** Looks up one variable, and never throws. */
 export type ReadVariable = (name: string) => string | undefined;
 
-function liveEnv(): Env | undefined {
+function liveReader(): ReadVariable {
   const { Deno } = globals;
-  if (!Deno) return (variable) => globals.process?.env[variable];
   const mayReadAll = isPermitted({ name: "env" });
   return (variable) => {
     try {
-      return mayReadAll || isPermitted({ name: "env", variable }) ? Deno.env.get(variable) : null;
+      // A test or a bundler may replace process.env with a plain object that holds other values.
+      const value = Deno
+        ? (mayReadAll || isPermitted({ name: "env", variable })) && Deno.env.get(variable)
+        : globals.process?.env[variable];
+      return typeof value === "string" ? value : undefined;
     } catch (error) {
       // Deno refuses a value that is not UTF-8. It is still set, as on Node and Bun.
-      return (error as Error).name === "InvalidData" ? "\ufffd" : null;
+      return (error as Error).name === "InvalidData" ? "\ufffd" : undefined;
     }
   };
 }
@@ -29,9 +32,9 @@ export function variableKey(name: string): string {
   return isWindows() ? name.toUpperCase() : name;
 }
 
-function valueIn(record: Readonly<Record<string, unknown>> | undefined, name: string): unknown {
-  const value = record?.[name];
-  if (value !== undefined || !record || !isWindows()) return value;
+function valueIn(record: Readonly<Record<string, unknown>>, name: string): unknown {
+  const value = record[name];
+  if (value !== undefined || !isWindows()) return value;
   // A copy of process.env keeps each name's case, and no longer ignores it.
   return record[
     Object.keys(record).sort().find((key) => variableKey(key) === variableKey(name)) ?? name
@@ -39,11 +42,11 @@ function valueIn(record: Readonly<Record<string, unknown>> | undefined, name: st
 }
 
 /**
- * Returns a function that reads from `given`, or else from this process. A value that cannot be
+ * Returns a function that reads from `env`, or else from this process. A value that cannot be
  * read, or is not a string, counts as unset.
  */
-export function variableReader(given?: Env): ReadVariable {
-  const env = given ?? liveEnv();
+export function variableReader(env?: Env): ReadVariable {
+  if (!env) return liveReader();
   return (name) => {
     try {
       const value = typeof env === "function" ? env(name) : valueIn(env, name);
