@@ -19,6 +19,9 @@ export interface Line {
 /** The rest of a longer line is not read. It is this long for the sake of JSON lines. */
 const LONGEST_LINE = 64_000;
 
+/** Each program is followed on its own. More prefixes than this are something else, such as ids of requests. */
+const MOST_SOURCES = 200;
+
 /** The prefixes of Turborepo, pnpm and Docker Compose, and a tag such as the `[0]` of concurrently. */
 const PREFIX =
   /^(?!error|warn)(?:([@a-z/][\w@/.-]{0,80}:[a-z][\w:-]{0,40}):|([a-z][\w.-]{0,40}\/[\w./-]{1,60} [a-z][\w-]{0,20}):|([a-z][\w.-]{0,60}) {1,40}\||\[([\w:.-]{1,40})\])(?: |$)/;
@@ -43,6 +46,7 @@ function plainText(raw: string): string {
 export function* linesOf(pieces: readonly Piece[]): Generator<Line> {
   const log = pieces.map(({ text }) => text).join("");
   const tags = prefixTags(log);
+  const sources = new Set<string>();
   let pieceIndex = -1;
   let pieceEnd = 0;
   for (let start = 0, end = 0; start < log.length; start = end + 1) {
@@ -55,6 +59,11 @@ export function* linesOf(pieces: readonly Piece[]): Generator<Line> {
       : "";
     const [prefix = "", turbo, pnpm, compose, tag = ""] = (text && PREFIX.exec(text)) || [];
     const source = turbo ?? pnpm ?? compose ?? (tags.has(tag) || /^\d+$/.test(tag) ? tag : "");
-    yield { text: source ? text.slice(prefix.length) : text, source, time };
+    if (sources.size < MOST_SOURCES) sources.add(source);
+    yield {
+      text: source ? text.slice(prefix.length) : text,
+      source: sources.has(source) ? source : "",
+      time,
+    };
   }
 }

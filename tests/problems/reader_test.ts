@@ -1,6 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import { posix } from "node:path";
 import { bytesAsJson, withinBounds } from "../../src/problems/bounds.ts";
+import { linesOf } from "../../src/problems/lines.ts";
 import { readProblems } from "../../src/problems/standing.ts";
 import fc from "fast-check";
 import logs from "../fixtures/logs.json" with { type: "json" };
@@ -175,4 +176,10 @@ Deno.test("the work on a log grows no faster than the log, at 10 MB and with a l
     }),
     { seed: 1, numRuns: 2, examples: [[["Error: ", " at ("], true], [[logs[1].log], false]] },
   );
+});
+
+Deno.test("a prefix that is new on every line costs no memory of its own, and hides no error", () => {
+  const text = Array.from({ length: 1000 }, (_, index) => `[${index}] Error: ${index}\n`).join("");
+  assert(new Set([...linesOf([{ text, time: 1 }])].map(({ source }) => source)).size <= 201);
+  assertEquals(read(text).problems.length, 1000);
 });
