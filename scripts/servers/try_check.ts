@@ -51,6 +51,12 @@ async function tryRounds(): Promise<string> {
     writeFile(cwd, project.source, sourceText(project, round).text);
     await check(0);
   }
+  const missing = project.faults.map((fault) => /"(\.\/missing.*)"/.exec(fault)).find(Boolean);
+  if (missing) {
+    await breakWith(0, missing.input);
+    writeFile(join(cwd, project.source, ".."), missing[1] ?? "", "export {};\n");
+    await check(0);
+  }
   const restarted = await outcomeOf(["is-ai-agent", "restart"], cwd);
   expect(restarted.json.running === true, `it did not restart: ${restarted.text}`);
   await breakWith(0, project.faults[0]);

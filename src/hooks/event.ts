@@ -34,7 +34,7 @@ export function registeredNames(adapter: Adapter, type: HandledEvent): readonly 
 
 /** Hosts spell one name as PreToolUse, preToolUse and pre_tool_use. */
 function isSameName(one: string | undefined, other: string | null): boolean {
-  const plain = (name: string): string => name.toLowerCase().replaceAll("_", "");
+  const plain = (name: string): string => name.trim().toLowerCase().replaceAll("_", "");
   return !!one && !!other && plain(one) === plain(other);
 }
 

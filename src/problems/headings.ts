@@ -59,7 +59,7 @@ export function headingOf(text: string): Heading | undefined {
   }
   const label = NAMED.exec(rest)?.[1] ?? /error|warn|fatal/i.exec(LABEL.exec(rest)?.[0] ?? "")?.[0];
   if (label) {
-    return /^\w+: ?(?:0|null|none|false|undefined),?$/i.test(rest)
+    return /^[a-z]+: ?(?:0|null|none|false|undefined),?$/.test(rest)
       ? undefined
       : { level: levelOf(label) };
   }

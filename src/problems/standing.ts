@@ -12,6 +12,8 @@ export interface Files {
   resolve(file: string, source: string): string;
   /** Whether the file has changed since this time. Null asks about any source file. */
   hasChangedSince(file: string | null, time: number): boolean;
+  /** Whether a file that `importer` could mean by this relative or aliased import has changed since this time. */
+  hasTargetSince(importer: string, specifier: string, time: number): boolean;
 }
 
 /** What a log says now. */
@@ -92,6 +94,15 @@ function problemOf(
   };
 }
 
+const MISSING_IMPORT = /(?:resolve|find)(?: import| module)? ["']((?:\.\.?|[@~])\/[^"']+)["']/;
+
+/** Whether an edit has overtaken a problem. A missing import is also repaired by creating its file. */
+function isPast({ file, message }: Problem, time: number, files: Files): boolean {
+  if (files.hasChangedSince(file, time)) return true;
+  const specifier = file && MISSING_IMPORT.exec(message)?.[1];
+  return !!specifier && files.hasTargetSince(file, specifier, time);
+}
+
 /** The problems that stand. One stands until its file changes, or a later build no longer reports it. */
 export function readProblems(pieces: readonly Piece[], files: Files): Reading {
   const ledgers = new Map<string, Ledger>();
@@ -113,7 +124,7 @@ export function readProblems(pieces: readonly Piece[], files: Files): Reading {
     }
     if (!printed) continue;
     const problem = problemOf(printed, source, files);
-    if (time === null || !files.hasChangedSince(problem.file, time)) {
+    if (time === null || !isPast(problem, time, files)) {
       ledger.add({ problem, isVague: !!printed.isVague, index });
     }
   }

@@ -9,6 +9,7 @@ import {
   utimesSync,
 } from "node:fs";
 import { join } from "node:path";
+import { readProblems } from "../../src/problems/standing.ts";
 import { projectFiles } from "../../src/background/check/project_files.ts";
 import {
   eventually,
@@ -249,4 +250,35 @@ testServers(
     assertEquals((await project.asAgent("logs", "--new")).output, "");
   },
   ONCE,
+);
+
+testInFolder(
+  "a missing import ends when its file is created, and not for a namesake elsewhere",
+  (dir) => {
+    const importer = writeFile(dir, "src/a.ts", "");
+    const time = Math.floor(statSync(importer).mtimeMs);
+    const specifiers = ["./exact.ts", "./bare", "../lib/folder", "@/aliased", "./elsewhere"];
+    const text = specifiers.map((each) =>
+      `src/a.ts:1:1: error: Failed to resolve import "${each}"\n`
+    ).join("");
+    const standing = () =>
+      readProblems([{ text, time }], projectFiles(dir)).problems.map(({ message }) =>
+        message.split('"')[1]
+      );
+    assertEquals(standing(), specifiers);
+    for (
+      const name of [
+        "src/exact.ts",
+        "src/bare.tsx",
+        "lib/folder/index.js",
+        "src/aliased.vue",
+        "lib/elsewhere.ts",
+      ]
+    ) {
+      const file = writeFile(dir, name, "");
+      // File times move in steps of some milliseconds.
+      while (Math.floor(statSync(file).mtimeMs) <= time) writeFile(dir, name, "x");
+    }
+    assertEquals(standing(), ["./elsewhere"]);
+  },
 );

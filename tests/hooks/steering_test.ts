@@ -126,7 +126,7 @@ Deno.test("a subagent's stop never reaches stop, and compaction is told", async 
     (await answer("codex", { resume: "go" }, stops[0][0])).stdout,
     '{"decision":"block","reason":"go"}',
   );
-  for (const hook_event_name of ["PreCompact", "PreCompress", "preCompact"]) {
+  for (const hook_event_name of ["PreCompact", " PreCompact ", "PreCompress", "preCompact"]) {
     assertEquals((await send({ hook_event_name })).seen[0].event, "before-compact");
   }
   const compacted = async (source) =>

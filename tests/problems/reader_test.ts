@@ -9,6 +9,7 @@ import logs from "../fixtures/logs.json" with { type: "json" };
 const FILES = {
   resolve: (file) => posix.resolve("/app", file.replace("file://", "")),
   hasChangedSince: () => false,
+  hasTargetSince: () => false,
 };
 const read = (text, files) => readProblems([{ text, time: 1000 }], { ...FILES, ...files });
 const brief = (text) =>

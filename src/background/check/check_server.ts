@@ -70,7 +70,11 @@ function endProblem({ file, record }: Run, files: Files): Problem {
   const time = pieces.at(-1)?.time ?? null;
   // An error from long before the end is not its cause.
   const lastPieces = pieces.filter((piece) => (piece.time ?? 0) >= (time ?? 0) - LAST_MS);
-  const last = readProblems(lastPieces, { ...files, hasChangedSince: () => false }).problems.filter(
+  const last = readProblems(lastPieces, {
+    ...files,
+    hasChangedSince: () => false,
+    hasTargetSince: () => false,
+  }).problems.filter(
     isError,
   ).at(-1);
   const how = record?.end ? ` (${record.end.reason}, status ${record.end.status})` : "";

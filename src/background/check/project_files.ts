@@ -76,6 +76,13 @@ function locate(
     resolve(project, printed);
 }
 
+/** Whether an import that ends like this can mean this file. It may leave out the file's ending, or `index`. */
+function isImportedAs(path: string, ending: string): boolean {
+  return [path, path.replace(/\.\w+$/, ""), path.replace(/.index\.\w+$/, "")].some((form) =>
+    form.endsWith(ending)
+  );
+}
+
 function memoised<T>(find: (key: string) => T, otherwise: (key: string) => T): (key: string) => T {
   const known = new Map<string, T>();
   return (key) => {
@@ -86,7 +93,7 @@ function memoised<T>(find: (key: string) => T, otherwise: (key: string) => T): (
 
 /** Looks at a project's files. */
 export function projectFiles(project: string): ProjectFiles {
-  const { dirname, resolve } = builtin("path");
+  const { dirname, normalize, resolve } = builtin("path");
   const { paths, editedAt, sourceEditedAt } = scan(project);
   const located = memoised(
     (key) =>
@@ -100,8 +107,18 @@ export function projectFiles(project: string): ProjectFiles {
         Math.max(sourceEditedAt, file.startsWith(project) && changeTime(dirname(file)) || 0),
     () => sourceEditedAt,
   );
+  const targetChangedAt = memoised(
+    (ending) => Math.max(0, ...paths.filter((path) => isImportedAs(path, ending)).map(changedAt)),
+    () => 0,
+  );
   return {
     editedAt,
+    hasTargetSince: (importer, specifier, time) =>
+      targetChangedAt(
+        specifier[0] === "."
+          ? resolve(dirname(importer), specifier)
+          : normalize(specifier.slice(1)),
+      ) > time,
     resolve(file, source): string {
       const path = file.startsWith("file:") && attempt(() => builtin("url").fileURLToPath(file));
       return located(`${source}\0${path || file.replace(/\?.*/, "")}`);
