@@ -254,7 +254,9 @@ export const SHELL_RECIPES: readonly Recipe[] = [{
   tool: "bash",
   input: (command) => ({ command, description: "probe" }),
   hasSession: true,
-  launch: ({ url }) => ({
+  launch: ({ url, home }) => ({
+    // Where it finds bubblewrap, its sandbox hides /tmp, and our probe with it. This puts one on PATH that fails.
+    setup: [["ln", "-s", "/bin/false", `${home}/../bin/bwrap`]],
     env: { DEEPSEEK_API_KEY: KEY, DEEPSEEK_BASE_URL: `${url}/v1` },
     argv: ["dsh", "--profile", "headless", PROMPT],
   }),
