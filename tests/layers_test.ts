@@ -8,11 +8,11 @@ const RANKS = {
   system: 1,
   problems: 1,
   core: 2,
-  ancestors: 2.5,
-  hooks: 3,
-  output: 3,
-  background: 3,
-  cli: 4,
+  ancestors: 3,
+  hooks: 4,
+  output: 4,
+  background: 4,
+  cli: 5,
 };
 const ROOT_LAYERS = { "mod.ts": "core", "cli.ts": "cli" };
 const FILES = readdirSync(fromRoot("src"), { recursive: true })
@@ -35,7 +35,7 @@ Deno.test("imports point down the layers, and into an entry point only through i
     for (const target of targets.filter((target) => layerOf(target) !== layerOf(file))) {
       const [from, to] = [RANKS[layerOf(file)], RANKS[layerOf(target)]];
       assert(
-        to === 3 ? from >= 3 && target.endsWith("/mod.ts") : to < from,
+        to === 4 ? from >= 4 && target.endsWith("/mod.ts") : to < from,
         `${file} imports ${target}`,
       );
     }
