@@ -44,5 +44,7 @@ await runHook({ plugin: "guard" }, {
   }),
   afterTool: noted(withContext),
   stop: noted(({ resumed }) => resumed ? null : { resume: "reason-to-resume" }),
+  subagentStart: noted(),
+  subagentStop: noted(),
   sessionEnd: noted(),
 });

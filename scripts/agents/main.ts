@@ -29,6 +29,7 @@ import {
   STEERING_COLUMNS,
   STEERING_SCENARIOS,
 } from "./steering.ts";
+import { SUBAGENT_COLUMNS, SUBAGENT_SCENARIOS } from "./subagents.ts";
 import {
   EDIT_COLUMNS,
   EDIT_SCENARIOS,
@@ -47,6 +48,7 @@ const REPORTS: Record<string, { columns: string[]; scenarios: Scenario[] }> = {
   steering: { columns: STEERING_COLUMNS, scenarios: STEERING_SCENARIOS },
   prompts: { columns: PROMPT_COLUMNS, scenarios: PROMPT_SCENARIOS },
   plugins: { columns: PLUGIN_COLUMNS, scenarios: PLUGIN_SCENARIOS },
+  subagents: { columns: SUBAGENT_COLUMNS, scenarios: SUBAGENT_SCENARIOS },
   trust: { columns: TRUST_COLUMNS, scenarios: TRUST_SCENARIOS },
   sandbox: { columns: SANDBOX_COLUMNS, scenarios: SANDBOX_SCENARIOS },
   server: { columns: SERVER_COLUMNS, scenarios: SERVER_SCENARIOS },

@@ -3,20 +3,27 @@
 
 import type { HandledEvent, HostId } from "../../src/hooks/mod.ts";
 
-/** Context that reaches the model on an event, the end event itself, or a result that is obeyed. */
-export type Feature = HandledEvent | "deny" | "resume" | "ask" | "rewrite" | "deny-prompt";
+/** Context that reaches the model on an event, the end event itself, the two events of a subagent, or a result that is obeyed. */
+export type Feature =
+  | HandledEvent
+  | "deny"
+  | "resume"
+  | "ask"
+  | "rewrite"
+  | "deny-prompt"
+  | "subagents";
 
 const CONTEXT: Feature[] = ["session-start", "prompt", "after-tool"];
 const STEERING: Feature[] = ["ask", "rewrite", "deny-prompt"];
 const ALL: Feature[] = [...CONTEXT, "before-tool", "deny", "resume", "session-end"];
 
 export const SEEN: Partial<Record<HostId, Feature[]>> = {
-  "claude-code": [...ALL, ...STEERING],
+  "claude-code": [...ALL, ...STEERING, "subagents"],
   codex: [...ALL, "deny-prompt"],
-  "github-copilot": [...ALL, ...STEERING],
+  "github-copilot": [...ALL, ...STEERING, "subagents"],
   "vscode-copilot": [...CONTEXT, "before-tool", "deny", "resume"],
   "gemini-cli": [...CONTEXT, ...STEERING, "deny", "resume", "session-end"],
-  "qwen-code": [...CONTEXT, "deny-prompt", "deny", "resume"],
+  "qwen-code": [...CONTEXT, "subagents", "deny-prompt", "deny", "resume"],
   "grok-build": ["deny-prompt", "before-tool", "after-tool", "deny", "resume", "session-end"],
   codebuddy: [...CONTEXT, "deny-prompt", "deny"],
   droid: ["session-start", "after-tool", "deny", "resume", "session-end"],

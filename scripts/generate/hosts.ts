@@ -41,8 +41,8 @@ export function hostResultsTable(): string {
 export function hostEventsTable(): string {
   return gradedTable([
     ["`stop`", "resume", ({ events }) => events.stop],
-    ["`subagentStart`", null, ({ events }) => events["subagent-start"]],
-    ["`subagentStop`", null, ({ events }) => events["subagent-stop"]],
+    ["`subagentStart`", "subagents", ({ events }) => events["subagent-start"]],
+    ["`subagentStop`", "subagents", ({ events }) => events["subagent-stop"]],
     ["`beforeCompact`", null, ({ events }) => events["before-compact"]],
     ["`sessionEnd`", "session-end", ({ events }) => events["session-end"]],
   ]);

@@ -136,8 +136,9 @@ function extrasOf(
   world: World,
 ): { tool?: Tool; resumed?: boolean; compacted?: boolean }[] {
   if (event.type === "session-start") return [{ compacted: event.compacted }];
-  if (event.type === "subagent-stop") return [{ resumed: event.resumed }];
-  if (event.type === "stop") return event.endsTurn ? [{ resumed: event.resumed }] : [];
+  if (event.type === "stop" || event.type === "subagent-stop") {
+    return event.endsTurn ? [{ resumed: event.resumed }] : [];
+  }
   if (event.type !== "before-tool" && event.type !== "after-tool") return [{}];
   const place = {
     folder: () => event.cwd ?? world.folder(),

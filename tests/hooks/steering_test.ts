@@ -119,6 +119,15 @@ Deno.test("a subagent's stop never reaches stop, and compaction is told", async 
     [{ hook_event_name: "subagentStop", cursor_version: "1" }],
     [{ sessionId: "s", timestamp: 1, agentName: "a", stopReason: "end_turn" }],
   ];
+  // Copilot sends these just before its SubagentStop, for the same end.
+  for (
+    const input of [{ hook_event_name: "Stop", agent_id: "a" }, {
+      stopReason: "end_turn",
+      agentId: "a",
+    }]
+  ) {
+    assertEquals((await send(input, { host: "github-copilot" })).seen, []);
+  }
   for (const [input, options] of stops) {
     assertEquals((await send(input, options)).seen[0].event, "subagent-stop");
   }

@@ -46,8 +46,11 @@ function read(payload: Payload, usual: Facts): Partial<Facts> {
   const output = result
     ? outputText(result, "textResultForLlm", "text_result_for_llm")
     : usual.output;
+  const eventName = usual.eventName ?? eventByFields(payload);
   return {
-    eventName: usual.eventName ?? eventByFields(payload),
+    eventName,
+    // Seen in 1.0.102: a subagent's end fires Stop with the subagent's id, and then SubagentStop.
+    endsTurn: /^subagentStop$/i.test(eventName ?? "") || !(payload.agent_id ?? payload.agentId),
     toolInput: usual.toolInput ?? payload.toolArgs,
     mcp: usual.mcp ?? mcpOf(usual.toolName ?? ""),
     output,
