@@ -7,20 +7,23 @@ import { AGENTS } from "../mod.ts";
 import { codeBlocks } from "./support/docs.ts";
 import { exec, fromRoot, IS_WINDOWS, PATHS } from "./support/processes.ts";
 
-Deno.test("the README's first commands run", { ignore: IS_WINDOWS }, async () => {
-  // That is the Deno which npx would fetch, without asking the registry.
-  const commands = codeBlocks("README.md", "sh")[0].replaceAll("npx -y deno", "deno");
-  const PATH = `${dirname(PATHS.deno)}:/usr/bin:/bin`;
-  const linesWith = async (env) => {
-    const { stdout } = await exec(["sh", "-ec", commands], {
-      cwd: fromRoot(),
-      env: { PATH, ...env },
-    });
-    const [json, ...rest] = stdout.trim().split("\n");
-    return [JSON.parse(json).id, ...rest];
-  };
-  assertEquals(await linesWith({}), ["claude-code"]);
-  assertEquals(await linesWith({ CRUSH: "1" }), ["claude-code", "an agent"]);
+Deno.test(
+  "the README's first command prints what the README shows",
+  { ignore: IS_WINDOWS },
+  async () => {
+    // That is the Deno which npx would fetch, without asking the registry.
+    const command = codeBlocks("README.md", "sh")[0].replace("npx -y deno", "deno");
+    const env = { PATH: `${dirname(PATHS.deno)}:/usr/bin:/bin` };
+    const { stdout } = await exec(["sh", "-ec", command], { cwd: fromRoot(), env });
+    assertEquals(stdout, codeBlocks("README.md", "text")[0]);
+  },
+);
+
+Deno.test("the stop hook in the recipes is the one that real Claude Code runs", () => {
+  assertStringIncludes(
+    readFileSync(fromRoot("scripts/agents/check_hook.mjs"), "utf8"),
+    codeBlocks("docs/recipes.md", "js").at(-1),
+  );
 });
 
 Deno.test("the README counts the agents rightly, and every link in the docs leads to a file", () => {

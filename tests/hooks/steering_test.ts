@@ -105,6 +105,7 @@ Deno.test("a prompt is refused in each host's form, and a host that cannot says 
   assertEquals((await refusal("claude-code")).stdout, '{"decision":"block","reason":"secret"}');
   assertEquals((await refusal("gemini-cli")).stdout, '{"decision":"deny","reason":"secret"}');
   assertEquals((await refusal("cursor")).stdout, '{"continue":false,"user_message":"secret"}');
+  assertEquals((await refusal("droid")).stdout, '{"continue":false,"stopReason":"secret"}');
   assertEquals((await refusal("windsurf")).status, 2);
   const { stderr, status, seen } = await refusal("amazon-q-cli");
   assertEquals([status, seen[0].canDeny], [0, false]);

@@ -25,4 +25,6 @@ export const droid: Adapter = {
     edit: ["Create", "Edit", "MultiEdit", "ApplyPatch"],
   },
   context: BASIC_CONTEXT,
+  // In 0.215 its code for prompts reads only these keys, and not a decision.
+  denyPrompt: (stopReason) => ({ continue: false, stopReason }),
 };
