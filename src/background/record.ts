@@ -20,7 +20,7 @@ export interface End {
   output?: string;
 }
 
-/** A process that a run started, as it was last seen. Earlier releases did not record the session. */
+/** A process that a run started, as it was last seen. Without a session, it must be shown again to be a member. */
 export interface SeenProcess extends Identity {
   session?: number;
 }
