@@ -139,7 +139,14 @@ for (let round = 1; round <= rounds; round++) {
   const apps = takeApps();
   appCount += apps.length;
   const isClear = await waitUntil(() => pidsOf(isSupervisor).length === 0, 3000);
-  if (!isClear || left.length + unnamed().length > 0) problems.orphans.push(story);
+  if (!isClear || left.length + unnamed().length > 0) {
+    const lines = pidsOf((line) => isServer(line) || isSupervisor(line)).map((pid) =>
+      liveProcesses().get(pid)?.slice(-60)
+    );
+    problems.orphans.push(
+      `${story}: ${left.length} left, then ${lines}; ${(await cli("status")).text}`,
+    );
+  }
   if (!wasTrue || (await cli("status")).code !== 1) problems["false records"].push(story);
   if (![...strangers.map(({ pid }) => pid), ...apps].every((pid) => liveProcesses().has(pid))) {
     problems["strangers signalled"].push(story);

@@ -1,6 +1,7 @@
 // Linux's /proc.
 
 import { attempt } from "../util/errors.ts";
+import { sleepSync } from "../util/time.ts";
 import { builtin } from "./builtins.ts";
 import { linkTarget } from "./platform.ts";
 import { isPidTaken, type LiveProcess, type ProcessTable } from "./process_table.ts";
@@ -14,6 +15,8 @@ export function readProc(path: string): string {
 
 /** Linux counts processor time in hundredths of a second. */
 const TICK_MS = 10;
+/** The longest that we wait for a program to be loaded. */
+const LOADING_MS = 200;
 
 function statFields(pid: number): string[] {
   const text = readProc(`${pid}/stat`);
@@ -33,6 +36,16 @@ function readStat(pid: number): LiveProcess | undefined {
     session: Number(fields[3]),
     isSuspended: fields[0] === "T",
   };
+}
+
+/** A program that is still being loaded shows no variables and no arguments yet, so we wait for it. */
+function variablesOf(pid: number): string {
+  // A kernel thread never has arguments, and it has no session either.
+  const isLoading = (): boolean => readProc(`${pid}/cmdline`) === "" && !!readStat(pid)?.session;
+  const text = readProc(`${pid}/environ`);
+  if (text) return text;
+  for (let waited = 0; waited < LOADING_MS && isLoading(); waited++) sleepSync(1);
+  return readProc(`${pid}/environ`);
 }
 
 /** Reads each process when it is asked for. */
@@ -61,9 +74,8 @@ export function procTable(): ProcessTable {
       return argv;
     },
     variableOf: (pid, name) =>
-      attempt(() => readProc(`${pid}/environ`))?.split("\0").find((pair) =>
-        pair.startsWith(`${name}=`)
-      )?.slice(name.length + 1),
+      attempt(() => variablesOf(pid))?.split("\0").find((pair) => pair.startsWith(`${name}=`))
+        ?.slice(name.length + 1),
     followLink: (pid, path) => linkTarget(path.startsWith("/") ? path : `/proc/${pid}/cwd/${path}`),
     busyMsOf(pid): number {
       const [user = 0, system = 0] = attempt(() => statFields(pid).slice(11, 13).map(Number)) ?? [];

@@ -64,11 +64,25 @@ export function loader(): Loader | undefined {
     (globalThis as Record<symbol, Loader>)[Symbol.for(FALLBACK_LOADER)];
 }
 
+function isMissingFrom(folder: string, path: string): boolean {
+  try {
+    return ![...globals.Deno?.readDirSync(folder) ?? []].some(({ name }) => folder + name === path);
+  } catch {
+    // A folder that cannot be listed may still hold the file.
+    return false;
+  }
+}
+
 /** Whether the path exists. It never prompts, but it may throw. */
 export function fileExists(path: string): boolean {
   // Loading node:fs costs Deno and Bun several milliseconds, so each uses its own way first.
   const { Bun, Deno } = globals;
-  if (Deno) return isPermitted({ name: "read", path }) && !!Deno.statSync(path);
+  if (Deno) {
+    // Deno takes up to 3 ms to create the error for a missing file, so we look in its folder first.
+    const folder = path.slice(0, path.lastIndexOf("/") + 1);
+    if (isPermitted({ name: "read", path: folder }) && isMissingFrom(folder, path)) return false;
+    return isPermitted({ name: "read", path }) && !!Deno.statSync(path);
+  }
   // This is the time that Bun gives a missing file. If that changes, node:fs still answers rightly.
   if (Bun?.file(path).lastModified === 2 ** 52 - 1) return false;
   const fs = loader()?.("node:fs") as { existsSync(path: string): boolean } | undefined;
