@@ -78,7 +78,7 @@ export function fileExists(path: string): boolean {
   // Loading node:fs costs Deno and Bun several milliseconds, so each uses its own way first.
   const { Bun, Deno } = globals;
   if (Deno) {
-    // Deno takes up to 3 ms to create the error for a missing file, so we look in its folder first.
+    // Looking in the folder first saves Deno 0.4 to 0.5 ms, which the error for a missing file costs.
     const folder = path.slice(0, path.lastIndexOf("/") + 1);
     if (isPermitted({ name: "read", path: folder }) && isMissingFrom(folder, path)) return false;
     return isPermitted({ name: "read", path }) && !!Deno.statSync(path);
