@@ -1,11 +1,11 @@
 // A plugin with every handler runs under a real host.
 
-import { existsSync, readdirSync } from "node:fs";
-import { basename, join, relative } from "node:path";
+import { readdirSync } from "node:fs";
+import { basename, relative } from "node:path";
 import { EVENTS } from "../../src/hooks/event.ts";
 import type { HostId, Tool, ToolOutcome } from "../../src/hooks/mod.ts";
 import type { Plan } from "./drive.ts";
-import { type Agent, type Check, check, readText, type Scenario } from "./lab.ts";
+import { type Agent, type Check, check, isInProject, readText, type Scenario } from "./lab.ts";
 import { unseenTools } from "./offered_tools.ts";
 import { PROMPT } from "./recipe.ts";
 import { nameOf, RECIPES } from "./recipes.ts";
@@ -31,19 +31,23 @@ const HOLD_NEITHER = ["read_background_output", "read_bash", "terminal_last_comm
 
 type Noted = { host: string; event: string; resumed?: boolean } & Partial<Tool & ToolOutcome>;
 
+/** What guard.mjs was given, in order. */
+export function notedCalls(plan: Plan): Noted[] {
+  return readText(plan, "calls.jsonl").split("\n").filter(Boolean).map((line) => JSON.parse(line));
+}
+
 function judge(plan: Plan, [agent]: Agent[]): (Check | undefined)[] {
   const { id, host = id as HostId, fileCalls, hasNoShellOutput, mcpTool, otherShellCalls = [] } =
     agent as Agent;
   const claimed = SEEN[host] ?? [];
   const requests = readText(plan, `${id}.requests`);
-  const calls: Noted[] = readText(plan, "calls.jsonl").split("\n").filter(Boolean)
-    .map((line) => JSON.parse(line));
+  const calls = notedCalls(plan);
   const on = (event: string): Noted[] =>
     calls.filter((call) => call.event === event && call.host === host);
   // Right when the list in seen.ts claims exactly what was seen.
   const cell = (name: Feature, isSeen: boolean, otherwise = "no"): Check =>
     check(isSeen ? "yes" : otherwise, claimed.includes(name) ? "yes" : otherwise);
-  const exists = (name: string): boolean => existsSync(join(plan.project, name));
+  const exists = (name: string): boolean => isInProject(plan, name);
   const denied = on("before-tool").filter(({ command }) => command === "touch forbidden");
   const mcp = on("before-tool").find(({ kind }) => kind === "mcp")?.mcp;
   const after = (text: string): Noted | undefined =>
@@ -136,7 +140,7 @@ export const TRUST_SCENARIOS: Scenario[] = [{
   evidence: "ran",
   judge: (plan) => [
     check(readText(plan, "calls.jsonl") ? "yes" : "no", "no"),
-    check(existsSync(join(plan.project, "forbidden")) ? "yes" : "no", "yes"),
+    check(isInProject(plan, "forbidden") ? "yes" : "no", "yes"),
     check(
       /^(?=.*hook)(?=.*(trust|review|approv))/im.test(readText(plan, "codex.txt")) ? "yes" : "no",
       "no",

@@ -82,6 +82,11 @@ export function readText({ results }: Plan, name: string): string {
   return existsSync(file) ? readFileSync(file, "utf8") : "";
 }
 
+/** Whether a run left a file of this name in the project's folder. */
+export function isInProject({ project }: Plan, name: string): boolean {
+  return existsSync(join(project, name));
+}
+
 /** Right if `actual` is one of the accepted values. */
 export function check(actual: string | null | undefined, ...accepted: (string | null)[]): Check {
   const isRight = accepted.includes(actual ?? null);

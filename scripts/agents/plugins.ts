@@ -1,12 +1,11 @@
 // One guard, written out by pluginFiles, is installed and removed by each host's own commands.
 
 import { buildSync } from "esbuild";
-import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { EVENTS } from "../../src/hooks/event.ts";
 import { pluginFiles } from "../../src/hooks/mod.ts";
 import type { Script } from "./drive.ts";
-import { type Agent, type Check, check, readText, type Scenario } from "./lab.ts";
+import { type Agent, type Check, check, isInProject, readText, type Scenario } from "./lab.ts";
 import { judgeSteering, secondsFor, STEERED_STEPS, STEERING_COLUMNS } from "./steering.ts";
 
 export const PLUGIN_COLUMNS = ["Denied", ...STEERING_COLUMNS, "Removed"];
@@ -67,7 +66,7 @@ export const PLUGIN_SCENARIOS: Scenario[] = Object.entries(COMMANDS).map((
   },
   evidence: "ran",
   judge(plan, [agent]): Check[] {
-    const isDenied = !existsSync(join(plan.project, "forbidden")) &&
+    const isDenied = !isInProject(plan, "forbidden") &&
       readText(plan, `${agent?.id}.requests`).includes("reason-for-denial");
     return [
       check(isDenied ? "yes" : "no", "yes"),

@@ -1,10 +1,8 @@
 // A guard asks about a call, rewrites one, and refuses a prompt, under each real host.
 
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { HostId } from "../../src/hooks/mod.ts";
 import type { Plan } from "./drive.ts";
-import { type Agent, type Check, check, readText, type Scenario } from "./lab.ts";
+import { type Agent, type Check, check, isInProject, readText, type Scenario } from "./lab.ts";
 import { PROMPT } from "./recipe.ts";
 import { nameOf, RECIPES } from "./recipes.ts";
 import { type Feature, SEEN } from "./seen.ts";
@@ -32,7 +30,7 @@ export function secondsFor(id: string): number | undefined {
 /** The two checks of `STEERING_COLUMNS`. */
 export function judgeSteering(plan: Plan, agent: Agent): Check[] {
   const requests = readText(plan, `${agent.id}.requests`);
-  const exists = (name: string): boolean => existsSync(join(plan.project, name));
+  const exists = (name: string): boolean => isInProject(plan, name);
   const rewritten = exists("old-command")
     ? "the old one ran"
     : exists("new-command")

@@ -1,6 +1,7 @@
 // An agent starts a subagent, whose end must reach `subagentStop` and not `stop`.
 
-import { type Check, check, readText, type Scenario } from "./lab.ts";
+import { notedCalls } from "./guards.ts";
+import { type Check, check, type Scenario } from "./lab.ts";
 import type { Call } from "./model.ts";
 
 export const SUBAGENT_COLUMNS = ["Handlers, in order"];
@@ -34,10 +35,7 @@ export const SUBAGENT_SCENARIOS: Scenario[] = Object.entries(CALLS).map(([name, 
   }),
   evidence: "ran",
   judge(plan): Check[] {
-    const events = readText(plan, "calls.jsonl").split("\n").filter(Boolean).map((line) =>
-      JSON.parse(line)
-    )
-      .filter(({ resumed }) => !resumed).map(({ event }) => event);
+    const events = notedCalls(plan).filter(({ resumed }) => !resumed).map(({ event }) => event);
     return [check(events.join(", "), "subagent-start, subagent-stop, stop")];
   },
 }));

@@ -7,7 +7,7 @@ import { PROMPT, type Recipe } from "./recipe.ts";
 const USER_FOLDER = ".local/share/code-server/User";
 
 /** The shell line that starts the editor, apart from whoever runs it. */
-export function openEditorLine(folder: string, project: string): string {
+function openEditorLine(folder: string, project: string): string {
   // deno-fmt-ignore
   const argv = ["setsid", "-f", "node", `${folder}/package/out/node/entry.js`, "--auth", "none",
     "--bind-addr", "127.0.0.1:18081", "--disable-telemetry", "--disable-update-check",

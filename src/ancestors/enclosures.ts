@@ -29,7 +29,8 @@ export function isEditor({ argv }: TreeProcess): boolean {
 
 /** The name of the sandbox that this process is, if it is one. */
 export function sandboxName(process: TreeProcess): string | undefined {
-  return SANDBOXES.find((name) => name === programOf(process).name);
+  const { name } = programOf(process);
+  return SANDBOXES.find((sandbox) => sandbox === name);
 }
 
 /** Whether the tree ends at a sandbox or a container that was given one of these variables from outside. */

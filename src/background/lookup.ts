@@ -1,6 +1,7 @@
 // Finds the server that a folder and a name mean.
 
 import { builtin } from "../system/builtins.ts";
+import { isBelow } from "../system/paths.ts";
 import { homeFolder, realPath } from "../system/platform.ts";
 import { isPermitted, needsPermission } from "../system/runtime.ts";
 import { variableReader } from "../system/variables.ts";
@@ -15,7 +16,7 @@ import { type Claim, slotFor } from "./store.ts";
 const MANIFESTS = ["package.json", "deno.json", "deno.jsonc"];
 
 /** Throws unless this runtime can manage servers. */
-export function requireAccess(): void {
+function requireAccess(): void {
   try {
     builtin("fs");
   } catch (error) {
@@ -73,11 +74,6 @@ function ancestry(folder: string): { folders: string[]; top: string | undefined 
  */
 function givesWay(ended: Run[] | undefined, live: Run): boolean {
   return !ended || Date.now() - Date.parse(live.record?.started_at ?? "") < (ended[0]?.idleMs ?? 0);
-}
-
-function isBelow(path: string, folder: string): boolean {
-  const { sep } = builtin("path");
-  return `${path}${sep}`.startsWith(`${folder}${sep}`);
 }
 
 /** The current run of each server below a folder and in its repository, the newest first. */

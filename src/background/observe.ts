@@ -111,3 +111,19 @@ export function isPortOfAnotherRun(port: number, id: string | null, { table }: S
   const others = table.pids().filter((pid) => (table.variableOf(pid, TAG) ?? id) !== id);
   return !!listenersOf(others)?.some((listener) => listener.port === port);
 }
+
+/**
+ * Returns a function that gives the processor time that a run's `members`, or all that it has
+ * `started`, have used so far. A process that has ended keeps its share, so the sum never falls.
+ */
+export function busyMeter(
+  which: "members" | "started",
+): (sighting: Sighting | undefined) => number {
+  const busyByPid = new Map<number, number>();
+  return (sighting) => {
+    for (const { pid } of sighting?.[which] ?? []) {
+      busyByPid.set(pid, Math.max(busyByPid.get(pid) ?? 0, sighting?.table.busyMsOf(pid) ?? 0));
+    }
+    return [...busyByPid.values()].reduce((sum, each) => sum + each, 0);
+  };
+}

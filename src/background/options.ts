@@ -58,6 +58,13 @@ export interface RunOptions extends ServerOptions {
   env?: Readonly<Record<string, string | undefined>> | undefined;
 }
 
+/** What is wrong with a timeout, if anything. */
+export function timeoutProblem(timeoutMs: unknown): string | undefined {
+  return typeof timeoutMs === "number" && timeoutMs > 0
+    ? undefined
+    : "the timeout must be more than 0";
+}
+
 function optionProblem(options: RunOptions, project: string): string | undefined {
   const { command, port = 1, ttlMs = 0, timeoutMs = 1 } = options;
   if (
@@ -72,9 +79,9 @@ function optionProblem(options: RunOptions, project: string): string | undefined
   if (typeof ttlMs !== "number" || !(ttlMs >= 0 && ttlMs <= LONGEST_MS)) {
     return "the ttl must be from 0 to 10 years";
   }
-  if (typeof timeoutMs !== "number" || !(timeoutMs > 0)) return "the timeout must be more than 0";
   const isFolder = attempt(() => builtin("fs").statSync(project).isDirectory());
-  return isFolder ? undefined : `the project folder ${project} does not exist`;
+  return timeoutProblem(timeoutMs) ??
+    (isFolder ? undefined : `the project folder ${project} does not exist`);
 }
 
 /** Throws if a run's options cannot work. */

@@ -8,6 +8,7 @@ import type { Job } from "./job.ts";
 import { type Keeper, note } from "./keeper.ts";
 import { logSize } from "./log.ts";
 import {
+  busyMeter,
   endpointsOf,
   isPortOfAnotherRun,
   type Observer,
@@ -77,13 +78,10 @@ function steadiness(): (value: unknown) => number {
 /** Returns a function that says for how long a run has been at rest. */
 function restMeter(job: Job): (sighting: Sighting | undefined) => number {
   const steadyFor = steadiness();
-  const busyByPid = new Map<number, number>();
+  const busyMs = busyMeter("started");
   let busyAtLastStir = 0;
   return (sighting) => {
-    for (const { pid } of sighting?.started ?? []) {
-      busyByPid.set(pid, Math.max(busyByPid.get(pid) ?? 0, sighting?.table.busyMsOf(pid) ?? 0));
-    }
-    const busy = [...busyByPid.values()].reduce((sum, each) => sum + each, 0);
+    const busy = busyMs(sighting);
     if (busy - busyAtLastStir > IDLE_BUSY_MS) busyAtLastStir = busy;
     return steadyFor(`${busyAtLastStir} ${logSize(job.file)}`);
   };

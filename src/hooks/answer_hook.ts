@@ -11,7 +11,7 @@ import {
   type Verdict,
   type World,
 } from "./pipeline.ts";
-import { PayloadError, payloadIn } from "./read_payload.ts";
+import { payloadIn, salvageOf } from "./read_payload.ts";
 import type { Result } from "./result.ts";
 import { checkStateOptions } from "./state.ts";
 import type { HandlersOptions, HookHandlers, HookState, Payload } from "./types.ts";
@@ -96,7 +96,7 @@ export async function answerHook(
   try {
     payload = payloadIn(typeof call.input === "string" ? call.input : JSON.stringify(call.input));
   } catch (error) {
-    payload = error instanceof PayloadError ? error.salvage : {};
+    payload = salvageOf(error);
     unread = failure(error);
   }
   const reading = readPayloadAs(options, payload, world);

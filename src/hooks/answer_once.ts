@@ -16,7 +16,7 @@ import {
   type Verdict,
   type World,
 } from "./pipeline.ts";
-import { PayloadError, readPayload } from "./read_payload.ts";
+import { readPayload, salvageOf } from "./read_payload.ts";
 import type { HandlersOptions, HookHandlers, Payload } from "./types.ts";
 
 /**
@@ -34,7 +34,7 @@ export async function answerOnce(
   try {
     payload = await readPayload();
   } catch (error) {
-    payload = error instanceof PayloadError ? error.salvage : {};
+    payload = salvageOf(error);
     verdict = failure(error);
   }
   const isRead = !verdict;

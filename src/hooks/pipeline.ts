@@ -164,12 +164,13 @@ export async function callHandler(
   let tool: Tool | undefined;
   try {
     checkArguments(options, handlers);
+    const { deny, ask, resume } = shapesFor(adapter, event);
     const context = {
       ...contextOf(reading, world),
       event: event.type,
-      canDeny: !!shapesFor(adapter, event).deny,
-      canAsk: !!shapesFor(adapter, event).ask,
-      canResume: !!adapter.resume,
+      canDeny: !!deny,
+      canAsk: !!ask,
+      canResume: !!resume,
     };
     const doubt = doubtAbout(reading);
     // Hosts also name a tool with events that decide nothing, so only a nameless event is a failure.

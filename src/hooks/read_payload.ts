@@ -14,7 +14,7 @@ const SILENT_TICKS = 10;
 const MOST_TICKS = 100;
 
 /** A payload that could not be read. */
-export class PayloadError extends Error {
+class PayloadError extends Error {
   /** The plain fields at its start, which may still show the host and the event. */
   readonly salvage: Payload;
 
@@ -25,6 +25,11 @@ export class PayloadError extends Error {
       pairs.map(([, key, string, digits]) => [key, string ?? Number(digits)]),
     );
   }
+}
+
+/** What could be read of a payload whose reading threw this error. */
+export function salvageOf(error: unknown): Payload {
+  return error instanceof PayloadError ? error.salvage : {};
 }
 
 /** Returns a function to feed text to, which says when the outermost bracket has closed. */

@@ -1,5 +1,6 @@
 // Tells whether a line begins a problem, and takes the message and the code from it.
 
+import { QUOTED_CODE } from "./places.ts";
 import type { Problem } from "./problem.ts";
 
 /** The first line of a problem. */
@@ -88,7 +89,7 @@ const CODES = [
 /** The tool's code for a problem, from its lines. Quoted source code is passed over. */
 export function codeIn(lines: readonly string[]): string | null {
   for (const line of lines) {
-    if (/^[\s>]*\d+ +[|│]/.test(line)) continue;
+    if (QUOTED_CODE.test(line)) continue;
     for (const pattern of CODES) {
       const code = pattern.exec(line)?.[1];
       if (code) return code;

@@ -36,6 +36,9 @@ const FILE_ALONE = /^(?:\s*File:|(?:ERROR|WARNING)\S* in) (\S.*\.[a-z]\w*)$/;
 const DEPENDENCY =
   /node_modules|site-packages|dist-packages|[/\\][Ll]ib[/\\]python|(?:^|[/\\])\.next[/\\]|^(?:node|ext|bun|https?):|^(?:internal\/|native$|<)/;
 
+/** A line of source code that a tool quotes, after its number and a bar. */
+export const QUOTED_CODE = /^[\s>]*\d+ +[|│]/;
+
 function placeOn(text: string): Place | undefined {
   for (const { pattern, countsFromZero } of WAYS) {
     const [, file, line, column] = pattern.exec(text) ?? [];
@@ -69,7 +72,7 @@ export function placeIn(lines: readonly string[], isTraceback: boolean): Place |
   for (const [index, text] of (isTraceback ? [...lines].reverse() : lines).entries()) {
     const isSkipped = isTraceback
       ? !/^\s*File "/.test(text)
-      : !/:\d|\(\d/.test(text) || /^[\s>]*\d+ +[|│]/.test(text);
+      : !/:\d|\(\d/.test(text) || QUOTED_CODE.test(text);
     const place = isSkipped ? undefined : placeOn(text);
     if (!place || /^(?:node|https?):/.test(place.file)) continue;
     // Node prints the place, the code, and an arrow that points at the column.

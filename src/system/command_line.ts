@@ -3,7 +3,7 @@
 
 import { attempt } from "../util/errors.ts";
 import { DEFAULT_NAME } from "../util/server_name.ts";
-import { builtin } from "./builtins.ts";
+import { isBelow } from "./paths.ts";
 import { realPath } from "./platform.ts";
 import { isWindows } from "./runtime.ts";
 import { variableReader } from "./variables.ts";
@@ -27,8 +27,7 @@ export function commandLine(command: string, server: { project: string; name: st
   const line = `${runner}is-ai-agent ${command}${name === DEFAULT_NAME ? "" : ` --name ${name}`}`;
   // A package manager moves to the script's folder, and leaves the caller's in INIT_CWD.
   const here = attempt(() => realPath(isScript && read("INIT_CWD") || "."));
-  const { sep } = builtin("path");
-  if (`${here}${sep}`.startsWith(`${project}${sep}`)) return line;
+  if (here && isBelow(here, project)) return line;
   return isWindows()
     ? `cd "${project}" && ${line}`
     : `(cd '${project.replaceAll("'", "'\\''")}' && ${line})`;

@@ -3,6 +3,7 @@
 import { attempt } from "../util/errors.ts";
 import { builtin } from "./builtins.ts";
 import { lsof } from "./lsof.ts";
+import { isBelow } from "./paths.ts";
 import { platform } from "./platform.ts";
 import { readProc } from "./proc.ts";
 
@@ -31,7 +32,7 @@ export function isFileOutput(name: string): boolean {
 export function workingIn(folder: string, pids: readonly number[]): number[] {
   const rows = platform() === "darwin" && pids.length > 0 &&
     attempt(() => lsof(["-d", "cwd"], pids));
-  return (rows || []).filter(({ names }) => `${names[0]}/`.startsWith(`${folder}/`))
+  return (rows || []).filter(({ names }) => names[0] && isBelow(names[0], folder))
     .map(({ pid }) => pid);
 }
 

@@ -1,4 +1,4 @@
-// Turns a path that another program wrote into its one absolute form. Nothing here reads the disk.
+// Works with paths as text. Nothing here reads the disk.
 
 import { attempt } from "../util/errors.ts";
 import { builtin } from "./builtins.ts";
@@ -27,4 +27,10 @@ export function absolutePath(spelling: string, place: Place): string {
   if (isWindowsPath(path)) return win32.resolve(path);
   const folder = withoutScheme(place.folder());
   return (isWindowsPath(folder) ? win32 : posix).resolve(folder, path);
+}
+
+/** Whether `path` is this folder, or is inside it. Both must be real, absolute paths. */
+export function isBelow(path: string, folder: string): boolean {
+  const { sep } = builtin("path");
+  return `${path}${sep}`.startsWith(`${folder}${sep}`);
 }

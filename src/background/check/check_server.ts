@@ -11,7 +11,7 @@ import { waitUntil } from "../../util/time.ts";
 import { ServerError } from "../errors.ts";
 import { lastOutput, logFiles } from "../log.ts";
 import { detachedRun } from "../lookup.ts";
-import type { ServerOptions } from "../options.ts";
+import { type ServerOptions, timeoutProblem } from "../options.ts";
 import { readRun, type Run } from "../runs.ts";
 import { describeRun } from "../status.ts";
 import { readStored } from "../store.ts";
@@ -131,9 +131,8 @@ async function steadyRun(run: Run, deadline: number): Promise<Run> {
 export async function checkServer(options?: CheckOptions): Promise<CheckResult> {
   const { paths = [], timeoutMs = DEFAULT_TIMEOUT_MS } = options ?? {};
   requirePaths(paths);
-  if (typeof timeoutMs !== "number" || !(timeoutMs > 0)) {
-    throw new ServerError("bad-option", "the timeout must be more than 0");
-  }
+  const problem = timeoutProblem(timeoutMs);
+  if (problem) throw new ServerError("bad-option", problem);
   const deadline = performance.now() + timeoutMs;
   const found = detachedRun(options, "checked");
   const { file } = found;

@@ -80,7 +80,7 @@ export async function request(
       return { response: { url: url.href, status }, body, isLate: false };
     } catch (cause) {
       const isLate = errorCode(cause) === "ETIMEDOUT";
-      if (isLate || errorCode(cause) !== "ECONNREFUSED" || !mayRetry()) {
+      if (errorCode(cause) !== "ECONNREFUSED" || !mayRetry()) {
         const error = displayValue(
           isLate ? "no answer in time" : errorCode(cause) ?? messageOf(cause),
         );

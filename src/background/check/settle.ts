@@ -7,7 +7,7 @@ import { attempt } from "../../util/errors.ts";
 import { sleep } from "../../util/time.ts";
 import { HALF_BYTES, logFiles, readBytes } from "../log.ts";
 import { noteTime, timedPieces } from "../log_times.ts";
-import { observer } from "../observe.ts";
+import { busyMeter, observer } from "../observe.ts";
 import type { Claim } from "../store.ts";
 import type { ProjectFiles } from "./project_files.ts";
 
@@ -45,7 +45,8 @@ export function logPieces(recordFile: string): Piece[] {
 /** Starts to follow a run. */
 export function watch({ file, record }: Claim, files: ProjectFiles): Watcher {
   const look = observer({ file, record: { ...record } });
-  const busyByPid = new Map<number, number>();
+  // Many tools print nothing while they compile, so processor time counts as activity too.
+  const busyMs = busyMeter("members");
   let last: { version: string; reading: Reading } | undefined;
 
   function logVersion(): string {
@@ -59,14 +60,6 @@ export function watch({ file, record }: Claim, files: ProjectFiles): Watcher {
     }
     return last.reading;
   }
-  /** The processor time that its processes have used. Many tools print nothing while they compile. */
-  function busyMs(): number {
-    const sighting = look();
-    for (const { pid } of sighting?.members ?? []) {
-      busyByPid.set(pid, Math.max(busyByPid.get(pid) ?? 0, sighting?.table.busyMsOf(pid) ?? 0));
-    }
-    return [...busyByPid.values()].reduce((sum, each) => sum + each, 0);
-  }
   function mayStillReact(): boolean {
     const { reactedAt, activity } = read();
     if (activity === "started") return true;
@@ -77,7 +70,7 @@ export function watch({ file, record }: Claim, files: ProjectFiles): Watcher {
   async function settle(deadline: number): Promise<boolean> {
     const recent: { time: number; busy: number; version: string }[] = [];
     while (true) {
-      const now = { time: performance.now(), busy: busyMs(), version: logVersion() };
+      const now = { time: performance.now(), busy: busyMs(look()), version: logVersion() };
       recent.push(now);
       while ((recent[1]?.time ?? Infinity) <= now.time - REST_MS) recent.shift();
       const [then = now] = recent;
