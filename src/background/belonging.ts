@@ -4,7 +4,7 @@
 
 import { isFileOutput, outputsOf } from "../system/open_files.ts";
 import { isOlder, isSame, type LiveProcess, type ProcessTable } from "../system/process_table.ts";
-import { listenersOf } from "../system/sockets.ts";
+import { type Listener, listenersOf } from "../system/sockets.ts";
 import { processIn } from "../system/walk.ts";
 import { attempt } from "../util/errors.ts";
 import { isPersons, isRunner } from "./programs.ts";
@@ -58,13 +58,14 @@ export function startedBy(
   return [...family].filter(({ pid }) => pid !== owner.pid);
 }
 
-/** The command's session, and those that an earlier look showed to be the server's. */
+/** The command's session, and those that an earlier look showed to be the server's for good. */
 function knownSessions(
   record: ServerRecord,
   started: LiveProcess[],
   table: ProcessTable,
 ): number[] {
-  const { server, owner, members, background } = record;
+  const { server, owner, background } = record;
+  const members = record.members.filter(({ provisional }) => !provisional);
   // An app is in the command's session for a moment before it leaves. So having been a member
   // counts only while a process is still in the same session.
   const known = started.filter((row) =>
@@ -75,69 +76,112 @@ function knownSessions(
   return [...known.map(({ session }) => session), ...first ? [first] : []];
 }
 
-/**
- * Those of `outsiders` that write to the server's output, directly or through one of the server's
- * runners.
- */
-function writers(
+/** A sign that a process outside the known sessions is the server's. */
+interface Evidence {
+  row: LiveProcess;
+  /**
+   * Whether it shares this output or socket with another session. Any app that the server opens
+   * does so for a moment, so such evidence holds only while we see it.
+   */
+  isShared: boolean;
+}
+
+/** The evidence of outsiders that write to the server's output, or to one of its runners. */
+function outputEvidence(
   { owner }: ServerRecord,
   outsiders: LiveProcess[],
   members: LiveProcess[],
   { table, log }: Clues,
-): LiveProcess[] {
-  const outputs = outputsOf([owner, ...outsiders].map(({ pid }) => pid));
+): Evidence[] {
+  const outputs = outputsOf([owner, ...members, ...outsiders].map(({ pid }) => pid));
   const ownerRow = attempt(() => table.find(owner.pid));
   const own = log ? [log] : ownerRow && isSame(ownerRow, owner) && outputs.get(owner.pid) || [];
   // The pipe that feeds a log is named after it.
   const isOwn = (name: string): boolean => own.includes(name) || (!!log && name.startsWith(log));
-  return outsiders.filter(({ pid, parent }) => {
-    const names = outputs.get(pid) ?? [];
-    const isRelayed = names.some((name) => !isFileOutput(name)) &&
-      members.some((member) => member.pid === parent && isRunner(processIn(table, parent)));
-    return isRelayed || names.some(isOwn);
+  return outsiders.flatMap((row) => {
+    const names = outputs.get(row.pid) ?? [];
+    const pipes = names.filter((name) => !isFileOutput(name));
+    const isRelayed = pipes.length > 0 && members.some(({ pid }) => pid === row.parent) &&
+      isRunner(processIn(table, row.parent));
+    if (!isRelayed) return names.some(isOwn) ? { row, isShared: true } : [];
+    return { row, isShared: pipes.every((name) => outputs.get(row.parent)?.includes(name)) };
   });
 }
 
-/** Those of `started` that are the server. Evidence for one process holds for its whole session. */
-export function membersAmong(
-  record: ServerRecord,
+/** The evidence of outsiders that listen on a port which `isWanted`. */
+function portEvidence(
+  outsiders: LiveProcess[],
   started: LiveProcess[],
-  clues: Clues,
-): LiveProcess[] {
-  const sessions = new Set(knownSessions(record, started, clues.table));
-  const members = (): LiveProcess[] => started.filter(({ session }) => sessions.has(session));
-  const outside = started.filter(({ session }) => !sessions.has(session));
-  // An editor or a terminal may well have inherited the server's output, or listen on a port. It is
-  // spared all the same.
-  const persons = outside.filter(({ pid }) => isPersons(processIn(clues.table, pid)));
-  const outsiders = outside.filter((row) =>
-    !persons.some(({ session }) => session === row.session)
-  );
-  if (outsiders.length === 0) return members();
+  listeners: Listener[],
+  isWanted: (port: number) => boolean,
+): Evidence[] {
+  return listeners.filter(({ port }) => isWanted(port)).flatMap(({ pid, port }) => {
+    const row = outsiders.find((each) => each.pid === pid);
+    const holders = started.filter((each) =>
+      listeners.some((other) => other.pid === each.pid && other.port === port)
+    );
+    return row ? { row, isShared: holders.some(({ session }) => session !== row.session) } : [];
+  });
+}
 
-  const listeners = listenersOf(outsiders.map(({ pid }) => pid)) ?? [];
-  const ports = listeners.length > 0 ? clues.ports() : [];
-  const holding = (isWanted: (port: number) => boolean): LiveProcess[] =>
-    outsiders.filter((row) => listeners.some(({ pid, port }) => pid === row.pid && isWanted(port)));
-  const proven = [
-    ...holding((port) => ports.includes(port)),
-    ...writers(record, outsiders, members(), clues),
-  ];
-  // The command has exited, and nothing else is left of it. So whatever listens now is a server
-  // that put itself in the background without printing a URL.
-  if (record.detaching && proven.length + members().length === 0) {
-    const left = record.others.map(({ session }) => session);
-    proven.push(...holding(() => true).filter(({ session }) => left.includes(session)));
-  }
-  for (const { session } of proven) sessions.add(session);
+/** The sessions that this evidence adds to the known ones. */
+function sessionsShownBy(
+  evidence: Evidence[],
+  known: number[],
+  outsiders: LiveProcess[],
+  started: LiveProcess[],
+): Set<number> {
+  const sessions = new Set([...known, ...evidence.map(({ row }) => row.session)]);
   // If we ended only the worker, its watcher would start it again. So a parent that has no other
   // children belongs too.
-  for (const { parent } of proven) {
+  for (const { row: { parent } } of evidence) {
     const watcher = outsiders.find(({ pid }) => pid === parent);
     const children = started.filter((row) => row.parent === parent);
     if (watcher && children.every(({ session }) => sessions.has(session))) {
       sessions.add(watcher.session);
     }
   }
-  return members();
+  return sessions;
+}
+
+/**
+ * Those of `started` that are the server. Evidence for one process holds for its whole session. The
+ * `provisional` members have only shared evidence, and must show it again at the next look.
+ */
+export function membersAmong(
+  record: ServerRecord,
+  started: LiveProcess[],
+  clues: Clues,
+): { members: LiveProcess[]; provisional: LiveProcess[] } {
+  const known = knownSessions(record, started, clues.table);
+  const inside = started.filter(({ session }) => known.includes(session));
+  const outside = started.filter(({ session }) => !known.includes(session));
+  // An editor or a terminal may well have inherited the server's output, or listen on a port. It is
+  // spared all the same.
+  const persons = outside.filter(({ pid }) => isPersons(processIn(clues.table, pid)));
+  const outsiders = outside.filter((row) =>
+    !persons.some(({ session }) => session === row.session)
+  );
+  if (outsiders.length === 0) return { members: inside, provisional: [] };
+
+  const listeners = listenersOf(started.map(({ pid }) => pid)) ?? [];
+  const ports = listeners.length > 0 ? clues.ports() : [];
+  const evidence = [
+    ...portEvidence(outsiders, started, listeners, (port) => ports.includes(port)),
+    ...outputEvidence(record, outsiders, inside, clues),
+  ];
+  // The command has exited, and nothing else is left of it. So whatever listens now is a server
+  // that put itself in the background without printing a URL.
+  if (record.detaching && evidence.length + inside.length === 0) {
+    const seen = [...record.members, ...record.others].map(({ session }) => session);
+    const left = outsiders.filter(({ session }) => seen.includes(session));
+    evidence.push(...portEvidence(left, started, listeners, () => true));
+  }
+  // During a stop everything is remembered. Otherwise a process that ignores SIGTERM would escape
+  // SIGKILL once the process that gave the evidence had ended.
+  const lasting = evidence.filter(({ isShared }) => !isShared || record.stopping);
+  const sessions = sessionsShownBy(evidence, known, outsiders, started);
+  const lastingSessions = sessionsShownBy(lasting, known, outsiders, started);
+  const members = started.filter(({ session }) => sessions.has(session));
+  return { members, provisional: members.filter(({ session }) => !lastingSessions.has(session)) };
 }

@@ -41,14 +41,6 @@ function portsOf(run: Tracked): number[] {
 }
 
 /**
- * Whether a process has started a session, but is still a copy of its parent. It may be an app that is
- * being opened, which for a moment still has the server's output and sockets.
- */
-function isCopyOfParent({ pid, parent, session }: LiveProcess, table: ProcessTable): boolean {
-  return pid === session && table.argumentsOf(pid).join() === table.argumentsOf(parent).join();
-}
-
-/**
  * Returns a function that looks at a run's processes, and updates the record's `members` and
  * `others` in memory. It reads each unrelated process only once. The supervisor passes
  * `earlierPids`, the processes that existed before the command.
@@ -72,18 +64,18 @@ export function observer(run: Tracked, earlierPids?: readonly number[]): Observe
     const orphans = seeksStrays ? rows.filter(({ parent }) => parent === 1) : [];
     const strays = workingIn(record.project, orphans.map(({ pid }) => pid));
     const started = startedBy(record, rows, table, { watchedSessions, strays });
-    const copies = started.filter((row) => isCopyOfParent(row, table));
-    const members = membersAmong(record, started, { table, log, ports: () => portsOf(run) });
+    const clues = { table, log, ports: () => portsOf(run) };
+    const { members, provisional } = membersAmong(record, started, clues);
     strangers = new Set(pids);
     for (const { pid } of started) strangers.delete(pid);
     watchedSessions = started.map(({ session }) => session).filter((session) =>
       watchedSessions.includes(session) || started.some(({ pid }) => pid === session)
     );
-    // A member's session is what later looks remember it by. A copy must prove itself anew each time.
     record.members = members.map((row) => ({
       pid: row.pid,
       start: row.start,
-      ...!copies.includes(row) && { session: row.session },
+      session: row.session,
+      ...provisional.includes(row) && { provisional: true },
     }));
     record.others = started.filter((row) => !members.includes(row)).map((
       { pid, start, session },

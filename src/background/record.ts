@@ -20,7 +20,7 @@ export interface End {
   output?: string;
 }
 
-/** A process that a run started, as it was last seen. Without a session, it must be shown again to be a member. */
+/** A process that a run started, as it was last seen. Earlier releases recorded no session. */
 export interface SeenProcess extends Identity {
   session?: number;
 }
@@ -39,9 +39,9 @@ interface OptionalKeys {
   agent_process: Identity | null;
   /**
    * The server's processes. They are recorded because a process may later lose both its tag and its
-   * parent.
+   * parent. One that is `provisional` must be shown again to be a member.
    */
-  members: SeenProcess[];
+  members: (SeenProcess & { provisional?: boolean })[];
   /** The other processes that it started, which are left running. */
   others: (SeenProcess & { program: string })[];
   /** The command has exited with 0 before it listened, so what it left may be the server. */

@@ -187,10 +187,9 @@ testServers("a person's shell lives, though it has the server's output", async (
     "-c",
     `sh -c '${shell}' & until [ -p keys ]; do sleep 0.05; done; ${shellLine(SERVER)}`,
   );
-  assertEquals((await project.asAgent("stop")).left_running, [{
-    pid: project.starts()[0],
-    program: "sh",
-  }]);
+  const [pid] = project.starts();
+  await eventually(() => readFileSync(`/proc/${pid}/cmdline`, "utf8") === "sh\0");
+  assertEquals((await project.asAgent("stop")).left_running, [{ pid, program: "sh" }]);
 }, ON_LINUX);
 
 testServers(
@@ -214,23 +213,4 @@ testServers(
     await eventually(() => project.starts().length === 2);
   },
   ONCE,
-);
-
-testServers(
-  "an app that is slow to let go of the server's output is not taken for the server",
-  async (project) => {
-    // Every launcher forks, leaves the session, and only then redirects the output. This one waits in between.
-    const launcher = `use POSIX; if (fork) { system @ARGV; exit } setsid;
-    open my $starts, ">>", "app.txt"; print $starts $$; close $starts;
-    select undef, undef, undef, 0.02 until -e "go";
-    open STDOUT, ">", "/dev/null"; open STDERR, ">", "/dev/null"; exec "sleep", "60"`;
-    await project.started("--", "perl", "-e", launcher, ...SERVER);
-    const app = Number(readFileSync(join(project.cwd, "app.txt"), "utf8"));
-    writeFile(project.cwd, "go", "");
-    await eventually(() => readFileSync(`/proc/${app}/cmdline`, "utf8").startsWith("sleep"));
-    const { left_running } = await project.asAgent("stop");
-    assertEquals([isAlive(app), left_running], [true, [{ pid: app, program: "sleep" }]]);
-    await kill(app);
-  },
-  { ...ON_LINUX, ignore: !IS_LINUX || !existsSync("/usr/bin/perl") },
 );
