@@ -4,7 +4,7 @@
 
 import { isFileOutput, outputsOf } from "../system/open_files.ts";
 import { isOlder, isSame, type LiveProcess, type ProcessTable } from "../system/process_table.ts";
-import { type Listener, listenersOf } from "../system/sockets.ts";
+import { listenersOf } from "../system/sockets.ts";
 import { processIn } from "../system/walk.ts";
 import { attempt } from "../util/errors.ts";
 import { isPersons, isRunner } from "./programs.ts";
@@ -108,40 +108,39 @@ function outputEvidence(
   });
 }
 
-/** The evidence of outsiders that listen on a port which `isWanted`. */
+/** The evidence of each port that an outsider listens on, whoever announced it. */
 function portEvidence(
   outsiders: LiveProcess[],
   started: LiveProcess[],
-  listeners: Listener[],
-  isWanted: (port: number) => boolean,
-): Evidence[] {
-  return listeners.filter(({ port }) => isWanted(port)).flatMap(({ pid, port }) => {
-    const row = outsiders.find((each) => each.pid === pid);
-    const holders = started.filter((each) =>
-      listeners.some((other) => other.pid === each.pid && other.port === port)
-    );
-    return row ? { row, isShared: holders.some(({ session }) => session !== row.session) } : [];
-  });
+): (Evidence & { port: number })[] {
+  const listeners = listenersOf(started.map(({ pid }) => pid)) ?? [];
+  const held = started.flatMap((row) =>
+    listeners.filter(({ pid }) => pid === row.pid).map(({ port }) => ({ row, port }))
+  );
+  return held.filter(({ row }) => outsiders.includes(row)).map(({ row, port }) => ({
+    row,
+    port,
+    isShared: held.some((other) => other.port === port && other.row.session !== row.session),
+  }));
 }
 
-/** The sessions that this evidence adds to the known ones. */
-function sessionsShownBy(
+/** The outsiders that this evidence shows to be the server's. `outside` also has a person's apps. */
+function shownBy(
   evidence: Evidence[],
-  known: number[],
   outsiders: LiveProcess[],
-  started: LiveProcess[],
-): Set<number> {
-  const sessions = new Set([...known, ...evidence.map(({ row }) => row.session)]);
+  outside: LiveProcess[],
+): LiveProcess[] {
+  const sessions = new Set(evidence.map(({ row }) => row.session));
   // If we ended only the worker, its watcher would start it again. So a parent that has no other
   // children belongs too.
   for (const { row: { parent } } of evidence) {
     const watcher = outsiders.find(({ pid }) => pid === parent);
-    const children = started.filter((row) => row.parent === parent);
+    const children = outside.filter((row) => row.parent === parent);
     if (watcher && children.every(({ session }) => sessions.has(session))) {
       sessions.add(watcher.session);
     }
   }
-  return sessions;
+  return outsiders.filter(({ session }) => sessions.has(session));
 }
 
 /**
@@ -164,24 +163,25 @@ export function membersAmong(
   );
   if (outsiders.length === 0) return { members: inside, provisional: [] };
 
-  const listeners = listenersOf(started.map(({ pid }) => pid)) ?? [];
-  const ports = listeners.length > 0 ? clues.ports() : [];
+  const listening = portEvidence(outsiders, started);
+  const ports = listening.length > 0 ? clues.ports() : [];
   const evidence = [
-    ...portEvidence(outsiders, started, listeners, (port) => ports.includes(port)),
+    ...listening.filter(({ port }) => ports.includes(port)),
     ...outputEvidence(record, outsiders, inside, clues),
   ];
   // The command has exited, and nothing else is left of it. So whatever listens now is a server
   // that put itself in the background without printing a URL.
   if (record.detaching && evidence.length + inside.length === 0) {
-    const seen = [...record.members, ...record.others].map(({ session }) => session);
-    const left = outsiders.filter(({ session }) => seen.includes(session));
-    evidence.push(...portEvidence(left, started, listeners, () => true));
+    const left = [...record.members, ...record.others].map(({ session }) => session);
+    evidence.push(...listening.filter(({ row }) => left.includes(row.session)));
   }
   // During a stop everything is remembered. Otherwise a process that ignores SIGTERM would escape
   // SIGKILL once the process that gave the evidence had ended.
   const lasting = evidence.filter(({ isShared }) => !isShared || record.stopping);
-  const sessions = sessionsShownBy(evidence, known, outsiders, started);
-  const lastingSessions = sessionsShownBy(lasting, known, outsiders, started);
-  const members = started.filter(({ session }) => sessions.has(session));
-  return { members, provisional: members.filter(({ session }) => !lastingSessions.has(session)) };
+  const shown = shownBy(evidence, outsiders, outside);
+  const forGood = shownBy(lasting, outsiders, outside);
+  return {
+    members: [...inside, ...shown],
+    provisional: shown.filter((row) => !forGood.includes(row)),
+  };
 }
