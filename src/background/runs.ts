@@ -75,7 +75,7 @@ export function readRun(file: string): Run {
   const findings = findingsOf({ file, record }, idleMs);
   const state = stateOf(record, findings);
   // The owner may have changed, or recorded the end, after we read the record. Then we start again.
-  const isOutdated = !isLive(state) &&
+  const isOutdated = (findings.owner !== "alive" || !isLive(state)) &&
     JSON.stringify(readStored(file).record) !== JSON.stringify(record);
   return isOutdated ? readRun(file) : { ...stored, state, findings };
 }

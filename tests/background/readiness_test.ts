@@ -76,9 +76,7 @@ function pretending(platform, listing) {
 
 testServers("an empty list of processes is no list", async (project) => {
   await project.started("--", ...SERVER);
-  const { machine, owner } = project.record();
-  // Or the supervisor would write its own record over the changed one.
-  Deno.kill(owner.pid, "SIGSTOP");
+  const { machine } = project.record();
   for (const [platform, listing] of [["darwin", ""], ["win32", "[]"]]) {
     project.editRecord({ machine: null });
     const code = `import("${

@@ -2,6 +2,7 @@ import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { existsSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fromRoot, IS_WINDOWS, writeFile } from "../../scripts/support/project.ts";
+import { readRun } from "../../src/background/runs.ts";
 import { DENO, eventually, exec, IS_LINUX, NODE, PATHS, shellLine } from "../support/processes.ts";
 import { ask, isAlive, kill, ONCE, openProject, SERVER, testServers } from "../support/servers.ts";
 import recordV1 from "../fixtures/server_record_v1.json" with { type: "json" };
@@ -65,7 +66,8 @@ testServers("a corrupt record never blocks a start", async (project) => {
 
 testServers("a server in another sandbox is neither killed nor forgotten", async (project) => {
   const server = await project.started("--", ...SERVER);
-  project.editRecord({ machine: { ...project.record().machine, pid_namespace: "pid:[1]" } });
+  const { machine, owner } = project.record();
+  project.editRecord({ machine: { ...machine, pid_namespace: "pid:[1]" } });
   const file = age(project.recordFile());
   const status = await project.asAgent("status");
   assertEquals([status.code, status.state], [2, "unknown"]);
@@ -76,9 +78,26 @@ testServers("a server in another sandbox is neither killed nor forgotten", async
   }
   await project.started("--force", "--", ...SERVER);
   assertEquals([isAlive(server.pid), existsSync(file)], [true, true]);
+  Deno.kill(owner.pid, "SIGCONT");
   await kill(server.pid);
   await eventually(() => JSON.parse(readFileSync(file, "utf8")).end);
 }, { ignore: !IS_LINUX });
+
+testServers("a slow reader does not report the launcher's old record", async (project) => {
+  const { pid } = await project.started("--", ...SERVER);
+  const current = project.record();
+  const launcher = { pid: Deno.pid, start: "1" };
+  project.editRecord({ owner: launcher, server: null, members: [], ready: false });
+  // The supervisor takes over, and the launcher exits, just before the reader looks at processes.
+  const { readTextFileSync } = Deno;
+  Deno.readTextFileSync = (path) => {
+    Deno.readTextFileSync = readTextFileSync;
+    writeFileSync(project.recordFile(), JSON.stringify(current));
+    return readTextFileSync(path);
+  };
+  const { state, record } = readRun(project.recordFile());
+  assertEquals([state, record.server?.pid], ["running", pid]);
+}, { ...ONCE, ignore: !IS_LINUX });
 
 testServers("a record from a later release is kept, and blocks no start", async (project) => {
   await project.started("--", ...SERVER);

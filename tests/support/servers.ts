@@ -76,7 +76,10 @@ export function openProject(cli, dir, folder = "project") {
       return join(stateDir, files.sort().at(-1));
     },
     record: () => JSON.parse(readFileSync(project.recordFile(), "utf8")),
+    /** A live supervisor would write its own record over the changed one, so it is suspended. */
     editRecord(changes) {
+      const { owner, end } = project.record();
+      if (!end && isAlive(owner.pid)) Deno.kill(owner.pid, "SIGSTOP");
       writeFileSync(project.recordFile(), JSON.stringify({ ...project.record(), ...changes }));
     },
   };
