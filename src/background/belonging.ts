@@ -64,13 +64,14 @@ function knownSessions(
   started: LiveProcess[],
   table: ProcessTable,
 ): number[] {
-  const { server, owner, background } = record;
-  const members = record.members.filter(({ provisional }) => !provisional);
+  const { server, owner, members, background } = record;
   // An app is in the command's session for a moment before it leaves. So having been a member
   // counts only while a process is still in the same session.
   const known = started.filter((row) =>
     (server && isSame(row, server)) ||
-    members.some((member) => isSame(row, member) && member.session === row.session)
+    members.some((member) =>
+      !member.provisional && isSame(row, member) && member.session === row.session
+    )
   );
   const first = background ? server?.pid : attempt(() => table.find(owner.pid))?.session;
   return [...known.map(({ session }) => session), ...first ? [first] : []];
