@@ -39,8 +39,8 @@ export async function stopRun({ file, record, findings }: Run): Promise<Run> {
     if (now().stopping) await waitUntil(isOwnerDone, GRACE_MS + 2 * ANSWER_MS);
   }
   if (!now().end) {
-    const members = [...now().members, ...findings?.members ?? []];
-    await terminate(observer({ file, record: { ...now(), members, stopping: true } }));
+    const seen = { ...now(), members: [...now().members, ...findings?.members ?? []] };
+    await terminate(observer({ file, record: seen }));
     await waitUntil(isOwnerDone, ANSWER_MS);
   }
   if (supervisor && !await waitUntil(() => hasEnded(supervisor), ANSWER_MS)) {

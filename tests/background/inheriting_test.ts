@@ -6,7 +6,17 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readProcessTable } from "../../src/system/processes.ts";
 import { eventually, IS_LINUX, PATHS, shellLine, writeFile } from "../support/processes.ts";
-import { FORK, isAlive, kill, ONCE, SERVER, testServers } from "../support/servers.ts";
+import {
+  ask,
+  FORK,
+  freePort,
+  isAlive,
+  kill,
+  ONCE,
+  OPEN,
+  SERVER,
+  testServers,
+} from "../support/servers.ts";
 
 const ON_LINUX = { ...ONCE, ignore: !IS_LINUX || !existsSync("/usr/bin/perl") };
 const NOTE_PID = "echo $$ >> starts.txt; echo $$ > app.txt";
@@ -50,7 +60,10 @@ const LAUNCHERS = {
     ),
     "sleep 60",
   ],
-  "still has a runner's output": [forking(`$0 = "turbo"`, "", "system @ARGV"), "sleep 60"],
+  "still has a runner's output": [
+    ["sh", "-c", `${shellLine(forking(`$0 = "turbo"`, "", "system @ARGV"))} | cat`],
+    "sleep 60",
+  ],
 };
 
 const appOf = (project) => Number(readFileSync(join(project.cwd, "app.txt"), "utf8"));
@@ -85,6 +98,20 @@ testServers("a runner's task is still the server's when the runner has died", as
   await kill(Number(readFileSync(join(project.cwd, "runner.txt"), "utf8")));
   const { left_running } = await project.asAgent("stop");
   assertEquals([isAlive(appOf(project)), left_running], [false, []]);
+}, ON_LINUX);
+
+testServers("a process is still the server's when it has closed its own port", async (project) => {
+  const port = freePort();
+  const daemon = `const server = http.createServer((_, response) => {
+    server.close();
+    response.setHeader("connection", "close").end("0");
+  }).listen(${port}, "127.0.0.1");
+  setTimeout(() => {}, 60_000)`;
+  const line = `${shellLine([...OPEN, PATHS.node, "-e", daemon])}; sleep 60`;
+  await project.started("--port", `${port}`, "--", "sh", "-c", line);
+  await ask(`http://127.0.0.1:${port}/`);
+  const { left_running } = await project.asAgent("stop");
+  assertEquals([project.starts().map(isAlive), left_running], [[false], []]);
 }, ON_LINUX);
 
 for (const ender of ["the supervisor", "`stop` itself"]) {
