@@ -67,7 +67,9 @@ export function openProject(cli, dir, folder = "project") {
     /** The pid of each test server that was ever started here. */
     starts() {
       const file = join(cwd, "starts.txt");
-      return existsSync(file) ? readFileSync(file, "utf8").trim().split("\n").map(Number) : [];
+      // The file is empty if a server was ended between creating it and writing to it.
+      const text = existsSync(file) ? readFileSync(file, "utf8") : "";
+      return text.split("\n").filter(Boolean).map(Number);
     },
     recordFile() {
       const files = readdirSync(stateDir, { recursive: true }).filter((name) =>
