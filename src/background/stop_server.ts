@@ -39,6 +39,8 @@ export async function stopRun({ file, record, findings }: Run): Promise<Run> {
     if (now().stopping) await waitUntil(isOwnerDone, GRACE_MS + 2 * ANSWER_MS);
   }
   if (!now().end) {
+    // The members that we have just seen are not marked provisional. So one that ignores SIGTERM
+    // still gets SIGKILL after the process that gave its evidence has ended.
     const seen = { ...now(), members: [...now().members, ...findings?.members ?? []] };
     await terminate(observer({ file, record: seen }));
     await waitUntil(isOwnerDone, ANSWER_MS);
