@@ -88,17 +88,18 @@ function bundleCode(
  * An entry point for runtimes that may lack process.getBuiltinModule. The manifest's conditions
  * keep it from the others, since importing node:module costs Node 0.5 ms and Deno 25. Bundlers
  * get it through `module`, since a bundle may run anywhere.
+ *
+ * It copies the module, or webpack takes createRequire() for something that it should resolve. It
+ * assigns each export, because a bundler would skip a file that only passed them on.
  */
 function compatWrapper({ fileName, exports }: OutputChunk): string {
   return `// For runtimes without process.getBuiltinModule.
 import nodeModule from "node:module";
 import * as plain from "./${basename(fileName)}";
 
-// A copy, or webpack takes createRequire() for something that it should resolve.
 const { createRequire } = { ...nodeModule };
 globalThis[Symbol.for("${FALLBACK_LOADER}")] ??= createRequire(process.execPath);
 
-// A bundler would skip this file if it only passed the exports on.
 ${exports.map((name) => `export const ${name} = plain.${name};`).join("\n")}
 `;
 }
