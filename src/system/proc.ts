@@ -18,10 +18,10 @@ const TICK_MS = 10;
 /** The longest that we wait for a program to be loaded. */
 const LOADING_MS = 200;
 
-function statFields(pid: number): string[] {
+function statFields(pid: number | "self"): string[] {
   const text = readProc(`${pid}/stat`);
   // The name before the fields is in brackets, and may itself hold spaces and brackets.
-  return text.slice(text.lastIndexOf(")") + 2).split(" ", 20);
+  return text.slice(text.lastIndexOf(")") + 2).split(" ", 26);
 }
 
 function readStat(pid: number): LiveProcess | undefined {
@@ -38,18 +38,36 @@ function readStat(pid: number): LiveProcess | undefined {
   };
 }
 
-/** A program that is still being loaded shows no variables and no arguments yet, so we wait for it. */
-function variablesOf(pid: number): string {
-  // A kernel thread never has arguments, and it has no session either.
-  const isLoading = (): boolean => readProc(`${pid}/cmdline`) === "" && !!readStat(pid)?.session;
-  const text = readProc(`${pid}/environ`);
-  if (text) return text;
-  for (let waited = 0; waited < LOADING_MS && isLoading(); waited++) sleepSync(1);
-  return readProc(`${pid}/environ`);
+/**
+ * Where a process's code and stack are in memory, which changes whenever it starts another program.
+ * Undefined while it is still loading one.
+ */
+function programAddress(pid: number): string | undefined {
+  const [memorySize, , , code, , stack] = statFields(pid).slice(20);
+  // Linux sets the code's address only once the arguments and variables are in place. A kernel
+  // thread has no memory and never gets an address, and some sandboxes show none, even for us.
+  const isLoading = code === "0" && memorySize !== "0" && statFields("self")[23] !== "0";
+  return isLoading ? undefined : `${code} ${stack}`;
 }
 
-/** Reads each process when it is asked for. */
-export function procTable(): ProcessTable {
+/**
+ * A process's `cmdline` or `environ`. They come back empty or cut short if it starts a program
+ * while we read, so we try until the same program was loaded before and after.
+ */
+function readProgramText(pid: number, file: string): string {
+  for (let waited = 0;; waited++) {
+    const before = programAddress(pid);
+    const text = readProc(`${pid}/${file}`);
+    if ((before && before === programAddress(pid)) || waited === LOADING_MS) return text;
+    sleepSync(1);
+  }
+}
+
+/**
+ * Reads each process when it is asked for. With `waits: false` it does not check whether a process
+ * is in the middle of starting a program.
+ */
+export function procTable({ waits = true }: { waits?: boolean } = {}): ProcessTable {
   // A sandbox may leave /proc empty, or show the /proc of another pid namespace.
   const isOurs = parseInt(readProc("self/stat")) === (globals.Deno ?? globalThis.process).pid;
   if (!isOurs) {
@@ -57,6 +75,8 @@ export function procTable(): ProcessTable {
       code: "another namespace's /proc",
     });
   }
+  const read = (pid: number, file: string): string | undefined =>
+    attempt(() => waits ? readProgramText(pid, file) : readProc(`${pid}/${file}`));
   return {
     pids: () => builtin("fs").readdirSync("/proc").map(Number).filter(Boolean),
     find(pid): LiveProcess | undefined {
@@ -68,13 +88,13 @@ export function procTable(): ProcessTable {
       }
     },
     argumentsOf(pid): string[] {
-      const argv = attempt(() => readProc(`${pid}/cmdline`))?.split("\0") ?? [];
+      const argv = read(pid, "cmdline")?.split("\0") ?? [];
       // Each argument ends in a NUL, and a process that has set its title leaves extra ones.
       while (argv.at(-1) === "") argv.pop();
       return argv;
     },
     variableOf: (pid, name) =>
-      attempt(() => variablesOf(pid))?.split("\0").find((pair) => pair.startsWith(`${name}=`))
+      read(pid, "environ")?.split("\0").find((pair) => pair.startsWith(`${name}=`))
         ?.slice(name.length + 1),
     followLink: (pid, path) => linkTarget(path.startsWith("/") ? path : `/proc/${pid}/cwd/${path}`),
     busyMsOf(pid): number {

@@ -2,6 +2,7 @@
 
 import { attempt, errorCode } from "../util/errors.ts";
 import { platform } from "./platform.ts";
+import { procTable } from "./proc.ts";
 import { isOlder, type LiveProcess, type ProcessTable } from "./process_table.ts";
 import { readProcessTable } from "./processes.ts";
 import { globals, isPermitted } from "./runtime.ts";
@@ -91,7 +92,8 @@ export function walkProcessTree(): Tree {
     if (!needs.every((name) => isPermitted({ name }))) {
       return { processes: [], isWhole: false, problem: "needs --allow-all" };
     }
-    return walkFrom(pid, readProcessTable());
+    // An ancestor had loaded its program before it started us, and checking that costs 0.5 ms.
+    return walkFrom(pid, isLinux ? procTable({ waits: false }) : readProcessTable());
   } catch (error) {
     return { processes: [], isWhole: false, problem: problemOf(error) };
   }

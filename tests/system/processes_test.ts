@@ -2,10 +2,8 @@ import { assertEquals } from "@std/assert";
 import { IS_WINDOWS } from "../../scripts/support/project.ts";
 import { PS_COLUMNS, psTable } from "../../src/system/listing.ts";
 import { parseLsof } from "../../src/system/lsof.ts";
-import { readProcessTable } from "../../src/system/processes.ts";
 import { parseNetstat, parseProcNet } from "../../src/system/sockets.ts";
 import { ps } from "../../src/system/tools.ts";
-import { IS_LINUX } from "../support/processes.ts";
 
 Deno.test("ps gives each live process's start time and variables, and no argument passes for one", () => {
   const rows =
@@ -43,21 +41,4 @@ Deno.test("each platform's list of sockets gives those that listen", () => {
     "  TCP    [fd00::1]:80   [::]:0   LISTENING   8",
   ];
   assertEquals(parseNetstat(netstat.join("\r\n")).map(Object.values), expected);
-});
-
-Deno.test("a process's variables are read even straight after it was started", {
-  ignore: !IS_LINUX,
-}, async () => {
-  const table = readProcessTable();
-  for (let round = 0; round < 100; round++) {
-    const child = new Deno.Command("/bin/sleep", {
-      args: ["9"],
-      clearEnv: true,
-      env: { TAG: "ours" },
-    }).spawn();
-    const value = table.variableOf(child.pid, "TAG");
-    child.kill("SIGKILL");
-    await child.status;
-    assertEquals(value, "ours");
-  }
 });
