@@ -30,10 +30,19 @@ export async function kill(...pids) {
   await eventually(() => !pids.some(isAlive));
 }
 
+/**
+ * A port that is free now. It lies below those that the system gives out,
+ * since one of those could go to another test's server in the meantime.
+ */
 export function freePort() {
-  const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  listener.close();
-  return listener.addr.port;
+  const port = 20_000 + Math.floor(Math.random() * 12_000);
+  try {
+    Deno.listen({ hostname: "127.0.0.1", port }).close();
+    return port;
+  } catch (error) {
+    if (error instanceof Deno.errors.AddrInUse) return freePort();
+    throw error;
+  }
 }
 
 export function openProject(cli, dir, folder = "project") {
