@@ -67,8 +67,12 @@ const LAUNCHERS = {
 };
 
 const appOf = (project) => Number(readFileSync(join(project.cwd, "app.txt"), "utf8"));
+/** Waits for a look since the process left the command's session. The record may hold an earlier one. */
 const seenAsMember = (project, pid) =>
-  eventually(() => project.record().members.find((member) => member.pid === pid));
+  eventually(() => {
+    const { members, server } = project.record();
+    return members.find((member) => member.pid === pid && member.session !== server.pid);
+  });
 const lineOf = (pid) => readProcessTable().argumentsOf(pid).join(" ");
 
 for (const [name, [command, line]] of Object.entries(LAUNCHERS)) {
