@@ -22,7 +22,7 @@ export {
   detectWith,
   isAiAgent,
 } from "./src/core/detect.ts";
-export { AGENTS } from "./src/core/agents.ts";
+export { AGENTS } from "./src/core/catalogue.ts";
 export type {
   Agent,
   AgentInfo,
@@ -33,4 +33,4 @@ export type {
   McpClient,
   Signal,
 } from "./src/core/types.ts";
-export type { Env } from "./src/system/variables.ts";
+export type { Env } from "./src/system/runtime.ts";

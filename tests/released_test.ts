@@ -10,6 +10,15 @@ import config from "../deno.json" with { type: "json" };
 import first from "./fixtures/released/surface.json" with { type: "json" };
 import second from "./fixtures/released/surface_a38fc6d.json" with { type: "json" };
 
+const CHANGELOG = Deno.readTextFileSync(fromRoot("CHANGELOG.md"));
+/** What was released and has gone. The changelog gives the upgrade step for each. */
+const REMOVED = ["--processes"];
+const isKept = ({ args }) => !REMOVED.some((name) => args.includes(name));
+
+Deno.test("the changelog names all that was removed", () => {
+  assertEquals(REMOVED.filter((name) => !CHANGELOG.includes(`\`${name}\``)), []);
+});
+
 for (const released of [first, second]) {
   Deno.test(`every entry point has the exports of ${released.commit}`, async () => {
     for (const [entry, exports] of Object.entries(released.exports)) {
@@ -34,7 +43,7 @@ for (const released of [first, second]) {
     `every command line of ${released.commit} keeps its status and JSON keys`,
     async (dir) => {
       try {
-        for (const command of released.commands) {
+        for (const command of released.commands.filter(isKept)) {
           const { status, shape, errorCode } = await outcomeOf(NODE.cli, command, dir);
           assertEquals([status, errorCode], [command.status, command.errorCode], command.args);
           assertEquals(command.shape.filter((key) => !shape.includes(key)), [], command.args);

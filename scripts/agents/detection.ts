@@ -37,9 +37,9 @@ function hookCheck(plan: Plan, { id, host, hookEvents = [] }: Agent): Check {
   return check(delivered.join(", ") || null, hookEvents.join(", "));
 }
 
-/** The id from variables, the session id, the id under `-p`, the ancestors, the caller with its session id, and the hook. */
+/** The id from variables, the session id, the ancestors, the caller with its session id, and the hook. */
 export function judge(plan: Plan, agents: Agent[]): (Check | undefined)[] {
-  const { answer, withProcesses, explained, caller } = readResult(plan, "shell") ?? {};
+  const { answer, explained, caller } = readResult(plan, "shell") ?? {};
   const nearestFirst = agents.toReversed();
   const inner = nearestFirst[0] as Agent;
   const ids = nearestFirst.map(({ id }) => id);
@@ -49,7 +49,6 @@ export function judge(plan: Plan, agents: Agent[]): (Check | undefined)[] {
     named.isUnmarked ? check(answer?.id, null, named.id) : check(answer?.id, ...ids),
     // Without a marker there is no answer to hold a session id.
     sessionCheck(plan, answer?.id || !named.isUnmarked ? named : undefined, answer?.session_id),
-    check(withProcesses?.id, ...ids),
     check(
       explained?.ancestors.map(({ id }) => id).join(" < ") || null,
       inner.hasNoProcess ? null : ids.join(" < "),
@@ -66,7 +65,6 @@ const NESTED_PAIRS = [["claude-code", "github-copilot"], ["pi", "claude-code"]];
 export const DETECTION_COLUMNS = [
   "Variables",
   "Session id",
-  "With -p",
   "Ancestors",
   "Caller",
   "Its session id",

@@ -1,6 +1,7 @@
 // Agents that are hard to see: from an MCP server, and from inside a sandbox.
 
 import { shellLine } from "../support/project.ts";
+import type { Plan } from "./drive.ts";
 import { type Check, check, readResult, type Scenario } from "./lab.ts";
 
 export const MCP_COLUMNS = [
@@ -51,6 +52,11 @@ export const MCP_SCENARIOS: Scenario[] = [
 
 export const HIDDEN_COLUMNS = ["First process", "Ancestors", "Caller", "Surface"];
 
+function judgeHidden(plan: Plan, ancestor: string | null, id: string): (Check | undefined)[] {
+  const { explained, caller } = readResult(plan, "shell") ?? {};
+  return [undefined, check(explained?.ancestors[0]?.id, ancestor), check(caller?.id, id)];
+}
+
 export const HIDDEN_SCENARIOS: Scenario[] = [{
   name: "claude-code with its sandbox on",
   agents: ["claude-code"],
@@ -70,4 +76,25 @@ export const HIDDEN_SCENARIOS: Scenario[] = [{
   },
   recorded: () => ["shell"],
   fixture: () => ({ expect: { id: "claude-code", ancestors: [], caller: "claude-code" } }),
+}, {
+  name: "a script that claude-code detached",
+  agents: ["claude-code"],
+  script: ({ probe, results }) => ({
+    steps: [`setsid -f ${shellLine(["node", probe, "shell", results])} > /dev/null 2>&1; sleep 3`],
+  }),
+  evidence: "shell",
+  judge: (plan) => judgeHidden(plan, null, "claude-code"),
+  recorded: () => ["shell"],
+  fixture: () => ({ expect: { id: "claude-code", ancestors: [], caller: "claude-code" } }),
+}, {
+  name: "kimi-code gives its command a terminal",
+  agents: ["kimi-code"],
+  script: ({ probe, results }) => ({
+    steps: [
+      shellLine(["script", "-qec", shellLine(["node", probe, "shell", results]), "/dev/null"]),
+    ],
+  }),
+  evidence: "shell",
+  judge: (plan) => judgeHidden(plan, "kimi-code", "kimi-code"),
+  recorded: () => ["shell"],
 }];

@@ -47,7 +47,7 @@ export interface Seen {
     | { id: string | null; session_id: string | null; outer: string[]; surface: string | null }
     | null;
   canPrompt?: boolean;
-  withProcesses?: { id: string | null };
+  format?: string;
   explained?: { ancestors: { id: string }[] };
 
   clientInfo?: { name: string; version: string };

@@ -5,15 +5,16 @@ import { shellLine } from "../support/project.ts";
 import type { Plan, Script } from "./drive.ts";
 import { type Agent, type Check, check, readResult, type Scenario } from "./lab.ts";
 
-export const PERSON_COLUMNS = ["Variables", "Caller", "May prompt"];
+export const PERSON_COLUMNS = ["Variables", "Caller", "May prompt", "Format"];
 
-function judge(plan: Plan, [agent]: Agent[], result = "person"): Check[] {
-  const { answer, caller, canPrompt } = readResult(plan, result) ?? {};
+function judge(plan: Plan, [agent]: Agent[], result = "person", mayPrompt = "yes"): Check[] {
+  const { answer, caller, canPrompt, format } = readResult(plan, result) ?? {};
   // Unless the variables show the agent, there was nothing to get wrong.
   return [
     check(answer?.id, agent?.id ?? null),
     check(caller?.id, null),
-    check(canPrompt ? "yes" : "no", "yes"),
+    check(canPrompt ? "yes" : "no", mayPrompt),
+    check(format, "text"),
   ];
 }
 
@@ -63,14 +64,50 @@ function inEditor(opener: string | undefined, result: "person" | "task"): Scenar
   };
 }
 
+/** Ways to run a command with its stdin off the terminal. */
+const OFF_TERMINAL = {
+  "a pipe": (command: string) => `true | ${command}`,
+  make: (command: string) => `printf 'all:\\n\\t%s\\n' '${command}' | make -f -`,
+  "a git hook": (command: string) =>
+    `echo '${command}' > .git/hooks/pre-commit && chmod +x .git/hooks/pre-commit && ` +
+    "git -c user.name=a -c user.email=a@example.com commit --allow-empty -m a",
+};
+
+/** A person types in a new window of a tmux server that an agent started before it exited. */
+function inTmux(agent: string, way?: keyof typeof OFF_TERMINAL): Scenario {
+  return {
+    name: `${way ? `${way} in ` : ""}a new window of a tmux server that ${agent} started`,
+    agents: [agent],
+    script({ probe, results }): Script {
+      const command = shellLine(["node", probe, "person", results]);
+      return {
+        steps: ["tmux -L lab new-session -d"],
+        after: `tmux -L lab new-window
+        tmux -L lab send-keys ${shellLine([way ? OFF_TERMINAL[way](command) : command])} Enter
+        ${waitFor(results)}`,
+      };
+    },
+    evidence: "person",
+    judge: (plan, agents) => judge(plan, agents, "person", way ? "no" : "yes"),
+    recorded: () => ["person"],
+  };
+}
+
 export const PERSON_SCENARIOS: Scenario[] = [
+  inTmux("claude-code"),
+  inTmux("gemini-cli"),
+  inTmux("claude-code", "a pipe"),
+  inTmux("claude-code", "make"),
+  inTmux("claude-code", "a git hook"),
   {
-    name: "a new window of a tmux server that claude-code started",
-    agents: ["claude-code"],
+    name: "a shell in vim, opened from pi's prompt",
+    agents: ["pi"],
     script: ({ probe, results }) => ({
-      steps: ["tmux -L lab new-session -d"],
-      after: `tmux -L lab new-window
-      tmux -L lab send-keys ${shellLine([shellLine(["node", probe, "person", results])])} Enter
+      steps: [],
+      instead: `EDITOR=vim tmux -L lab new-session -d 'pi --provider mock --model mock'
+      for keys in C-g ':terminal' Enter ${
+        shellLine([shellLine(["node", probe, "person", results])])
+      } Enter; do sleep 3; tmux -L lab send-keys "$keys"; done
       ${waitFor(results)}`,
     }),
     evidence: "person",

@@ -21,13 +21,17 @@ function ask(...args) {
 if (kind === "shell") {
   save(folder, "shell", {
     answer: ask(),
-    withProcesses: ask("-p"),
     explained: ask("explain"),
     caller: ask("--caller"),
   });
 } else if (kind === "person" || kind === "task") {
-  const { canPrompt } = await import("is-ai-agent/output");
-  save(folder, kind, { answer: ask(), caller: ask("--caller"), canPrompt: canPrompt() });
+  const { canPrompt, resolveMode } = await import("is-ai-agent/output");
+  save(folder, kind, {
+    answer: ask(),
+    caller: ask("--caller"),
+    canPrompt: canPrompt(),
+    format: resolveMode().format,
+  });
 } else {
   const { runHook } = await import("is-ai-agent/hooks");
   await runHook({ plugin: "probe" }, ({ host, event, prompt, input }) => {

@@ -45,9 +45,11 @@ function importSampler(
   { code: before, hasAgent }: Start,
   { specifier, env }: { specifier: string; env?: Record<string, string> } = { specifier: name },
 ): () => Promise<number> {
+  // Deno loads a literal specifier's modules before the script starts, and so before the timer.
   const code = `${before}
+    const specifier = "${specifier}";
     const start = performance.now();
-    const m = await import("${specifier}");
+    const m = await import(specifier);
     const answer = ${CALLS[name]};
     console.log(JSON.stringify([performance.now() - start, answer]));`;
   const argv = [...runtime, writeFile(bench.dir, `import/${name}.js`, code)];

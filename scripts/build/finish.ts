@@ -4,7 +4,7 @@ import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { basename, join } from "node:path";
 import { build, type BuildOptions, type OutputChunk, type Plugin } from "rolldown";
 import { dts } from "rolldown-plugin-dts";
-import * as catalogue from "../../src/core/catalogue.ts";
+import { CATALOGUE } from "../../src/core/catalogue.ts";
 import { FALLBACK_LOADER } from "../../src/system/runtime.ts";
 import { writeFile } from "../support/project.ts";
 import manifest from "../../package.json" with { type: "json" };
@@ -26,23 +26,21 @@ const SHARED_FILES = [
   {
     name: "core",
     test:
-      /src[\\/](core[\\/](?!agents|carry)|util[\\/]|cli[\\/](answer|args|version)\.|system[\\/](builtins|runtime|self|stdio|variables)\.)/,
+      /src[\\/](core[\\/](?!carry)|util[\\/]|cli[\\/](answer|args|version)\.|system[\\/](builtins|runtime|self|stdio)\.)/,
   },
   { name: "ancestors", test: /src[\\/]ancestors[\\/]/ },
 ];
 
 const ENTRIES = Object.values(manifest.exports).filter((entry) => typeof entry !== "string");
 
-/** Writes the catalogue's tables as JSON, a row a line. Bun reads that 0.5 ms faster than a literal. */
+/** Writes the catalogue as JSON, an agent a line. Bun reads that 0.5 ms faster than a literal. */
 const CATALOGUE_AS_JSON: Plugin = {
   name: "catalogue-as-json",
-  load(id): string | undefined {
+  transform(code, id): string | undefined {
     if (!/core[\\/]catalogue\.js$/.test(id)) return undefined;
-    return Object.entries(catalogue).map(([name, rows]) => {
-      const json = `[\n${rows.map((row) => JSON.stringify(row)).join(",\n")}\n]`;
-      const literal = `\`${json.replace(/[\\`$]/g, "\\$&")}\``;
-      return `export const ${name} = /* @__PURE__ */ JSON.parse(${literal});`;
-    }).join("\n");
+    const json = `[\n${CATALOGUE.map((row) => JSON.stringify(row)).join(",\n")}\n]`;
+    const parsed = `/* @__PURE__ */ JSON.parse(\`${json.replace(/[\\`$]/g, "\\$&")}\`);`;
+    return code.replace(/(?<=^export const CATALOGUE = )[^]*?^\];/m, () => parsed);
   },
 };
 

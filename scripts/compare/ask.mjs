@@ -8,7 +8,7 @@ const { env, ancestors = [], terminal = false } = JSON.parse(readFileSync(0, "ut
 Object.assign(process.env, env);
 
 const { detect } = await import("is-ai-agent");
-const { detectAncestors, detectCaller } = await import("is-ai-agent/ancestors");
+const { detectCaller } = await import("is-ai-agent/ancestors");
 const vibing = await import("am-i-vibing");
 const stdEnv = await import("std-env");
 const vercel = await (await import("@vercel/detect-agent")).determineAgent();
@@ -29,7 +29,6 @@ console.log(JSON.stringify({
     "@vercel/detect-agent": vercel.isAgent ? vercel.agent.name : null,
   },
   "variables and process tree": {
-    "is-ai-agent": (detect() ?? detectAncestors({ ancestors })[0])?.id ?? null,
     "am-i-vibing": askVibing(true),
   },
   "those and the terminal": {

@@ -45,7 +45,7 @@ async function askAll(
 /** The recordings that captures.json has no match for: from VS Code, a sandbox, an MCP server or a person. */
 const indirect = recorded.filter(({ name, surface }) =>
   surface === "mcp" || surface === "person" ||
-  (surface === "shell-tool" && /^vscode|sandbox/.test(name))
+  (surface === "shell-tool" && /^vscode|sandbox|detached|a terminal/.test(name))
 );
 
 await withTempDir(async (dir) => {

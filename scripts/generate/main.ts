@@ -1,7 +1,8 @@
 // Writes what derives from the tables in src/. With --check, fails if any of it is stale.
 
 import { conditionText } from "../../src/cli/conditions.ts";
-import { CATALOGUE, MCP_CLIENTS, PLACES } from "../../src/core/catalogue.ts";
+import { traitsOf } from "../../src/ancestors/traits.ts";
+import { CATALOGUE, mcpClients, places } from "../../src/core/catalogue.ts";
 import { PEER_IDS } from "../compare/peer_ids.ts";
 import { code, formatted, markdownTable, withSection } from "../support/markdown.ts";
 import { fromRoot } from "../support/project.ts";
@@ -17,13 +18,17 @@ function agentsTable(): string {
       code(...agent.aliases ?? []),
       [
         ...(agent.markers ?? []).map((marker) =>
-          `${code(conditionText(marker))} (${marker.evidence}${marker.weak ? ", weak" : ""})`
+          `${code(conditionText(marker))} (${marker.evidence}${
+            traitsOf(agent.id).weakMarkers?.includes(marker.variable) ? ", weak" : ""
+          })`
         ),
         ...agent.file ? [`the file ${code(agent.file)}`] : [],
       ].join("<br>"),
       code(...agent.sessionVariables ?? []),
-      code(...agent.programs ?? []),
-      code(...agent.packages ?? []),
+      (agent.programs ?? []).map((name) =>
+        `${code(name)}${name === traitsOf(agent.id).sharedName?.name ? " (shared)" : ""}`
+      ).join(", "),
+      code(...traitsOf(agent.id).packages ?? []),
     ]),
   );
 }
@@ -31,14 +36,14 @@ function agentsTable(): string {
 function placesTable(): string {
   return markdownTable(
     ["Id", "Type", "Marker"],
-    PLACES.map((place) => [code(place.id), place.type, code(conditionText(place))]),
+    places().map((place) => [code(place.id), place.type, code(conditionText(place))]),
   );
 }
 
 function mcpClientsTable(): string {
   return markdownTable(
     ["Name in the handshake", "Id", "Gives its version", "Evidence"],
-    MCP_CLIENTS.map((
+    mcpClients().map((
       { name, id, hasOtherVersion, evidence },
     ) => [code(name), code(id), hasOtherVersion ? "no" : "yes", evidence]),
   );

@@ -1,11 +1,13 @@
 // The names that are written out from the catalogue. JSR refuses an AgentId type that is derived from
 // the catalogue's value, and collecting the variables at import would cost Bun 0.5 ms.
 
-import { CATALOGUE, OTHER_CI_VARIABLES, PLACES } from "../../src/core/catalogue.ts";
+import { ALL_TRAITS } from "../../src/ancestors/traits.ts";
+import { CATALOGUE, places } from "../../src/core/catalogue.ts";
 import { NAME_VARIABLES, OVERRIDE } from "../../src/core/engine.ts";
 import type { Condition } from "../../src/core/types.ts";
+import { CI_VARIABLES } from "../../src/output/can_prompt.ts";
 
-const OUTPUT_VARIABLES = ["CI", ...OTHER_CI_VARIABLES, "FORCE_COLOR", "NO_COLOR", "TERM"];
+const OUTPUT_VARIABLES = [...CI_VARIABLES, "FORCE_COLOR", "NO_COLOR", "TERM"];
 
 function variablesOf({ variable, and = [] }: Condition): string[] {
   return [variable, ...and.flatMap(variablesOf)];
@@ -14,14 +16,15 @@ function variablesOf({ variable, and = [] }: Condition): string[] {
 function allVariables(): string[] {
   const named = CATALOGUE.flatMap((entry) => [
     ...entry.sessionVariables ?? [],
-    ...[...entry.markers ?? [], entry.becomes ?? [], entry.personSign ?? []].flat().flatMap(
-      variablesOf,
-    ),
-    ...[entry.pidVariable, entry.versionVariable, entry.attendedVariable, entry.surfaceVariable]
+    ...[...entry.markers ?? [], entry.becomes ?? []].flat().flatMap(variablesOf),
+  ]).concat(ALL_TRAITS.flatMap(([, traits]) => [
+    ...traits.alsoSets ?? [],
+    ...traits.personSign ? variablesOf(traits.personSign) : [],
+    ...[traits.pidVariable, traits.versionVariable, traits.attendedVariable, traits.surfaceVariable]
       .flatMap((name) => name ?? []),
-  ]);
+  ]));
   const others = [OVERRIDE, ...NAME_VARIABLES, "TRACEPARENT", ...OUTPUT_VARIABLES];
-  return [...new Set([...others, ...named, ...PLACES.flatMap(variablesOf)])].sort();
+  return [...new Set([...others, ...named, ...places().flatMap(variablesOf)])].sort();
 }
 
 /** The text of generated_ids.ts. */

@@ -53,7 +53,7 @@ await check("the logger", () => {
     createLogger().error(new Error("é"), { asks: canPrompt() });`;
   const { message, error, asks } = JSON.parse(script(code, { env }).stderr);
   equal([message, error.file, asks], ["é", resolve("script.mjs"), false]);
-  match(script(code).stderr, /Z error é asks=false/);
+  match(script(code, { env: { IS_AI_AGENT: "0" } }).stderr, /Z error é asks=false/);
 });
 
 if (process.platform !== "win32") {

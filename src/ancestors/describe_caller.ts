@@ -1,11 +1,8 @@
 // What an agent's variables say about it, once it is known to be the caller.
 
-import { SURFACES } from "../core/catalogue.ts";
-import type { CatalogueEntry } from "../core/catalogue_entry.ts";
 import {
   agentNamed,
   describeAgent,
-  entryFor,
   fitsPattern,
   isFalse,
   isTrue,
@@ -13,9 +10,10 @@ import {
 } from "../core/engine.ts";
 import type { AgentId } from "../core/generated_ids.ts";
 import type { Agent, Answer, Signal, Surface } from "../core/types.ts";
-import type { ReadVariable } from "../system/variables.ts";
+import type { ReadVariable } from "../system/runtime.ts";
 import type { Tree } from "../system/walk.ts";
 import { type Ancestor, namedPid } from "./identify.ts";
+import { SURFACES, type Traits, traitsOf } from "./traits.ts";
 
 /** The agent that is really running this command. */
 export interface Caller extends Omit<Agent, "signal"> {
@@ -45,7 +43,8 @@ function isVersion(text: string): boolean {
     .test(text);
 }
 
-function versionOf({ id, versionVariable }: CatalogueEntry, read: ReadVariable): string | null {
+function versionOf(id: AgentId, read: ReadVariable): string | null {
+  const { versionVariable } = traitsOf(id);
   const value = versionVariable && read(versionVariable)?.trim();
   if (!value) return null;
   if (!NAME_VARIABLES.includes(versionVariable)) return isVersion(value) ? value : null;
@@ -55,16 +54,16 @@ function versionOf({ id, versionVariable }: CatalogueEntry, read: ReadVariable):
   return version || null;
 }
 
-function attendanceOf({ attendedVariable }: CatalogueEntry, read: ReadVariable): boolean | null {
+function attendanceOf({ attendedVariable }: Traits, read: ReadVariable): boolean | null {
   const value = attendedVariable && read(attendedVariable);
   return isTrue(value) || (isFalse(value) ? false : null);
 }
 
-function surfaceOf(entry: CatalogueEntry, { signal }: Choice, read: ReadVariable): Surface | null {
-  const value = entry.surfaceVariable && read(entry.surfaceVariable)?.trim();
+function surfaceOf(traits: Traits, { signal }: Choice, read: ReadVariable): Surface | null {
+  const value = traits.surfaceVariable && read(traits.surfaceVariable)?.trim();
   // An unset variable says something only if the agent's own variables reached us at all.
   if (!value) {
-    return (signal.type === "env" && signal.name !== "AI_AGENT" && entry.surfaceWhenUnset) || null;
+    return (signal.type === "env" && signal.name !== "AI_AGENT" && traits.surfaceWhenUnset) || null;
   }
   const name = value.toLowerCase().replaceAll(" ", "-").replaceAll("_", "-");
   return SURFACES.find(([, patterns]) => patterns.some((pattern) => fitsPattern(name, pattern)))
@@ -72,21 +71,21 @@ function surfaceOf(entry: CatalogueEntry, { signal }: Choice, read: ReadVariable
 }
 
 /** Git Bash leaves a gap in the chain of parents. The agent's own variable still gives its pid. */
-function pidAboveGap(entry: CatalogueEntry, tree: Tree, read: ReadVariable): number | null {
-  const pid = namedPid(entry, read);
+function pidAboveGap(traits: Traits, tree: Tree, read: ReadVariable): number | null {
+  const pid = namedPid(traits, read);
   return pid && tree.mayBeAboveGap?.(pid) ? pid : null;
 }
 
 /** The full answer for the agent that was chosen. */
 export function describeCaller(choice: Choice, tree: Tree, read: ReadVariable): Caller {
-  const entry = entryFor(choice.id) ?? { id: choice.id, name: "" };
+  const traits = traitsOf(choice.id);
   const [own, ...outer] = choice.chain ?? [];
   return {
     ...describeAgent(choice, read),
-    pid: own ? own.pid : pidAboveGap(entry, tree, read),
-    version: versionOf(entry, read),
-    attended: attendanceOf(entry, read),
+    pid: own ? own.pid : pidAboveGap(traits, tree, read),
+    version: versionOf(choice.id, read),
+    attended: attendanceOf(traits, read),
     outer: outer.map(({ id }) => id),
-    surface: surfaceOf(entry, choice, read),
+    surface: surfaceOf(traits, choice, read),
   };
 }

@@ -1,6 +1,6 @@
 import type { DetectOptions } from "../core/types.ts";
 import { isTerminal } from "../system/stdio.ts";
-import { type Tree, walkProcessTree } from "../system/walk.ts";
+import { isWalkSlow, type Tree, walkProcessTree } from "../system/walk.ts";
 import { attempt } from "../util/errors.ts";
 import type { Caller } from "./describe_caller.ts";
 import type { AncestorOptions } from "./detect_ancestors.ts";
@@ -13,13 +13,35 @@ export interface CallerOptions extends DetectOptions, AncestorOptions {
   terminal?: boolean | undefined;
 }
 
-/** The caller and what was set aside. A tree that has been read already can be passed as `liveTree`. */
-export function findCaller(options: CallerOptions | undefined, liveTree?: Tree): Verdict {
+const UNREAD: Tree = { processes: [], isWhole: false };
+
+/** A terminal on any stream suggests a person, who must not wait for ps or PowerShell. */
+function liveTree(isMarked: boolean): Tree {
+  const isSpared = !isMarked && isWalkSlow() &&
+    (["stdin", "stdout", "stderr"] as const).some(isTerminal);
+  return isSpared ? UNREAD : walkProcessTree();
+}
+
+/** The caller and what was set aside. Whoever has read the tree already passes it in `readTree`. */
+export function findCaller(
+  options: CallerOptions | undefined,
+  readTree: (isMarked: boolean) => Tree = liveTree,
+): Verdict {
   const { env, ancestors, terminal } = options ?? {};
   return judgeCaller(options, {
     hasTerminal: () => terminal ?? (!env && isTerminal("stdin")),
-    readTree: () => env || ancestors ? givenTree(ancestors) : liveTree ?? walkProcessTree(),
+    readTree: env || ancestors ? () => givenTree(ancestors) : readTree,
   });
+}
+
+/**
+ * The caller, for code that runs at every start of a tool. With no marker it never starts ps or
+ * PowerShell, since a person's command may have no terminal either.
+ */
+export function callerAtStartUp(): Caller | null {
+  const readTree = (isMarked: boolean): Tree =>
+    !isMarked && isWalkSlow() ? UNREAD : walkProcessTree();
+  return attempt(() => findCaller(undefined, readTree).caller) ?? null;
 }
 
 /**

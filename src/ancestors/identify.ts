@@ -1,11 +1,12 @@
 // Tells which processes are which agents.
 
 import { CATALOGUE } from "../core/catalogue.ts";
-import type { CatalogueEntry } from "../core/catalogue_entry.ts";
+import { displayName, entryFor } from "../core/engine.ts";
 import type { AgentId } from "../core/generated_ids.ts";
-import type { ReadVariable } from "../system/variables.ts";
+import type { ReadVariable } from "../system/runtime.ts";
 import type { Tree, TreeProcess } from "../system/walk.ts";
 import { type Launch, launchOf } from "./launch.ts";
+import { ALL_TRAITS, type Traits, traitsOf } from "./traits.ts";
 
 /** An agent above this process. */
 export interface Ancestor {
@@ -26,64 +27,100 @@ function isInFolder(path: string, pattern: string): boolean {
   return folder.endsWith(`/${isAny ? pattern.slice(0, -2) : pattern}`);
 }
 
-const WITH_FOLDERS = CATALOGUE.filter(({ programFolders }) => programFolders);
-const WITH_PID = CATALOGUE.filter(({ pidVariable }) => pidVariable);
-
-function entryByFolder(
-  { name, path }: Launch,
-  argv: readonly string[],
-): CatalogueEntry | undefined {
-  for (const entry of WITH_FOLDERS) {
-    const paths = name && name === entry.launcher
-      ? argv.map((arg) => arg.replaceAll("\\", "/"))
-      : [path];
-    for (const folder of entry.programFolders ?? []) {
-      if (paths.some((each) => isInFolder(each, folder))) return entry;
-    }
-  }
-  return undefined;
+/** One process of an agent. */
+export interface AgentProcess extends Ancestor {
+  /** Its place in the tree, where 0 is our parent. */
+  index: number;
+  /** Only its name shows the agent, and other software has that name too. */
+  isDoubtful: boolean;
 }
 
-function entryLaunched(launch: Launch, argv: readonly string[]): CatalogueEntry | undefined {
+const WITH_FOLDERS = ALL_TRAITS.filter(([, { programFolders }]) => programFolders);
+const WITH_PID = ALL_TRAITS.filter(([, { pidVariable }]) => pidVariable);
+
+function agentByFolder({ name, path }: Launch, argv: readonly string[]): AgentId | undefined {
+  return WITH_FOLDERS.find(([, { launcher, programFolders = [] }]) => {
+    const paths = name && name === launcher ? argv.map((arg) => arg.replaceAll("\\", "/")) : [path];
+    return programFolders.some((folder) => paths.some((each) => isInFolder(each, folder)));
+  })?.[0];
+}
+
+/**
+ * A title is cut to the length of the command line that it replaces, so `kimi-code` can become
+ * `kimi-co`. The cut must come after a dash, since `cursor` and `mastra` are programs of their own.
+ */
+function agentByCutTitle([title = "", ...args]: readonly string[]): AgentId | undefined {
+  if (args.length > 0 || !title.includes("-")) return undefined;
+  const agents = CATALOGUE.filter(({ programs }) => programs?.some((it) => it.startsWith(title)));
+  return agents.length === 1 ? agents[0]?.id : undefined;
+}
+
+function agentLaunched(launch: Launch, argv: readonly string[]): AgentId | undefined {
   const { name = "", path, packages } = launch;
   for (const each of packages) {
-    const entry = CATALOGUE.find((entry) => entry.packages?.includes(each));
-    if (entry) return entry;
+    const owner = ALL_TRAITS.find(([, traits]) => traits.packages?.includes(each));
+    if (owner) return owner[0];
   }
-  const entry = CATALOGUE.find(({ programs }) => programs?.includes(name)) ??
-    entryByFolder(launch, argv);
-  if (entry?.desktopAppFolder && isInFolder(path, entry.desktopAppFolder)) return undefined;
+  const id = CATALOGUE.find(({ programs }) => programs?.includes(name))?.id ??
+    agentByFolder(launch, argv) ?? agentByCutTitle(argv);
+  const { desktopAppFolder, packages: own } = id ? traitsOf(id) : {};
+  if (desktopAppFolder && isInFolder(path, desktopAppFolder)) return undefined;
   // Another package's command of the same name is not the agent.
-  return entry?.packages && packages.length > 0 ? undefined : entry;
+  return own && packages.length > 0 ? undefined : id;
+}
+
+function isDoubtful(traits: Traits, launch: Launch, { argv, followLink }: TreeProcess): boolean {
+  const { sharedName, packages = [] } = traits;
+  if (!sharedName || sharedName.name !== launch.name) return false;
+  if (sharedName.subcommands?.includes(launch.args[0] ?? "")) return false;
+  // Python's own path shows the environment that the script was installed in.
+  const paths = [launch.path, followLink?.(launch.path), argv[0]].join("\n").replaceAll("\\", "/");
+  // A native program is in a package for its platform, such as `@github/copilot-linux-x64`.
+  return !packages.some((name) => paths.includes(`node_modules/${name}`)) &&
+    !launch.packages.some((name) => packages.includes(name)) &&
+    !sharedName.folders?.some((folder) => paths.includes(`/${folder}/`));
 }
 
 /** The pid that an agent's own variable gives. */
-export function namedPid({ pidVariable }: CatalogueEntry, read: ReadVariable): number | undefined {
+export function namedPid({ pidVariable }: Traits, read: ReadVariable): number | undefined {
   const value = pidVariable && read(pidVariable)?.trim();
   return value && String(Number.parseInt(value)) === value ? Number(value) : undefined;
 }
 
-/**
- * The agents among these processes, with neighbours of one agent merged. With `read` given, a process
- * that an agent's pid variable names is that agent too.
- */
-export function identifyAncestors(
+/** The processes that are agents. With `read` given, so is one that an agent's pid variable names. */
+export function agentProcesses(
   processes: readonly TreeProcess[],
   read?: ReadVariable,
-): Ancestor[] {
-  const ancestors: Ancestor[] = [];
-  const withPid = new Map(WITH_PID.map((entry) => [read && namedPid(entry, read), entry]));
-  for (const process of processes) {
+): AgentProcess[] {
+  const byPid = new Map(WITH_PID.map(([id, traits]) => [read && namedPid(traits, read), id]));
+  return processes.flatMap((process, index) => {
+    const { pid, argv } = process;
     const launch = launchOf(process);
-    const entry = (launch && entryLaunched(launch, process.argv)) ??
-      (process.pid ? withPid.get(process.pid) : undefined);
-    if (!entry || entry.id === ancestors.at(-1)?.id) continue;
-    // The name is always a word from the catalogue, since a process's arguments can hold secrets.
-    const names = [...entry.programs ?? [], ...entry.packages ?? [], entry.id];
-    const program = names.find((name) => name === launch?.name) ?? names[0] ?? "";
-    ancestors.push({ id: entry.id, name: entry.name, pid: process.pid, program });
-  }
-  return ancestors;
+    const id = (launch && agentLaunched(launch, argv)) ?? (pid ? byPid.get(pid) : undefined);
+    if (!id) return [];
+    const traits = traitsOf(id);
+    // The name is always a word from our tables, since a process's arguments can hold secrets.
+    const names = [...entryFor(id)?.programs ?? [], ...traits.packages ?? [], id];
+    return {
+      id,
+      name: displayName(id),
+      pid,
+      program: names.find((name) => name === launch?.name) ?? names[0] ?? "",
+      index,
+      isDoubtful: !!launch && isDoubtful(traits, launch, process),
+    };
+  });
+}
+
+/** Each agent once for a row of its processes, such as a launcher and the program that it starts. */
+export function mergeNeighbours(agents: readonly AgentProcess[]): Ancestor[] {
+  return agents.filter(({ id }, index) => id !== agents[index - 1]?.id)
+    .map(({ id, name, pid, program }) => ({ id, name, pid, program }));
+}
+
+/** The agents among these processes, by their names and packages alone. */
+export function identifyAncestors(processes: readonly TreeProcess[]): Ancestor[] {
+  return mergeNeighbours(agentProcesses(processes));
 }
 
 /** Argument lists that were passed in, as a whole tree. Anything but a list of strings is left out. */

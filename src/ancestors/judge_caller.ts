@@ -1,7 +1,5 @@
 // Chooses the caller, by weighing the variables against the process tree and the terminal.
 
-import { CATALOGUE } from "../core/catalogue.ts";
-import type { CatalogueEntry } from "../core/catalogue_entry.ts";
 import {
   entryFor,
   envSignal,
@@ -14,17 +12,20 @@ import {
 } from "../core/engine.ts";
 import type { AgentId } from "../core/generated_ids.ts";
 import type { Answer, DetectOptions } from "../core/types.ts";
-import { type ReadVariable, variableReader } from "../system/variables.ts";
+import { type ReadVariable, variableReader } from "../system/runtime.ts";
 import type { Tree } from "../system/walk.ts";
 import { type Caller, type Choice, describeCaller } from "./describe_caller.ts";
 import { hidesAgent } from "./enclosures.ts";
-import { type Ancestor, identifyAncestors } from "./identify.ts";
+import { type AgentProcess, agentProcesses, type Ancestor, mergeNeighbours } from "./identify.ts";
+import { isTypedIn, showsPerson } from "./person.ts";
 import { type Evidence, goneAgents, isStale, withoutStale } from "./stale.ts";
+import { ALL_TRAITS, traitsOf } from "./traits.ts";
 
 /** What is known besides the variables. Each is asked for only if it can change the answer. */
 export interface Surroundings {
   hasTerminal(): boolean;
-  readTree(): Tree;
+  /** `isMarked` says whether a variable shows an agent, which can make a slow look worth its time. */
+  readTree(isMarked: boolean): Tree;
 }
 
 /** A signal that does not show the caller, and why. */
@@ -52,18 +53,23 @@ function gatherEvidence(
   { hasTerminal, readTree }: Surroundings,
 ): Evidence {
   const found = all.filter(({ id }) => id !== "unknown");
-  // On a terminal only an agent that has a marker can win, so a person pays for no walk of the tree.
-  const tree = found.length === 0 && hasTerminal() ? { processes: [], isWhole: false } : readTree();
+  const tree = readTree(found.length > 0);
   // A sandbox numbers its processes afresh, so a pid from outside would name the wrong one.
   const readPid: ReadVariable = (name) =>
     read(name) && !hidesAgent(tree, [name]) ? read(name) : undefined;
-  const ancestors = identifyAncestors(tree.processes, readPid);
-  return { read, found, tree, ancestors, hasTerminal };
+  const isConfirmed = ({ id, isDoubtful }: AgentProcess): boolean =>
+    !isDoubtful || found.some((match) => match.id === id && !isWeak(match)) ||
+    !!entryFor(id)?.sessionVariables?.some((name) => read(name)?.trim());
+  const agents = agentProcesses(tree.processes, readPid).filter(isConfirmed);
+  // A person between us and the nearest agent is below all the others too.
+  const isPerson = showsPerson(tree.processes.slice(0, agents[0]?.index ?? 0), hasTerminal);
+  const [above, abovePerson] = isPerson ? [[], agents.map(({ id }) => id)] : [agents, []];
+  return { read, found, tree, above, abovePerson, hasTerminal };
 }
 
 function personSigns({ read, hasTerminal }: Evidence): PersonSigns {
   const signs = new Map<AgentId, string>();
-  for (const { id, personSign, setsMarkersOf } of CATALOGUE) {
+  for (const [id, { personSign, setsMarkersOf }] of ALL_TRAITS) {
     if (!personSign || !holds(personSign, read)) continue;
     if (personSign.needsTerminal && !hasTerminal()) continue;
     signs.set(id, personSign.variable);
@@ -74,40 +80,40 @@ function personSigns({ read, hasTerminal }: Evidence): PersonSigns {
 
 function isWeak({ id, signal }: Match): boolean {
   if (signal.type !== "env") return false;
-  const entry = entryFor(id);
-  if (signal.name === "AGENT") return !entry?.setsAgentName;
-  return isFalse(signal.value) ||
-    !!entry?.markers?.some(({ variable, weak }) => weak && variable === signal.name);
+  const { setsAgentName, weakMarkers = [] } = traitsOf(id);
+  if (signal.name === "AGENT") return !setsAgentName;
+  return isFalse(signal.value) || weakMarkers.includes(signal.name);
 }
 
 function discountFor(
   match: Match,
   signs: PersonSigns,
-  gone: readonly CatalogueEntry[],
+  gone: readonly AgentId[],
+  evidence: Evidence,
 ): Discount | undefined {
   const sign = signs.get(match.id);
   if (sign) return { ...match, reason: "person", sign };
   if (isWeak(match)) return { ...match, reason: "weak" };
-  return isStale(match, gone) ? { ...match, reason: "stale" } : undefined;
+  return isStale(match, gone, evidence) ? { ...match, reason: "stale" } : undefined;
 }
 
 function processMatch({ id, program }: Ancestor): Choice {
   return { id, signal: { type: "process", name: program } };
 }
 
-/** The nearest agent in the tree. On a terminal it needs a marker too, since `goose` or `pi` may be another program. */
+/** The nearest agent in the tree. Without its marker, a shell on a terminal below it may be a person's. */
 function nearestAgent(
-  above: Ancestor[],
+  agents: AgentProcess[],
   counted: Match[],
-  { found, hasTerminal }: Evidence,
+  { found, tree, hasTerminal }: Evidence,
 ): Choice | undefined {
-  const nearest = above.find(({ id }) =>
-    found.some((match) => match.id === id || match.id === entryFor(id)?.setsMarkersOf) ||
-    !hasTerminal()
+  const nearest = agents.find(({ id, index }) =>
+    found.some((match) => match.id === id || match.id === traitsOf(id).setsMarkersOf) ||
+    !(tree.processes.slice(0, index).some(isTypedIn) && hasTerminal())
   );
   if (!nearest) return undefined;
   const match = counted.find(({ id }) => id === nearest.id) ?? processMatch(nearest);
-  return { ...match, chain: above.slice(above.indexOf(nearest)) };
+  return { ...match, chain: mergeNeighbours(agents.slice(agents.indexOf(nearest))) };
 }
 
 /** The first agent, in the order of `detectAll()`, that has a signal which counts. */
@@ -116,8 +122,8 @@ function markedAgent(counted: Match[], { found }: Evidence): Choice | undefined 
 }
 
 /** An agent that we do not know, which `AI_AGENT`, `AGENT` or `IS_AI_AGENT` claims. */
-function unknownAgent(all: Match[], signs: PersonSigns, read: ReadVariable): Choice | undefined {
-  if (signs.size === 0 && all[0]?.id === "unknown") return all[0];
+function unknownAgent(all: Match[], isPerson: boolean, read: ReadVariable): Choice | undefined {
+  if (!isPerson && all[0]?.id === "unknown") return all[0];
   return isTrue(read(OVERRIDE)) ? { id: "unknown", signal: envSignal(OVERRIDE, read) } : undefined;
 }
 
@@ -130,22 +136,24 @@ export function judgeCaller(
   if (!options?.ignoreOverride && isFalse(read(OVERRIDE))) return { caller: null, discounts: [] };
   const all = matches(options, read);
   const evidence = gatherEvidence(all, read, surroundings);
-  const { found, ancestors, tree } = evidence;
+  const { found, above, abovePerson, tree } = evidence;
 
   const signs = personSigns(evidence);
   const gone = goneAgents(evidence);
-  const counted = found.filter((match) => !discountFor(match, signs, gone));
-  const above = ancestors.filter(({ id }) => !signs.has(id));
-  const choice = nearestAgent(above, counted, evidence) ?? markedAgent(counted, evidence) ??
-    unknownAgent(all, signs, read);
+  const counted = found.filter((match) => !discountFor(match, signs, gone, evidence));
+  const agents = above.filter(({ id }) => !signs.has(id));
+  const choice = nearestAgent(agents, counted, evidence) ?? markedAgent(counted, evidence) ??
+    unknownAgent(all, signs.size > 0 || abovePerson.length > 0, read);
 
-  const discounts = found.flatMap((match) => discountFor(match, signs, gone) ?? []);
-  for (const ancestor of ancestors) {
+  const discounts = found.flatMap((match) => discountFor(match, signs, gone, evidence) ?? []);
+  for (const ancestor of mergeNeighbours(above)) {
     const sign = signs.get(ancestor.id);
     if (sign) discounts.push({ ...processMatch(ancestor), reason: "person", sign });
   }
   return {
-    caller: choice ? describeCaller(choice, tree, withoutStale(read, gone)) : null,
+    caller: choice
+      ? describeCaller(choice, tree, withoutStale(read, [...gone, ...abovePerson]))
+      : null,
     discounts,
   };
 }

@@ -14,6 +14,8 @@ export interface Launch {
   path: string;
   /** The npm packages that the script is in, innermost first. */
   packages: string[];
+  /** The words after the program or the script. */
+  args: readonly string[];
 }
 
 interface Interpreter {
@@ -95,20 +97,23 @@ function packagesOf(path: string): string[] {
   }).reverse();
 }
 
-function scriptOf(interpreter: Interpreter, args: readonly string[]): string | undefined {
+/** The script or the module, and then its own arguments. Empty if there is none. */
+function scriptOf(interpreter: Interpreter, args: readonly string[]): string[] {
   let isTask = false;
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] ?? "";
-    if (interpreter.inlineFlags.includes(arg.split("=")[0] ?? "")) return undefined;
-    if (arg === interpreter.moduleFlag) return args[index + 1]?.split(".")[0];
+    if (interpreter.inlineFlags.includes(arg.split("=")[0] ?? "")) return [];
+    if (arg === interpreter.moduleFlag) {
+      return [args[index + 1]?.split(".")[0] ?? "", ...args.slice(index + 2)];
+    }
     if (interpreter.flagsWithValue.includes(arg)) index++;
     else if (interpreter.subcommands.includes(arg)) isTask = arg === interpreter.taskSubcommand;
     else if (!arg.startsWith("-")) {
       const path = arg.replaceAll("\\", "/");
-      return isTask && !path.includes("/") ? undefined : path;
+      return isTask && !path.includes("/") ? [] : [path, ...args.slice(index + 1)];
     }
   }
-  return undefined;
+  return [];
 }
 
 const LOOKS_LIKE_ARGUMENT = /^([-/~.]|\w+:)/;
@@ -146,18 +151,26 @@ export function programOf(
   return { path, name: nameOf(path) };
 }
 
+function interpreterNamed(name = ""): Interpreter | undefined {
+  const family = name.includes("ython") ? name.replace(/[\d.]{1,8}t?$/, "") : name;
+  return INTERPRETERS.find(({ names }) => names.includes(family));
+}
+
+/** Whether this is the name of a program that runs scripts, such as `node`. */
+export function isInterpreter(name: string | undefined): boolean {
+  return !!interpreterNamed(name);
+}
+
 /** What a process runs: its program or, for an interpreter, its script. */
 export function launchOf({ argv, followLink }: TreeProcess): Launch | undefined {
   const program = programOf({ argv, followLink });
-  const { name = "" } = program;
-  const family = name.includes("ython") ? name.replace(/[\d.]{1,8}t?$/, "") : name;
-  const interpreter = INTERPRETERS.find(({ names }) => names.includes(family));
-  if (!interpreter) return { ...program, packages: [] };
-  const path = scriptOf(interpreter, argv.slice(1));
+  const interpreter = interpreterNamed(program.name);
+  if (!interpreter) return { ...program, packages: [], args: argv.slice(1) };
+  const [path, ...args] = scriptOf(interpreter, argv.slice(1));
   if (!path) return undefined;
   const scriptName = nameOf(path);
   // npm installs a command as a link with no file ending, so we follow the link to find its
   // package.
   const target = (scriptName && followLink?.(path)) || path;
-  return { name: scriptName, path, packages: packagesOf(target) };
+  return { name: scriptName, path, packages: packagesOf(target), args };
 }

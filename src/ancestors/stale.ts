@@ -1,12 +1,13 @@
 // Finds the variables that have outlived the agent that set them.
 
-import type { CatalogueEntry } from "../core/catalogue_entry.ts";
 import { entryFor, type Match } from "../core/engine.ts";
-import type { ReadVariable } from "../system/variables.ts";
-import type { Tree } from "../system/walk.ts";
+import type { AgentId } from "../core/generated_ids.ts";
+import type { ReadVariable } from "../system/runtime.ts";
+import type { Tree, TreeProcess } from "../system/walk.ts";
 import { hidesAgent, isEditor } from "./enclosures.ts";
-import type { Ancestor } from "./identify.ts";
-import { isInteractiveShell } from "./shells.ts";
+import type { AgentProcess } from "./identify.ts";
+import { personsPlace } from "./person.ts";
+import { traitsOf } from "./traits.ts";
 
 /** All that is known about this process. */
 export interface Evidence {
@@ -14,7 +15,10 @@ export interface Evidence {
   /** The matches that name a known agent. */
   found: Match[];
   tree: Tree;
-  ancestors: Ancestor[];
+  /** The agents above us with no person in between, nearest first. */
+  above: AgentProcess[];
+  /** The agents that are alive, but above a person's editor. */
+  abovePerson: AgentId[];
   hasTerminal(): boolean;
 }
 
@@ -22,48 +26,59 @@ function variableOf({ signal }: Match): string {
   return signal.type === "env" ? signal.name : "";
 }
 
-function isFromOwnProcess({ hasOwnProcess = [] }: CatalogueEntry, variable: string): boolean {
+function isFromOwnProcess(id: AgentId, variable: string): boolean {
+  const { hasOwnProcess = [] } = traitsOf(id);
   return hasOwnProcess === true || hasOwnProcess.includes(variable);
 }
 
-/** With neither a pid nor a session id, a marker may have been typed by hand. */
-function wasSetByAgent(entry: CatalogueEntry, read: ReadVariable): boolean {
-  return [entry.pidVariable, ...entry.sessionVariables ?? []]
-    .some((name) => name && isFromOwnProcess(entry, name) && read(name)?.trim());
+/** A person may type one marker, but not a pid, a session id or a second variable. */
+function wasSetByAgent(id: AgentId, markers: readonly string[], read: ReadVariable): boolean {
+  const { pidVariable, versionVariable, attendedVariable, alsoSets = [] } = traitsOf(id);
+  const setAmong = (names: (string | undefined)[]): Set<unknown> =>
+    new Set(names.filter((name) => name && isFromOwnProcess(id, name) && read(name)?.trim()));
+  // A name in AI_AGENT is among the markers if it is this agent's.
+  const version = versionVariable === "AI_AGENT" ? undefined : versionVariable;
+  return setAmong([pidVariable, ...entryFor(id)?.sessionVariables ?? []]).size > 0 ||
+    setAmong([...markers, ...alsoSets, version, attendedVariable]).size > 1;
 }
 
-/** An editor, or a shell that someone types in, can last for days after the agent that started it. */
-function isInPersonsPlace({ tree, hasTerminal }: Evidence): boolean {
-  return tree.processes.some(isEditor) ||
-    (hasTerminal() && tree.processes.some(({ argv }) => isInteractiveShell(argv)));
+/**
+ * Whether a shell was started without these variables. They were then typed in it, or set by a live
+ * agent below it whose process we do not know. Finding PATH shows that its variables can be read.
+ */
+function startedWithout(place: TreeProcess, variables: readonly string[]): boolean {
+  const { hasVariable } = place;
+  return !isEditor(place) && !!hasVariable?.("PATH") && !variables.some(hasVariable);
+}
+
+function hasGone(id: AgentId, { found, read, tree }: Evidence): boolean {
+  const markers = found.filter((match) => match.id === id).map(variableOf);
+  const place = tree.isWhole && wasSetByAgent(id, markers, read) && personsPlace(tree.processes);
+  return !!place && !startedWithout(place, markers) && !hidesAgent(tree, markers);
 }
 
 /** The agents that left variables here, and have gone. */
-export function goneAgents(evidence: Evidence): CatalogueEntry[] {
-  const { found, read, tree, ancestors } = evidence;
-  const missing = found.flatMap(({ id }) => entryFor(id) ?? []).filter((entry) =>
-    !ancestors.some(({ id }) => id === entry.id) && wasSetByAgent(entry, read)
-  );
-  const isProven = missing.length > 0 && tree.isWhole && isInPersonsPlace(evidence);
-  return isProven
-    ? missing.filter(({ id }) =>
-      !hidesAgent(tree, found.filter((match) => match.id === id).map(variableOf))
-    )
-    : [];
-}
-
-/** Whether one of the agents that have gone left this match behind. */
-export function isStale(match: Match, gone: readonly CatalogueEntry[]): boolean {
-  return gone.some((entry) =>
-    (entry.id === match.id || entry.setsMarkersOf === match.id) &&
-    isFromOwnProcess(entry, variableOf(match))
+export function goneAgents(evidence: Evidence): AgentId[] {
+  return [...new Set(evidence.found.map(({ id }) => id))].filter((id) =>
+    !evidence.above.some((agent) => agent.id === id) && hasGone(id, evidence)
   );
 }
 
-/** A reader that leaves out what a process that has gone set, so that its editor's own agent does not report it. */
-export function withoutStale(read: ReadVariable, gone: readonly CatalogueEntry[]): ReadVariable {
-  const stale = gone.flatMap(({ hasOwnProcess = [] }) =>
-    hasOwnProcess === true ? [] : hasOwnProcess
-  );
+/** Whether this match was left behind by an agent that has gone, or by one that opened a person's editor. */
+export function isStale(match: Match, gone: readonly AgentId[], evidence: Evidence): boolean {
+  if (evidence.above.some(({ id }) => id === match.id)) return false;
+  const isSetBy = (id: AgentId): boolean =>
+    id === match.id || traitsOf(id).setsMarkersOf === match.id;
+  const isOwn = (id: AgentId): boolean => isFromOwnProcess(id, variableOf(match));
+  return gone.some((id) => isSetBy(id) && isOwn(id)) ||
+    evidence.abovePerson.some((id) => isSetBy(id) && (isOwn(id) || !traitsOf(id).hasOwnProcess));
+}
+
+/** A reader that leaves out what these agents' processes set, so that an editor's own agent does not report it. */
+export function withoutStale(read: ReadVariable, agents: readonly AgentId[]): ReadVariable {
+  const stale = agents.flatMap((id) => {
+    const { hasOwnProcess = [] } = traitsOf(id);
+    return hasOwnProcess === true ? [] : hasOwnProcess;
+  });
   return (name) => stale.includes(name) ? undefined : read(name);
 }

@@ -3,8 +3,7 @@
 import { builtin } from "../system/builtins.ts";
 import { isBelow } from "../system/paths.ts";
 import { homeFolder, realPath } from "../system/platform.ts";
-import { isPermitted, needsPermission } from "../system/runtime.ts";
-import { variableReader } from "../system/variables.ts";
+import { isPermitted, needsPermission, variableReader } from "../system/runtime.ts";
 import { requirePlainName } from "../util/checks.ts";
 import { attempt, errorCode, messageOf } from "../util/errors.ts";
 import { DEFAULT_NAME } from "../util/server_name.ts";

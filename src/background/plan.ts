@@ -7,7 +7,7 @@ import { builtin } from "../system/builtins.ts";
 import { thisMachine } from "../system/machine.ts";
 import { hasProcessGroups } from "../system/platform.ts";
 import { identify, readProcessTable } from "../system/processes.ts";
-import { variableReader } from "../system/variables.ts";
+import { variableReader } from "../system/runtime.ts";
 import { type TreeProcess, walkFrom } from "../system/walk.ts";
 import { attempt } from "../util/errors.ts";
 import { TAG } from "./belonging.ts";
@@ -65,7 +65,7 @@ export function planRun(options: RunOptions, project: string, name: string): Pla
   const needsTable = hasProcessGroups() || options.background || options.withAgent || isAiAgent();
   const table = needsTable ? attempt(readProcessTable) : undefined;
   const tree = table ? walkFrom(pid, table) : { processes: [], isWhole: false };
-  const { caller } = findCaller(undefined, tree);
+  const { caller } = findCaller(undefined, () => tree);
   const agentAt = tree.processes.findIndex((process) => process.pid === caller?.pid);
   const between = agentAt < 0 ? tree.processes : tree.processes.slice(0, agentAt);
   const isInner = isInsideRun(between, agentAt >= 0);

@@ -4,7 +4,7 @@
 import { launchOf, programOf } from "../ancestors/launch.ts";
 import { isInteractiveShell } from "../ancestors/shells.ts";
 import { hasWindows } from "../system/open_files.ts";
-import type { ReadVariable } from "../system/variables.ts";
+import type { ReadVariable } from "../system/runtime.ts";
 import type { TreeProcess } from "../system/walk.ts";
 
 /**

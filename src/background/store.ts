@@ -5,7 +5,7 @@
 import { builtin } from "../system/builtins.ts";
 import { createFile, replaceFile } from "../system/files.ts";
 import { userStateFolder } from "../system/platform.ts";
-import { variableReader } from "../system/variables.ts";
+import { variableReader } from "../system/runtime.ts";
 import { attempt, errorCode } from "../util/errors.ts";
 import { stateFolderError } from "./errors.ts";
 import { parseRecord, recordText, type ServerRecord } from "./record.ts";

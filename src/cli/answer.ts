@@ -4,9 +4,8 @@ import type { Caller } from "../ancestors/mod.ts";
 import { detect } from "../core/detect.ts";
 import { AGENT_ENV_VARS } from "../core/generated_ids.ts";
 import type { Answer } from "../core/types.ts";
-import { describeAgent, isFalse, OVERRIDE } from "../core/engine.ts";
-import { isPermitted, variablesDenied } from "../system/runtime.ts";
-import { variableReader } from "../system/variables.ts";
+import { isFalse, OVERRIDE } from "../core/engine.ts";
+import { isPermitted, variableReader, variablesDenied } from "../system/runtime.ts";
 import { displayValue, jsonLine } from "../util/text.ts";
 import type { Args } from "./args.ts";
 
@@ -20,20 +19,11 @@ export function deniedVariables(): string[] {
   return AGENT_ENV_VARS.filter((variable) => !isPermitted({ name: "env", variable }));
 }
 
-/**
- * The command's answer. With `--caller` it is the caller. Otherwise it is from `detect()`, or with
- * `-p` from the process tree if that finds nothing.
- */
-export async function findAnswer(args: Args): Promise<Answer | Caller | null> {
-  const { flags } = args;
+/** The command's answer: from `detect()`, or with `--caller` the caller. */
+export async function findAnswer({ flags }: Args): Promise<Answer | Caller | null> {
   const options = { ignoreOverride: flags.has("ignore-override") };
-  if (flags.has("caller")) return (await import("../ancestors/mod.ts")).detectCaller(options);
-  const agent = detect(options);
-  if (agent || !flags.has("processes") || isSwitchedOff(args)) return agent;
-  const [nearest] = (await import("../ancestors/mod.ts")).detectAncestors();
-  if (!nearest) return null;
-  const signal = { type: "process", name: nearest.program } as const;
-  return describeAgent({ id: nearest.id, signal }, variableReader());
+  if (!flags.has("caller")) return detect(options);
+  return (await import("../ancestors/mod.ts")).detectCaller(options);
 }
 
 /** Throws when "no agent" would only mean that we were not allowed to look. */

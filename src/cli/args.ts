@@ -4,12 +4,12 @@ import { displayValue } from "../util/text.ts";
 
 const SHORT_FLAGS: Record<string, string> = {
   o: "output",
-  p: "processes",
+  p: "caller",
   h: "help",
   V: "version",
 };
 const FLAGS_WITH_VALUE = ["output", "name", "port", "ttl", "timeout", "tail"];
-const DETECTION_FLAGS = ["processes", "caller", "ignore-override"];
+const DETECTION_FLAGS = ["caller", "ignore-override"];
 
 const COMMAND_FLAGS = {
   detect: DETECTION_FLAGS,

@@ -6,9 +6,8 @@ import { CATALOGUE } from "../core/catalogue.ts";
 import { classify, detect } from "../core/detect.ts";
 import { describeAgent, matches, OVERRIDE } from "../core/engine.ts";
 import type { Answer, Environment, Signal } from "../core/types.ts";
-import { isPermitted } from "../system/runtime.ts";
+import { isPermitted, variableReader } from "../system/runtime.ts";
 import { write } from "../system/stdio.ts";
-import { variableReader } from "../system/variables.ts";
 import { walkProcessTree } from "../system/walk.ts";
 import { jsonLine } from "../util/text.ts";
 import {
@@ -72,7 +71,7 @@ function explain(answer: Answer | null, args: Args): Explanation {
   );
   const options = { ignoreOverride: args.flags.has("ignore-override") };
   const [plain, environment, tree] = [detect(options), classify(options), walkProcessTree()];
-  const { caller, discounts } = findCaller(options, tree);
+  const { caller, discounts } = findCaller(options, () => tree);
   return {
     answer: answer && withSafeSignal(answer),
     plain: plain && withSafeSignal(plain),
@@ -110,7 +109,7 @@ function discountLine({ id, signal, reason, sign }: Discount): string {
   const why = {
     person: `${sign} is a person's sign`,
     weak: "weak, since people set it too",
-    stale: "stale, since the agent is not above this terminal or editor",
+    stale: "stale, since this shell or editor only inherited it",
   }[reason];
   return `${signalText(signal)} -> ${id}: ${why}`;
 }

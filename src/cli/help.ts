@@ -5,10 +5,8 @@ const SERVER_OUTPUT = `${OUTPUT}; under an agent the default is json`;
 const NAME = "  --name N             which server of this folder (default: default)";
 const MANY = `  --project            every server of this project
   --all                every server`;
-const DETECTION = `  --caller             check the variables against the parent processes and the
+const DETECTION = `  -p, --caller         check the variables against the parent processes and the
                        terminal; use it when a wrong yes would hurt a person
-  -p, --processes      if no variable shows an agent, take any agent among the parent
-                       processes; this often takes a person for one, so prefer --caller
   --ignore-override    IS_AI_AGENT=0 does not hide the agent`;
 
 /** The text of `--help`, for each command. */

@@ -1,5 +1,5 @@
 import { entryFor } from "../core/engine.ts";
-import { AGENTS } from "../core/agents.ts";
+import { AGENTS } from "../core/catalogue.ts";
 import type { AgentInfo, Condition } from "../core/types.ts";
 import { write } from "../system/stdio.ts";
 import { jsonLine } from "../util/text.ts";

@@ -1,6 +1,7 @@
 // What `explain` may show of a value. Any variable can hold a secret, so this is an allow-list.
 
-import { CATALOGUE, PLACES } from "../core/catalogue.ts";
+import { ALL_TRAITS } from "../ancestors/traits.ts";
+import { CATALOGUE, places } from "../core/catalogue.ts";
 import type { Condition } from "../core/types.ts";
 import { agentCalled, isFalse, isTrue } from "../core/engine.ts";
 
@@ -16,10 +17,10 @@ function statedValues(
 }
 
 const STATED = [
-  ...CATALOGUE.flatMap(({ markers = [], personSign = [] }) => [markers, personSign].flat()),
-  ...PLACES,
-]
-  .flatMap(statedValues);
+  ...CATALOGUE.flatMap(({ markers = [] }) => markers),
+  ...ALL_TRAITS.flatMap(([, { personSign = [] }]) => personSign),
+  ...places(),
+].flatMap(statedValues);
 
 function isAgentName(text: string): boolean {
   const name = text.toLowerCase().replace(VERSION_SUFFIX, "").replaceAll("_", "-");

@@ -1,7 +1,8 @@
-// Every fact about an agent. The code that reads these tables names no agent.
+// What detection knows about each agent. The code that reads these tables names no agent. What only
+// `detectCaller()` needs is in ancestors/traits.ts, so that nobody else pays to load it.
 
 import type { CatalogueEntry, McpClientEntry, Place } from "./catalogue_entry.ts";
-import type { Surface } from "./types.ts";
+import type { AgentInfo } from "./types.ts";
 
 /**
  * Every known agent. Markers are tried from the top, and the first match wins.
@@ -15,7 +16,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     markers: [{ variable: "DSH_SHELL", equals: "1", evidence: "captured" }],
     sessionVariables: ["DSH_SESSION_ID"],
     programs: ["dsh"],
-    packages: ["@deepseek-ai/dsh"],
   },
   {
     id: "hermes-agent",
@@ -26,14 +26,13 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "HERMES_SESSION_ID", notBlank: true, evidence: "vendor" },
     ],
     sessionVariables: ["HERMES_SESSION_ID"],
+    programs: ["hermes", "hermes-agent", "hermes-acp", "hermes_cli"],
   },
   {
     id: "openclaw",
     name: "OpenClaw",
     markers: [{ variable: "OPENCLAW_SHELL", equals: "exec", evidence: "captured" }],
-    programs: ["openclaw", "openclaw-agent", "openclaw-tui"],
-    packages: ["openclaw"],
-    personSign: { variable: "OPENCLAW_SHELL", equals: "tui-local" },
+    programs: ["openclaw", "openclaw-agent", "openclaw-gateway", "openclaw-tui"],
   },
   {
     id: "grok-build",
@@ -44,7 +43,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sessionVariables: ["GROK_SESSION_ID"],
     programs: ["grok"],
-    packages: ["@xai-official/grok"],
   },
   // A fork of OpenCode, so it comes before it.
   {
@@ -53,22 +51,18 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     aliases: ["kilo", "kilocode"],
     markers: [{ variable: "KILO", equals: "1", evidence: "captured" }],
     programs: ["kilo", "kilocode"],
-    packages: ["@kilocode/cli"],
-    hasOwnProcess: true,
-    setsMarkersOf: "opencode",
-    personSign: { variable: "KILO_TERMINAL", equals: "1", needsTerminal: true },
-    pidVariable: "KILO_PID",
-    versionVariable: "KILOCODE_VERSION",
   },
   {
     id: "junie",
     name: "Junie",
     markers: [{ variable: "JUNIE_SHIM_PATH", notBlank: true, evidence: "vendor" }],
+    programs: ["junie"],
   },
   {
     id: "vtcode",
     name: "VTCode",
     markers: [{ variable: "VTCODE", equals: "1", evidence: "vendor" }],
+    programs: ["vtcode"],
   },
   // Amp, CodeBuddy and oh-my-pi mirror Claude Code's variables, so they come before it.
   {
@@ -77,8 +71,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     markers: [{ variable: "AMP_CURRENT_THREAD_ID", evidence: "vendor" }],
     sessionVariables: ["AMP_CURRENT_THREAD_ID", "AGENT_THREAD_ID"],
     programs: ["amp"],
-    packages: ["@sourcegraph/amp", "@ampcode/cli"],
-    setsAgentName: true,
   },
   {
     id: "codebuddy",
@@ -90,7 +82,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sessionVariables: ["CODEBUDDY_SESSION_ID", "CLAUDE_SESSION_ID"],
     programs: ["codebuddy"],
-    packages: ["@tencent-ai/codebuddy-code", "@tencent-ai/agent-sdk"],
   },
   {
     id: "oh-my-pi",
@@ -98,7 +89,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     aliases: ["omp"],
     markers: [{ variable: "OMPCODE", equals: "1", evidence: "captured" }],
     programs: ["omp"],
-    packages: ["@oh-my-pi/pi-coding-agent"],
   },
   {
     id: "claude-code",
@@ -114,14 +104,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     becomes: { id: "cowork", variable: "CLAUDE_CODE_IS_COWORK" },
     sessionVariables: ["CLAUDE_CODE_SESSION_ID"],
     programs: ["claude"],
-    packages: ["@anthropic-ai/claude-code", "@anthropic-ai/claude-agent-sdk"],
-    programFolders: ["claude/versions", ".claude/remote/ccd-cli"],
-    desktopAppFolder: "AnthropicClaude/*",
-    hasOwnProcess: true,
-    pidVariable: "CLAUDE_PID",
-    versionVariable: "AI_AGENT",
-    attendedVariable: "CLAUDE_CODE_SESSION_ATTENDED",
-    surfaceVariable: "CLAUDE_CODE_ENTRYPOINT",
   },
   { id: "cowork", name: "Claude Cowork", sessionVariables: ["CLAUDE_CODE_SESSION_ID"] },
   // People in Cursor's terminal get the trace id too; only its agent gets that pager.
@@ -147,9 +129,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sessionVariables: ["CURSOR_TRACE_ID", "CURSOR_CONVERSATION_ID"],
     programs: ["cursor-agent"],
-    programFolders: ["cursor-agent/versions/*"],
-    launcher: "agent",
-    setsMarkersOf: "cursor",
   },
   // Qwen Code and veCLI are forks of Gemini CLI, so they come before it.
   {
@@ -162,10 +141,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sessionVariables: ["QWEN_CODE_SESSION_ID"],
     programs: ["qwen"],
-    packages: ["@qwen-code/qwen-code"],
-    hasOwnProcess: true,
-    pidVariable: "QWEN_CODE_LAUNCHER_PID",
-    versionVariable: "QWEN_CODE_STARTUP_VERSION",
   },
   {
     id: "vecli",
@@ -174,6 +149,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "VECLI_SANDBOX", evidence: "reported" },
       { variable: "VECLI_DIR", evidence: "reported" },
     ],
+    programs: ["vecli"],
   },
   {
     id: "gemini-cli",
@@ -190,7 +166,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sessionVariables: ["GEMINI_SESSION_ID"],
     programs: ["gemini"],
-    packages: ["@google/gemini-cli"],
   },
   // CODEX_SESSION_ID is the root that all threads share, so it is no session id.
   {
@@ -205,19 +180,15 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sessionVariables: ["CODEX_THREAD_ID"],
     programs: ["codex", "codex-linux-sandbox", "codex-acp"],
-    packages: ["@openai/codex", "@zed-industries/codex-acp"],
-    hasOwnProcess: true,
-    versionVariable: "CODEX_VERSION",
-    surfaceVariable: "CODEX_INTERNAL_ORIGINATOR_OVERRIDE",
-    surfaceWhenUnset: "terminal",
   },
   {
     id: "antigravity",
     name: "Antigravity",
     markers: [
       { variable: "ANTIGRAVITY_AGENT", evidence: "reported" },
-      { variable: "ANTIGRAVITY_PROJECT_ID", weak: true, evidence: "reported" },
+      { variable: "ANTIGRAVITY_PROJECT_ID", evidence: "reported" },
     ],
+    programs: ["agy"],
   },
   {
     id: "augment",
@@ -228,7 +199,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "AUGMENT_HOOK_EVENT", notBlank: true, evidence: "vendor" },
     ],
     programs: ["auggie"],
-    packages: ["@augmentcode/auggie"],
   },
   {
     id: "cline",
@@ -239,7 +209,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sessionVariables: ["CLINE_TASK_ID"],
     programs: ["cline"],
-    packages: ["cline"],
   },
   {
     id: "roo-code",
@@ -251,21 +220,21 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "ROO_CLI_RUNTIME", equals: "1", evidence: "vendor" },
     ],
     sessionVariables: ["ROO_CODE_TASK_ID"],
+    programs: ["roo"],
   },
   {
     id: "crush",
     name: "Crush",
     markers: [{ variable: "CRUSH", evidence: "vendor" }],
     programs: ["crush"],
-    packages: ["@charmland/crush"],
     sessionVariables: ["CRUSH_SESSION_ID"],
-    setsAgentName: true,
   },
   {
     id: "iflow-cli",
     name: "iFlow CLI",
     aliases: ["iflow"],
     markers: [{ variable: "IFLOW_CLI", evidence: "reported" }],
+    programs: ["iflow"],
   },
   {
     id: "pi",
@@ -276,8 +245,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sessionVariables: ["PI_SESSION_ID"],
     programs: ["pi"],
-    packages: ["@earendil-works/pi-coding-agent", "@mariozechner/pi-coding-agent"],
-    hasOwnProcess: true,
   },
   // Kiro also sets Amazon Q's value, so it comes before it.
   {
@@ -285,7 +252,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     name: "Kiro",
     aliases: ["kiro-cli"],
     markers: [
-      { variable: "KIRO_AGENT_PATH", weak: true, evidence: "reported" },
+      { variable: "KIRO_AGENT_PATH", evidence: "reported" },
       {
         variable: "AGENT_CONTEXT_OUT",
         and: [{ variable: "AGENT_DISPLAY_OUT" }],
@@ -294,6 +261,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "KIRO_SESSION_ID", notBlank: true, evidence: "reported" },
     ],
     sessionVariables: ["KIRO_SESSION_ID"],
+    programs: ["kiro-cli", "kiro-cli-chat"],
   },
   {
     id: "firebender",
@@ -308,6 +276,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "PROMPT_COMMAND", contains: "###PS1JSON###", shared: true, evidence: "reported" },
     ],
     sessionVariables: ["OPENHANDS_SESSION_ID"],
+    programs: ["openhands", "openhands-acp", "openhands_cli"],
   },
   {
     id: "opencode",
@@ -316,19 +285,13 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     markers: [
       { variable: "OPENCODE", evidence: "captured" },
       { variable: "OPENCODE_PID", evidence: "captured" },
-      { variable: "OPENCODE_BIN_PATH", weak: true, evidence: "reported" },
-      { variable: "OPENCODE_SERVER", weak: true, evidence: "reported" },
-      { variable: "OPENCODE_APP_INFO", weak: true, evidence: "reported" },
-      { variable: "OPENCODE_MODES", weak: true, evidence: "reported" },
-      { variable: "OPENCODE_CLIENT", weak: true, evidence: "reported" },
+      { variable: "OPENCODE_BIN_PATH", evidence: "reported" },
+      { variable: "OPENCODE_SERVER", evidence: "reported" },
+      { variable: "OPENCODE_APP_INFO", evidence: "reported" },
+      { variable: "OPENCODE_MODES", evidence: "reported" },
+      { variable: "OPENCODE_CLIENT", evidence: "reported" },
     ],
     programs: ["opencode"],
-    packages: ["opencode-ai"],
-    hasOwnProcess: true,
-    // A person's terminal tab inherits OpenCode's variables. A later version may give this one to
-    // the model too, so it needs a terminal.
-    personSign: { variable: "OPENCODE_TERMINAL", equals: "1", needsTerminal: true },
-    pidVariable: "OPENCODE_PID",
   },
   {
     id: "trae",
@@ -339,10 +302,9 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     id: "goose",
     name: "Goose",
     markers: [{ variable: "GOOSE_TERMINAL", evidence: "reported" }],
-    programs: ["goose"],
+    programs: ["goose", "goosed"],
     // This is not a marker, since Goose's shell integration gives it to people too.
     sessionVariables: ["AGENT_SESSION_ID"],
-    setsAgentName: true,
   },
   {
     id: "github-copilot",
@@ -357,9 +319,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     ],
     sessionVariables: ["COPILOT_AGENT_SESSION_ID", "COPILOT_AGENT_JOB_ID"],
     programs: ["copilot", "copilot-runtime"],
-    packages: ["@github/copilot"],
-    hasOwnProcess: ["COPILOT_AGENT_SESSION_ID", "COPILOT_CLI", "COPILOT_CLI_BINARY_VERSION"],
-    versionVariable: "COPILOT_CLI_BINARY_VERSION",
   },
   {
     id: "amazon-q-cli",
@@ -371,6 +330,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       shared: true,
       evidence: "reported",
     }],
+    programs: ["q", "qchat"],
   },
   {
     id: "qoder",
@@ -379,11 +339,10 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "QODER_CLI", equals: "1", evidence: "captured" },
       { variable: "QODERCN_CLI", equals: "1", evidence: "vendor" },
       { variable: "QODER_HOOK_SOURCE", notBlank: true, evidence: "vendor" },
-      { variable: "QODER_SESSION_ID", notBlank: true, weak: true, evidence: "reported" },
+      { variable: "QODER_SESSION_ID", notBlank: true, evidence: "reported" },
     ],
     sessionVariables: ["QODER_SESSION_ID"],
     programs: ["qodercli"],
-    packages: ["@qoder-ai/qodercli"],
   },
   {
     id: "droid",
@@ -393,7 +352,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "FACTORY_EXEC_TARGET_AUTONOMY", notBlank: true, evidence: "captured" },
     ],
     programs: ["droid"],
-    packages: ["droid", "@factory/cli"],
   },
   {
     id: "kimi-code",
@@ -401,7 +359,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     aliases: ["kimi"],
     markers: [{ variable: "KIMI_PLUGIN_ROOT", notBlank: true, evidence: "vendor" }],
     programs: ["kimi", "kimi-code"],
-    packages: ["@moonshot-ai/kimi-code"],
   },
   {
     id: "windsurf",
@@ -413,11 +370,13 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     name: "Tabnine CLI",
     aliases: ["tabnine"],
     markers: [{ variable: "TABNINE_CLI", equals: "1", evidence: "vendor" }],
+    programs: ["tabnine"],
   },
   {
     id: "dirac",
     name: "Dirac",
     markers: [{ variable: "DIRAC_ACTIVE", equals: "true", evidence: "vendor" }],
+    programs: ["dirac"],
   },
   {
     id: "jules",
@@ -457,7 +416,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     }],
     sessionVariables: ["LETTA_CONVERSATION_ID"],
     programs: ["letta"],
-    packages: ["@letta-ai/letta-code"],
   },
   {
     id: "rovo-dev",
@@ -465,7 +423,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     aliases: ["rovodev-cli"],
     markers: [{ variable: "ROVODEV_CLI", equals: "1", evidence: "reported" }],
     programs: ["rovo"],
-    setsAgentName: true,
   },
   // REPL_ID is in every Replit shell, so it is no marker.
   {
@@ -487,31 +444,71 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "WARP_RUN_ID", notBlank: true, evidence: "vendor" },
     ],
     sessionVariables: ["OZ_RUN_ID", "WARP_RUN_ID"],
+    programs: ["oz"],
   },
   { id: "devin", name: "Devin", file: "/opt/.devin", programs: ["devin"] },
-  { id: "grok-cli", name: "Grok CLI", aliases: ["grok"], packages: ["@vibe-kit/grok-cli"] },
+  { id: "grok-cli", name: "Grok CLI", aliases: ["grok"] },
   { id: "v0", name: "v0" },
   { id: "fx", name: "fx" },
   { id: "eve", name: "eve" },
   { id: "pulumi-neo", name: "Pulumi Neo", aliases: ["neo"] },
   { id: "gitlab-duo", name: "GitLab Duo", aliases: ["gitlab-lsp"] },
-  { id: "continue", name: "Continue", programs: ["cn"], packages: ["@continuedev/cli"] },
-  { id: "octofriend", name: "Octofriend", programs: ["octofriend"], packages: ["octofriend"] },
+  { id: "continue", name: "Continue", programs: ["cn"] },
+  { id: "octofriend", name: "Octofriend", programs: ["octofriend"] },
   { id: "mistral-vibe", name: "Mistral Vibe", programs: ["vibe"] },
-  { id: "mastra-code", name: "Mastra Code", programs: ["mastracode"], packages: ["mastracode"] },
+  { id: "mastra-code", name: "Mastra Code", programs: ["mastracode"] },
   {
     id: "nanocoder",
     name: "Nanocoder",
     programs: ["nanocoder"],
-    packages: ["@nanocollective/nanocoder"],
   },
   { id: "zed", name: "Zed" },
   { id: "bolt", name: "Bolt.new" },
 ];
 
+// Every importer shares the list, so it is frozen. This is one function because Bun stops for
+// 0.5 ms to compile a helper that is called this often.
+function listAgents(): readonly AgentInfo[] {
+  const { freeze } = Object;
+  const none = freeze([]);
+  const agents: AgentInfo[] = [];
+  for (const entry of CATALOGUE) {
+    const { markers = none } = entry;
+    for (const marker of markers) {
+      if (marker.and) freeze(marker.and).forEach(freeze);
+      freeze(marker);
+    }
+    agents.push(freeze({
+      id: entry.id,
+      name: entry.name,
+      aliases: freeze(entry.aliases ?? none),
+      markers: freeze(markers),
+      file: entry.file ?? null,
+      sessionVariables: freeze(entry.sessionVariables ?? none),
+      programs: freeze(entry.programs ?? none),
+    }));
+  }
+  return freeze(agents);
+}
+
+/**
+ * Every known agent, in the order that markers are tried.
+ *
+ * @example
+ * ```ts
+ * import { AGENTS } from "@sdairs/is-ai-agent";
+ * import { assertEquals } from "@std/assert";
+ *
+ * assertEquals(AGENTS.find((agent) => agent.id === "codex")?.name, "OpenAI Codex");
+ * ```
+ */
+export const AGENTS: readonly AgentInfo[] = /* @__PURE__ */ listAgents();
+
+// `detect()` never reads the next two tables. They are functions so that an import does not build them.
+
 /** Tools that have an agent, but where a person may be typing. Tried in order, if no agent is detected. */
 // deno-fmt-ignore
-export const PLACES: readonly Place[] = [
+export const places = (): readonly Place[] => [
   // An agent's terminal turns pagers off, but so can a person's shell profile.
   { id: "github-copilot", type: "hybrid", variable: "TERM_PROGRAM", equals: "vscode",
     and: [{ variable: "GIT_PAGER", equals: "cat" }] },
@@ -537,18 +534,9 @@ export const PLACES: readonly Place[] = [
   { id: "replit", type: "interactive", variable: "REPL_ID" },
 ];
 
-/** The values of a `surfaceVariable`, in lowercase and with `-` between words. A last `*` is any ending. */
-export const SURFACES: readonly (readonly [Surface, readonly string[]])[] = [
-  ["terminal", ["cli", "codex-cli-rs", "codex-exec", "codex-tui"]],
-  ["editor", ["claude-vscode", "codex-vscode"]],
-  ["desktop", ["claude-desktop", "claude-desktop-3p", "codex-desktop"]],
-  ["cloud", ["remote", "remote-*"]],
-  ["sdk", ["sdk-cli", "sdk-py", "sdk-ts", "codex-sdk-ts", "codex-app-server"]],
-];
-
 /** The names that agents give in an MCP handshake. A last `*` is any ending. */
 // deno-fmt-ignore
-export const MCP_CLIENTS: readonly McpClientEntry[] = [
+export const mcpClients = (): readonly McpClientEntry[] => [
   { name: "claude-code", id: "claude-code", evidence: "captured" },
   { name: "codex-mcp-client", id: "codex", evidence: "captured" },
   { name: "gemini-cli-mcp-client", id: "gemini-cli", evidence: "captured" },
@@ -566,22 +554,17 @@ export const MCP_CLIENTS: readonly McpClientEntry[] = [
   { name: "Codex", id: "codex", evidence: "reported" },
   { name: "continue-cli-client", id: "continue", evidence: "reported" },
   { name: "crush", id: "crush", evidence: "reported" },
+  { name: "Cursor", id: "cursor", evidence: "reported" },
   { name: "cursor-vscode", id: "cursor", evidence: "reported" },
   { name: "factory-cli", id: "droid", evidence: "reported" },
   { name: "github-copilot-developer", id: "github-copilot", evidence: "reported" },
   { name: "goose", id: "goose", evidence: "reported" },
+  { name: "goose-cli", id: "goose", evidence: "reported" },
+  { name: "goose-desktop", id: "goose", evidence: "reported" },
   { name: "Kilo-Code", id: "kilo-code", evidence: "reported" },
   { name: "Q-DEV-CLI", id: "amazon-q-cli", evidence: "reported" },
   { name: "Roo-Code", id: "roo-code", evidence: "reported" },
   { name: "Windsurf", id: "windsurf", evidence: "reported" },
   { name: "windsurf-client", id: "windsurf", evidence: "reported" },
   { name: "Zed", id: "zed", evidence: "reported" },
-];
-
-/** Build servers that do not set `CI` set one of these. */
-export const OTHER_CI_VARIABLES: readonly string[] = [
-  "CONTINUOUS_INTEGRATION",
-  "JENKINS_URL",
-  "TEAMCITY_VERSION",
-  "TF_BUILD",
 ];

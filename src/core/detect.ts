@@ -1,7 +1,7 @@
 // The questions that users ask.
 
-import { variableReader } from "../system/variables.ts";
-import { MCP_CLIENTS, PLACES } from "./catalogue.ts";
+import { variableReader } from "../system/runtime.ts";
+import { mcpClients, places } from "./catalogue.ts";
 import { describeAgent, displayName, envSignal, fitsPattern, holds, matches } from "./engine.ts";
 import type { Agent, DetectOptions, Environment, McpClient } from "./types.ts";
 
@@ -98,14 +98,23 @@ export function classify(options?: DetectOptions): Environment | null {
   const agent = detect(options);
   if (agent) return { type: "agent", id: agent.id, name: agent.name, signal: agent.signal };
   const read = variableReader(options?.env);
-  const place = PLACES.find((place) => holds(place, read));
+  const place = places().find((place) => holds(place, read));
   if (!place) return null;
   const { type, id, variable } = place;
   return { type, id, name: displayName(id), signal: envSignal(variable, read) };
 }
 
 /**
- * The coding agent that sent this `clientInfo` in an MCP handshake. It is null
+ * A client's name without what differs between its spellings: case, the kind of separator, and the
+ * ending that a proxy adds. Each separator stays, so `Visual Studio Code - *` needs all three.
+ */
+function clientWords(name: string): string {
+  const [own = ""] = name.slice(0, 256).toLowerCase().split(" (via ");
+  return own.trim().replace(/[\s_.]/g, "-");
+}
+
+/**
+ * The coding agent that an MCP client's `clientInfo` names. It is null
  * for any other client, and for anything that is no `clientInfo`. It reads
  * nothing else, and never throws.
  *
@@ -125,8 +134,8 @@ export function classify(options?: DetectOptions): Environment | null {
 export function detectMcpClient(clientInfo?: unknown): McpClient | null {
   try {
     const { name, version } = clientInfo as { name?: unknown; version?: unknown };
-    const client = typeof name === "string" &&
-      MCP_CLIENTS.find((each) => fitsPattern(name, each.name));
+    const words = typeof name === "string" && clientWords(name);
+    const client = words && mcpClients().find((each) => fitsPattern(words, clientWords(each.name)));
     if (!client) return null;
     const isOwnVersion = typeof version === "string" && !!version.trim() && !client.hasOtherVersion;
     return { id: client.id, name: displayName(client.id), version: isOwnVersion ? version : null };

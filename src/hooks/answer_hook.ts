@@ -1,6 +1,6 @@
 // The same pipeline as a real hook, for a test: it has no stdin, no exit and no files.
 
-import { type Env, type ReadVariable, variableReader } from "../system/variables.ts";
+import { type Env, type ReadVariable, variableReader } from "../system/runtime.ts";
 import { detectHost } from "./detect_host.ts";
 import {
   callHandler,

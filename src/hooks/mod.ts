@@ -23,7 +23,7 @@ export type { HandledEvent, Handler, HandlerResult, McpTool, ToolOutcome } from 
 export { openState, type StateOptions } from "./state.ts";
 export { detectHost, type HostOptions } from "./detect_host.ts";
 export type { HookState, Host, HostId, HostSignal } from "./types.ts";
-export type { Env } from "../system/variables.ts";
+export type { Env } from "../system/runtime.ts";
 
 // The form with one function for every event.
 export { deliversContext, formatHookOutput } from "./one_function.ts";

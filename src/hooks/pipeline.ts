@@ -2,7 +2,7 @@
 // gives one common result, and the adapter turns that into a reply. Nothing here reads or writes.
 
 import { homeFolder } from "../system/platform.ts";
-import type { ReadVariable } from "../system/variables.ts";
+import type { ReadVariable } from "../system/runtime.ts";
 import { requireChoice } from "../util/checks.ts";
 import { messageOf } from "../util/errors.ts";
 import { displayValue, escapeControls } from "../util/text.ts";

@@ -1,7 +1,7 @@
 import { prepareBuiltins } from "../system/builtins.ts";
 import { setExitStatus, workingFolder } from "../system/self.ts";
 import { warn, write } from "../system/stdio.ts";
-import { variableReader } from "../system/variables.ts";
+import { variableReader } from "../system/runtime.ts";
 import { answerOnce } from "./answer_once.ts";
 import { callFunction } from "./one_function.ts";
 import { problemLine, type World } from "./pipeline.ts";

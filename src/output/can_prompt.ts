@@ -1,12 +1,25 @@
-import { detectCaller } from "../ancestors/mod.ts";
-import { OTHER_CI_VARIABLES } from "../core/catalogue.ts";
+import { callerAtStartUp } from "../ancestors/detect_caller.ts";
 import { isFalse } from "../core/engine.ts";
 import { isTerminal } from "../system/stdio.ts";
-import { variableReader } from "../system/variables.ts";
+import { variableReader } from "../system/runtime.ts";
+
+/** Build servers set one of these. */
+export const CI_VARIABLES: readonly string[] = [
+  "CI",
+  "CONTINUOUS_INTEGRATION",
+  "JENKINS_URL",
+  "TEAMCITY_VERSION",
+  "TF_BUILD",
+];
 
 function isCi(): boolean {
   const read = variableReader();
-  return !isFalse(read("CI")) && ["CI", ...OTHER_CI_VARIABLES].some((name) => read(name));
+  return !isFalse(read("CI")) && CI_VARIABLES.some((name) => read(name));
+}
+
+/** Whether a prompt could be shown and answered here, if the caller is a person. */
+export function hasPlaceToPrompt(): boolean {
+  return isTerminal("stdin") && isTerminal("stdout") && !isCi();
 }
 
 /**
@@ -22,6 +35,5 @@ function isCi(): boolean {
  * ```
  */
 export function canPrompt(): boolean {
-  return isTerminal("stdin") && isTerminal("stdout") && !isCi() &&
-    !detectCaller({ terminal: true });
+  return hasPlaceToPrompt() && !callerAtStartUp();
 }

@@ -1,10 +1,10 @@
-import { detect, isAiAgent } from "../core/detect.ts";
-import type { Agent } from "../core/types.ts";
+import type { Caller } from "../ancestors/describe_caller.ts";
+import { callerAtStartUp } from "../ancestors/detect_caller.ts";
 import { isFalse } from "../core/engine.ts";
 import { isTerminal } from "../system/stdio.ts";
-import { variableReader } from "../system/variables.ts";
+import { variableReader } from "../system/runtime.ts";
 import { requireChoice } from "../util/checks.ts";
-import { canPrompt } from "./can_prompt.ts";
+import { hasPlaceToPrompt } from "./can_prompt.ts";
 
 /** What a person or a flag has already decided. `undefined` means "detect". */
 export interface ModeOptions {
@@ -22,8 +22,8 @@ export interface Mode {
   interactive: boolean;
   /** Whether text on stderr has colour. */
   color: boolean;
-  /** What `detect()` gives. */
-  agent: Agent | null;
+  /** The agent that is really running this command. */
+  agent: Caller | null;
 }
 
 /** `FORCE_COLOR` beats `NO_COLOR`, as it does in Node. */
@@ -35,8 +35,11 @@ export function wantsColour(): boolean {
 }
 
 /** The given format, else the one that suits the reader. Throws on an unknown one. */
-export function formatFor(given: Mode["format"] | undefined): Mode["format"] {
-  const format = given ?? (isAiAgent() ? "json" : "text");
+export function formatFor(
+  given: Mode["format"] | undefined,
+  findAgent: () => Caller | null = callerAtStartUp,
+): Mode["format"] {
+  const format = given ?? (findAgent() ? "json" : "text");
   requireChoice("format", format, ["json", "text"]);
   return format;
 }
@@ -54,10 +57,11 @@ export function formatFor(given: Mode["format"] | undefined): Mode["format"] {
  * ```
  */
 export function resolveMode(options?: ModeOptions): Mode {
-  const format = formatFor(options?.format);
-  const interactive = options?.interactive ?? canPrompt();
+  const agent = callerAtStartUp();
+  const format = formatFor(options?.format, () => agent);
+  const interactive = options?.interactive ?? (!agent && hasPlaceToPrompt());
   if (typeof interactive !== "boolean") {
     throw new TypeError("interactive must be true, false or undefined");
   }
-  return { format, interactive, color: format === "text" && wantsColour(), agent: detect() };
+  return { format, interactive, color: format === "text" && wantsColour(), agent };
 }

@@ -5,8 +5,7 @@ import { attempt } from "../util/errors.ts";
 import { DEFAULT_NAME } from "../util/server_name.ts";
 import { isBelow } from "./paths.ts";
 import { realPath } from "./platform.ts";
-import { isWindows } from "./runtime.ts";
-import { variableReader } from "./variables.ts";
+import { isWindows, variableReader } from "./runtime.ts";
 
 /** How each package manager runs a command that is installed in the project. */
 const RUNNERS = new Map([

@@ -1,7 +1,6 @@
 import { attempt } from "../util/errors.ts";
 import { builtin, hasBuiltins } from "./builtins.ts";
-import { globals, isWindows } from "./runtime.ts";
-import type { ReadVariable } from "./variables.ts";
+import { globals, isWindows, type ReadVariable } from "./runtime.ts";
 
 /** The operating system, as far as we tell them apart. */
 export function platform(): "linux" | "darwin" | "windows" | "other" {

@@ -97,6 +97,10 @@ export function procTable({ waits = true }: { waits?: boolean } = {}): ProcessTa
       read(pid, "environ")?.split("\0").find((pair) => pair.startsWith(`${name}=`))
         ?.slice(name.length + 1),
     followLink: (pid, path) => linkTarget(path.startsWith("/") ? path : `/proc/${pid}/cwd/${path}`),
+    readsTerminal(pid): boolean | undefined {
+      const name = attempt(() => builtin("fs").readlinkSync(`/proc/${pid}/fd/0`));
+      return name === undefined ? undefined : name.startsWith("/dev/") && name !== "/dev/null";
+    },
     busyMsOf(pid): number {
       const [user = 0, system = 0] = attempt(() => statFields(pid).slice(11, 13).map(Number)) ?? [];
       return (user + system) * TICK_MS;

@@ -27,6 +27,8 @@ export interface ProcessTable {
   variableOf(pid: number, name: string): string | undefined;
   /** Where a path in the process's arguments leads, if that can be told. */
   followLink(pid: number, path: string): string | undefined;
+  /** Whether its stdin is a terminal, where that can be told. */
+  readsTerminal?(pid: number): boolean | undefined;
   /** The processor time that it has used, in milliseconds, or 0 where the system does not say. */
   busyMsOf(pid: number): number;
 }

@@ -16,6 +16,8 @@ export interface TreeProcess {
   followLink?: ((path: string) => string | undefined) | undefined;
   /** Whether it was started with this variable. False where that cannot be read. */
   hasVariable?: ((name: string) => boolean) | undefined;
+  /** Whether its stdin is a terminal, where the system says. */
+  readsTerminal?: (() => boolean | undefined) | undefined;
 }
 
 /** The processes above one, nearest first. */
@@ -47,6 +49,7 @@ export function processIn(table: ProcessTable, pid: number): TreeProcess {
     argv: table.argumentsOf(pid),
     followLink: (path) => table.followLink(pid, path),
     hasVariable: (name) => table.variableOf(pid, name) !== undefined,
+    readsTerminal: () => table.readsTerminal?.(pid),
   };
 }
 
@@ -79,6 +82,11 @@ export function walkFrom(pid: number, table: ProcessTable): Tree {
   } catch (error) {
     return { processes, isWhole: false, problem: problemOf(error) };
   }
+}
+
+/** Whether reading the tree means starting ps or PowerShell. */
+export function isWalkSlow(): boolean {
+  return platform() !== "linux";
 }
 
 /** The processes above this one. Never throws and never prompts. */

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { AGENTS } from "../../mod.ts";
 import { detectAncestors } from "../../src/ancestors/mod.ts";
-import { CATALOGUE } from "../../src/core/catalogue.ts";
+import { ALL_TRAITS } from "../../src/ancestors/traits.ts";
 import { anyText, CAPTURES, checkProperty } from "../support/cases.ts";
 import { fakeAgent } from "../support/fake_agent.ts";
 import { exec, IS_LINUX, testOnRuntimes, writeFile } from "../support/processes.ts";
@@ -38,7 +38,7 @@ Deno.test("detectAncestors() knows each program, alone and behind an interpreter
 });
 
 Deno.test("detectAncestors() knows any script in an agent's package, however it is started", () => {
-  for (const { id, packages = [] } of CATALOGUE) {
+  for (const [id, { packages = [] }] of ALL_TRAITS) {
     for (const name of packages) {
       const lines = [
         ["node", `/x/node_modules/.pnpm/p@1/node_modules/${name}/dist/any.js`],
@@ -141,7 +141,7 @@ testOnRuntimes("a real chain of processes is found, nearest first", async (runti
 });
 
 testOnRuntimes(
-  "-p falls back to the nearest ancestor, unless switched off",
+  "-p is the short form of --caller",
   async ({ cli }, dir) => {
     const answer = async (args, env) => {
       const { code, stdout } = await exec(fakeAgent(dir, "cn")([...cli, "-ojson", ...args]), {
@@ -151,7 +151,7 @@ testOnRuntimes(
       return [code, id, signal?.type, signal?.name];
     };
     assertEquals(await answer(["-p"]), [0, "continue", "process", "cn"]);
-    assertEquals(await answer(["-p"], { CRUSH: "1" }), [0, "crush", "env", "CRUSH"]);
+    assertEquals(await answer(["-p"], { CRUSH: "1" }), [0, "continue", "process", "cn"]);
     assertEquals(await answer(["-p"], { IS_AI_AGENT: "0" }), [1, null, undefined, undefined]);
     assertEquals(await answer([]), [1, null, undefined, undefined]);
     assertEquals(await answer(["explain", "-p"]), [0, "continue", "process", "cn"]);

@@ -132,13 +132,21 @@ Deno.test("a container of any name hides the agent only if it was given the agen
   assertEquals([idWith(true), idWith(false)], ["codex", undefined]);
 });
 
-Deno.test("a person with no marker pays for no walk of the tree", () => {
-  let walks = 0;
-  const readTree = () => (walks++, { processes: [], isWhole: true });
-  judgeCaller({ env: { HOME: "/h" } }, { hasTerminal: () => true, readTree });
-  assertEquals(walks, 0);
-  judgeCaller({ env: { CRUSH: "1" } }, { hasTerminal: () => true, readTree });
-  assertEquals(walks, 1);
+Deno.test("a live shell makes markers stale only if it has them, and reads a terminal", () => {
+  const env = { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: "s" };
+  const idWith = (variables, isTerminal) => {
+    const shell = {
+      pid: 9,
+      argv: ["bash"],
+      hasVariable: (name) => variables.includes(name),
+      readsTerminal: () => isTerminal,
+    };
+    return callerIn(env, { processes: [shell, { pid: 1, argv: ["init"] }] })?.id;
+  };
+  assertEquals(idWith(["PATH", "CLAUDECODE"], true), undefined);
+  assertEquals(idWith([], undefined), undefined);
+  assertEquals(idWith(["PATH"], true), "claude-code");
+  assertEquals(idWith(["PATH", "CLAUDECODE"], false), "claude-code");
 });
 
 Deno.test("a shell is interactive without -c or a script", () => {

@@ -54,14 +54,15 @@ Deno.test("every spelling of -o is the same", () => {
     const { flags, problem } = parseArgs(line.split(" "));
     assertEquals([flags.get("output"), problem], ["json", undefined], line);
   }
-  assertEquals([...parseArgs(["-o", "-p"]).flags], [["output", ""], ["processes", ""]]);
+  assertEquals([...parseArgs(["-o", "-p"]).flags], [["output", ""], ["caller", ""]]);
   assertEquals(parseArgs(["-o", "json", "explain"]).command, "explain");
 });
 
 Deno.test("a mistake in the arguments is named, with the valid choices", () => {
   const mistakes = {
     "--jsn": /"--jsn".*--output/,
-    "-px": /"-px".*--processes/,
+    "-px": /"-px".*--caller/,
+    "--processes": /unknown flag "--processes".*--caller/,
     "-o yaml": /"yaml".*id, name, text, json/,
     "--output=": /"".*id, name/,
     "explian": /"explian".*explain, list/,

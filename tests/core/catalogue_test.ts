@@ -2,8 +2,9 @@ import { assert, assertEquals, assertThrows } from "@std/assert";
 import { AGENT_ENV_VARS, AGENTS, classify, detect, isAiAgent } from "../../mod.ts";
 import { writeFile } from "../../scripts/support/project.ts";
 import { detectCaller } from "../../src/ancestors/mod.ts";
+import { traitsOf } from "../../src/ancestors/traits.ts";
 import { conditionText } from "../../src/cli/conditions.ts";
-import { CATALOGUE, PLACES } from "../../src/core/catalogue.ts";
+import { CATALOGUE, places } from "../../src/core/catalogue.ts";
 import { holds } from "../../src/core/engine.ts";
 import { CALLER_CASES, CAPTURES, CASES, envFor } from "../support/cases.ts";
 import { exec, testOnRuntimes } from "../support/processes.ts";
@@ -36,7 +37,9 @@ Deno.test("each session variable is read for its agent", () => {
 
 Deno.test("no name, program or package belongs to two agents", () => {
   for (const keys of [["id", "aliases"], ["programs"], ["packages"]]) {
-    const names = CATALOGUE.flatMap((entry) => keys.flatMap((key) => entry[key] ?? []));
+    const names = CATALOGUE.flatMap((entry) =>
+      keys.flatMap((key) => entry[key] ?? traitsOf(entry.id)[key] ?? [])
+    );
     assertEquals([...new Set(names)], names);
   }
 });
@@ -50,7 +53,7 @@ Deno.test("a marker's evidence is captured exactly when a capture shows it", () 
 });
 
 Deno.test("each place is reachable, and none is an agent", () => {
-  for (const place of PLACES) {
+  for (const place of places()) {
     const env = envFor(place);
     assertEquals(classify({ env }), {
       type: place.type,
@@ -97,7 +100,7 @@ Deno.test("every marker and place is the signal of a written-out case", () => {
   const shown = CASES.map(({ env, expect }) => ({ env, expect, place: classify({ env }) }));
   const rules = [
     ...AGENTS.flatMap(({ id, markers }) => markers.map((marker) => ({ id, ...marker }))),
-    ...PLACES,
+    ...places(),
   ];
   const isShown = (rule) =>
     shown.some(({ env, expect, place }) =>

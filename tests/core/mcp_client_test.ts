@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { detectMcpClient } from "../../mod.ts";
-import { MCP_CLIENTS } from "../../src/core/catalogue.ts";
+import { mcpClients } from "../../src/core/catalogue.ts";
 import { CAPTURES, checkProperty } from "../support/cases.ts";
 import fc from "fast-check";
 
@@ -20,6 +20,9 @@ const WITH_OWN_VERSION = {
   "factory-cli": "droid",
   "github-copilot-developer": "github-copilot",
   goose: "goose",
+  "goose-cli": "goose",
+  "goose-desktop": "goose",
+  Cursor: "cursor",
   "Kilo-Code": "kilo-code",
   "Q-DEV-CLI": "amazon-q-cli",
   "Roo-Code": "roo-code",
@@ -43,7 +46,7 @@ Deno.test("detectMcpClient() names each client, with a version only if it is the
   }
   assertEquals(
     Object.keys({ ...WITH_OWN_VERSION, ...WITH_OTHER_VERSION }).length,
-    MCP_CLIENTS.length,
+    mcpClients().length,
   );
   assertEquals(detectMcpClient({ name: "Zed", version: 7 }), {
     id: "zed",
@@ -80,5 +83,20 @@ Deno.test("detectMcpClient() names the client of every recorded handshake", () =
   assertEquals(handshakes.length, 6);
   for (const { name, clientInfo, agent } of handshakes) {
     assertEquals(detectMcpClient(clientInfo)?.id, agent, name);
+  }
+});
+
+Deno.test("detectMcpClient() ignores case, the kind of separator and a proxy's ending", () => {
+  const names = {
+    "Claude Code": "claude-code",
+    "roo_code": "roo-code",
+    "cursor-vscode (via mcp-remote 0.1.29)": "cursor",
+    "visual-studio-code": "github-copilot",
+    "claude-ai (via mcp-remote 0.1.29)": undefined,
+    "Visual Studio Code Helper": undefined,
+    "Cursor Theme Picker": undefined,
+  };
+  for (const [name, id] of Object.entries(names)) {
+    assertEquals(detectMcpClient({ name })?.id, id, name);
   }
 });

@@ -33,7 +33,7 @@ testInFolder("resolveMode() detects only what is not given", async (dir) => {
     true,
     "claude-code",
   ], ["json", false, false, "claude-code"]]);
-  assertEquals((await modesFor({}))[0], ["text", false, true, null]);
+  assertEquals((await modesFor({ IS_AI_AGENT: "0" }))[0], ["text", false, true, null]);
   assertThrows(() => resolveMode({ format: "yaml" }), TypeError, "Valid formats: json, text");
   assertThrows(() => resolveMode({ interactive: "no" }), TypeError, "true, false");
 });
@@ -87,7 +87,7 @@ testOnRuntimes("the CLI in the docs suits an agent and a person", async (runtime
   );
   const argv = [...runtime.argv, writeFile(dir, "cli.mjs", code)];
   writeFile(dir, "README.md", "a\nb");
-  const options = { cwd: dir, env: { NO_COLOR: "1" } };
+  const options = { cwd: dir, env: { NO_COLOR: "1", IS_AI_AGENT: "0" } };
   const { stdout } = await exec(onTerminal(argv), { ...options, env: { GEMINI_CLI: "1" } });
   assertEquals(JSON.parse(stdout).lines, 2);
   const crash = await exec([...argv, "--json", "missing"], options);

@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { fromRoot, shellLine } from "../../scripts/support/project.ts";
 import { createLogger, describeError } from "../../src/output/mod.ts";
 import { checkProperty } from "../support/cases.ts";
+import { typedByPerson } from "../support/fake_agent.ts";
 import { script } from "../support/output.ts";
 import {
   exec,
@@ -119,7 +120,7 @@ testOnRuntimes("for a person the logger writes timestamped text", async (runtime
     `createLogger({ label: "dev" }).warn("slow\\r\\x07", { ms: 12, path: "a b" });
 createLogger().error(new Error("outer", { cause: new Error("inner") }));`,
   );
-  const { stderr } = await exec(argv);
+  const { stderr } = await exec(argv, { env: { IS_AI_AGENT: "0" } });
   assertMatch(stderr, /^\d{4}-\S+Z warn {2}\[dev\] slow\\r\\u0007 ms=12 path="a b"\n/);
   assertMatch(stderr, /Z error outer\n {2}Error: outer\n[^]*Caused by: Error: inner/);
 });
@@ -151,16 +152,19 @@ testOnRuntimes("canPrompt() needs a terminal, no agent and no CI", async (runtim
   const { argv } = script(runtime, dir, 'console.log("answer " + canPrompt());');
   const answer = async (command, env) =>
     /answer (\w+)/.exec((await exec(command, { env })).stdout)[1];
-  assertEquals(await answer(onTerminal(argv)), "true");
+  assertEquals(await answer(typedByPerson(dir, shellLine(argv))), "true");
   assertEquals(
-    await answer(onTerminal(argv), { CI: "false", TERM_PROGRAM: "WarpTerminal" }),
+    await answer(typedByPerson(dir, shellLine(argv)), {
+      CI: "false",
+      TERM_PROGRAM: "WarpTerminal",
+    }),
     "true",
   );
   assertEquals(await answer(onTerminal(argv), AGENT), "false");
   for (
     const name of ["CI", "CONTINUOUS_INTEGRATION", "JENKINS_URL", "TEAMCITY_VERSION", "TF_BUILD"]
   ) {
-    assertEquals(await answer(onTerminal(argv), { [name]: "1" }), "false", name);
+    assertEquals(await answer(onTerminal(argv), { IS_AI_AGENT: "0", [name]: "1" }), "false", name);
   }
   assertEquals(await answer(argv), "false");
   for (const redirect of ["| cat", "< /dev/null"]) {

@@ -1,5 +1,5 @@
 import { IS_WINDOWS, writeFile } from "../../scripts/support/project.ts";
-import { PATHS } from "./processes.ts";
+import { onTerminal, PATHS } from "./processes.ts";
 
 /** A launcher with an agent's name, which runs the rest of its arguments and prints its pid first. */
 export function fakeAgent(dir, name) {
@@ -16,4 +16,10 @@ export function under(name, argv) {
   return IS_WINDOWS
     ? argv
     : ["bash", "-c", `exec -a ${name} sh -c '"$@"; exit' - "$@"`, "-", ...argv];
+}
+
+/** The command that has a person type this line in a new tmux window, whatever runs the tests. Linux only. */
+export function typedByPerson(dir, line) {
+  const rc = writeFile(dir, "typed.sh", `${line}\nexit\n`);
+  return onTerminal(under("tmux", ["bash", "--rcfile", rc, "-i"]));
 }

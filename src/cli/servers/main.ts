@@ -2,7 +2,6 @@
 
 import { detectCaller } from "../../ancestors/mod.ts";
 import { ServerError } from "../../background/mod.ts";
-import { isAiAgent } from "../../core/detect.ts";
 import { warn, write } from "../../system/stdio.ts";
 import { messageOf } from "../../util/errors.ts";
 import { escapeControls, jsonLine } from "../../util/text.ts";
@@ -44,8 +43,7 @@ export async function serverCommand(
 ): Promise<number> {
   const format = args.flags.get("output");
   // Asked only when there is something to print, since on Windows it takes over a second.
-  const isJson = (): boolean =>
-    format === "json" || (format !== "text" && (isAiAgent() || !!detectCaller()));
+  const isJson = (): boolean => format === "json" || (format !== "text" && !!detectCaller());
   try {
     checkFlags(args);
     return await (command === "run" ? runCommand(args, isJson) : COMMANDS[command](args, isJson()));

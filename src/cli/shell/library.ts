@@ -54,7 +54,7 @@ while [ $# -gt 0 ]; do
     -V | --version) ia_print ${VERSION}; exit 0 ;;
     -h | --help) ia_print 'Usage: is-ai-agent [-o [id|name|text|json]] [--ignore-override]'; exit 0 ;;
     ${
-  ["--caller", "-p", "--processes", ...NAMED_COMMANDS].join(" | ")
+  ["--caller", "-p", ...NAMED_COMMANDS].join(" | ")
 }) ia_fail "$1 needs the full command, and this is its shell version" ;;
     *) ia_fail "unknown flag \"$ia_shown\". Valid flags: -o/--output, --ignore-override, -h/--help, -V/--version" ;;
   esac
