@@ -29,8 +29,7 @@ const PROMISED_EXPORTS = {
     "AGENTS AGENT_ENV_VARS agentEnv agentHeaders classify detect detectAll detectMcpClient detectWith " +
     "isAiAgent withoutAgentEnv",
   "is-ai-agent/ancestors": "detectAncestors detectCaller",
-  "is-ai-agent/hooks":
-    "answerHook deliversContext detectHost formatHookOutput hookManifest openState pluginFiles runHook",
+  "is-ai-agent/hooks": "answerHook detectHost hookManifest openState pluginFiles runHook",
   "is-ai-agent/output": "canPrompt createLogger describeError reportErrors resolveMode",
   "is-ai-agent/background":
     "ServerError checkServer getServer listServers readLogs restartServer runServer stopServer stopServers",
@@ -155,7 +154,7 @@ testInFolder("the npm package works once installed", async (dir, test) => {
     );
   });
 
-  await test.step("a strict program that uses the released types compiles, with no other types", async () => {
+  await test.step("a strict program that uses the documented types compiles, with no other types", async () => {
     const compilerOptions = {
       strict: true,
       exactOptionalPropertyTypes: true,

@@ -1,4 +1,5 @@
-// What a release offered must stay. Additions pass; package_test.ts compiles the released types.
+// What a release offered stays, unless the changelog says otherwise.
+// Additions pass; package_test.ts compiles the released types.
 
 import { assert, assertEquals } from "@std/assert";
 import { pathToFileURL } from "node:url";
@@ -12,7 +13,7 @@ import second from "./fixtures/released/surface_a38fc6d.json" with { type: "json
 
 const CHANGELOG = Deno.readTextFileSync(fromRoot("CHANGELOG.md"));
 /** What was released and has gone. The changelog gives the upgrade step for each. */
-const REMOVED = ["--processes"];
+const REMOVED = ["--processes", "deliversContext", "formatHookOutput"];
 const isKept = ({ args }) => !REMOVED.some((name) => args.includes(name));
 
 Deno.test("the changelog names all that was removed", () => {
@@ -24,6 +25,7 @@ for (const released of [first, second]) {
     for (const [entry, exports] of Object.entries(released.exports)) {
       assert(entry in config.exports, entry);
       for (const [name, type] of Object.entries(exports)) {
+        if (REMOVED.includes(name)) continue;
         const module = await import(pathToFileURL(fromRoot(config.exports[entry])).href);
         assertEquals(typeof module[name], type, `${entry} ${name}`);
       }

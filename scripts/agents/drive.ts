@@ -2,7 +2,7 @@
 
 import { appendFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { HOSTS } from "../../src/hooks/hosts.ts";
+import { HOSTS } from "../../src/hooks/hosts/table.ts";
 import { hookManifest, type HostId, type ManifestOptions } from "../../src/hooks/mod.ts";
 import { run, shellLine, which, writeFile } from "../support/project.ts";
 import { type Call, serveModel } from "./model.ts";
@@ -17,8 +17,6 @@ export interface Script {
   instead?: string;
   /** Shell lines to run once it has exited. */
   after?: string;
-  /** End it after this long, and go on. */
-  seconds?: number | undefined;
   /** Shell lines to run before it, with its settings. */
   before?: string;
   /** Its hook, in place of the probe. */
@@ -79,9 +77,7 @@ function prepare(
     ...setup.map(shellLine),
     plan.before ?? "",
     (isInnermost ? plan.instead : undefined) ??
-      `${plan.seconds ? `timeout -s KILL ${plan.seconds}` : "exec"} ${shellLine(argv)} < /dev/null${
-        plan.seconds ? " || :" : ""
-      }`,
+      `exec ${shellLine(argv)} < /dev/null`,
   ];
   return [shellLine(["sh", writeFile(home, `start-${name}.sh`, script.join("\n"))])];
 }

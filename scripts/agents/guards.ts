@@ -2,7 +2,7 @@
 
 import { readdirSync } from "node:fs";
 import { basename, relative } from "node:path";
-import { EVENTS } from "../../src/hooks/event.ts";
+import { HANDLER_NAMES } from "../../src/hooks/decide/options.ts";
 import type { HostId, Tool, ToolOutcome } from "../../src/hooks/mod.ts";
 import type { Plan } from "./drive.ts";
 import { type Agent, type Check, check, isInProject, readText, type Scenario } from "./lab.ts";
@@ -23,7 +23,7 @@ export const GUARD_COLUMNS = [
   "Tools that a guard would miss",
 ];
 
-const HOOK = { script: "guard.mjs", events: Object.values(EVENTS) };
+const HOOK = { script: "guard.mjs", events: HANDLER_NAMES };
 const ALLOWED = "echo output-$((40 + 2)) | tee allowed.txt; echo true > results/ran.json";
 
 /** Tools that sound like either, and whose arguments hold no command and no file for a guard to see. */

@@ -1,10 +1,10 @@
 // The agents whose hooks are run too.
 
-import type { HookEvent } from "../../src/hooks/mod.ts";
+import type { HandledEvent } from "../../src/hooks/mod.ts";
 import type { Call } from "./model.ts";
 import { KEY, type Lab, PROMPT, type Recipe, switchedOn } from "./recipe.ts";
 
-const BOTH_EVENTS: HookEvent[] = ["session-start", "prompt"];
+const BOTH_EVENTS: HandledEvent[] = ["session-start", "prompt"];
 
 function pluginFiles(lab: Lab, folder: string, manifest: string): Record<string, object> {
   return {

@@ -14,6 +14,7 @@ import { markdownTable } from "../support/markdown.ts";
 import { fromRoot, withTempDir } from "../support/project.ts";
 import { runTask } from "../support/task.ts";
 import { VERSIONS } from "../servers/programs.ts";
+import { BROKEN_COLUMNS, BROKEN_SCENARIOS } from "./broken.ts";
 import { installAgent } from "./cache.ts";
 import { DETECTION_COLUMNS, DETECTION_SCENARIOS } from "./detection.ts";
 import { GUARD_COLUMNS, GUARD_SCENARIOS, TRUST_COLUMNS, TRUST_SCENARIOS } from "./guards.ts";
@@ -45,6 +46,7 @@ const REPORTS: Record<string, { columns: string[]; scenarios: Scenario[] }> = {
   mcp: { columns: MCP_COLUMNS, scenarios: MCP_SCENARIOS },
   hidden: { columns: HIDDEN_COLUMNS, scenarios: HIDDEN_SCENARIOS },
   guards: { columns: GUARD_COLUMNS, scenarios: GUARD_SCENARIOS },
+  broken: { columns: BROKEN_COLUMNS, scenarios: BROKEN_SCENARIOS },
   steering: { columns: STEERING_COLUMNS, scenarios: STEERING_SCENARIOS },
   prompts: { columns: PROMPT_COLUMNS, scenarios: PROMPT_SCENARIOS },
   plugins: { columns: PLUGIN_COLUMNS, scenarios: PLUGIN_SCENARIOS },

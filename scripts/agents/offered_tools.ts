@@ -1,9 +1,9 @@
 // Checks every tool that a host offers its model. That finds a new tool which a guard would not see.
 
-import { usualFacts } from "../../src/hooks/usual_facts.ts";
-import { HOSTS } from "../../src/hooks/hosts.ts";
+import { usualFacts } from "../../src/hooks/read/usual_facts.ts";
+import { HOSTS } from "../../src/hooks/hosts/table.ts";
 import type { HostId } from "../../src/hooks/mod.ts";
-import { toolsOf } from "../../src/hooks/tool.ts";
+import { toolsOf } from "../../src/hooks/read/tool.ts";
 import { attempt } from "../../src/util/errors.ts";
 
 interface Schema {

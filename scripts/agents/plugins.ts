@@ -2,11 +2,11 @@
 
 import { buildSync } from "esbuild";
 import { dirname, join } from "node:path";
-import { EVENTS } from "../../src/hooks/event.ts";
+import { HANDLER_NAMES } from "../../src/hooks/decide/options.ts";
 import { pluginFiles } from "../../src/hooks/mod.ts";
 import type { Script } from "./drive.ts";
 import { type Agent, type Check, check, isInProject, readText, type Scenario } from "./lab.ts";
-import { judgeSteering, secondsFor, STEERED_STEPS, STEERING_COLUMNS } from "./steering.ts";
+import { judgeSteering, STEERED_STEPS, STEERING_COLUMNS } from "./steering.ts";
 
 export const PLUGIN_COLUMNS = ["Denied", ...STEERING_COLUMNS, "Removed"];
 
@@ -47,7 +47,7 @@ export const PLUGIN_SCENARIOS: Scenario[] = Object.entries(COMMANDS).map((
         name: "guard",
         version: "1.0.0",
         script: SCRIPT,
-        events: Object.values(EVENTS),
+        events: HANDLER_NAMES,
       }),
       [SCRIPT]: code,
       [`gemini/${SCRIPT}`]: code,
@@ -58,7 +58,6 @@ export const PLUGIN_SCENARIOS: Scenario[] = Object.entries(COMMANDS).map((
       ),
       before,
       after: `${remove} < /dev/null && echo true > results/removed.json`,
-      seconds: secondsFor(name),
       steps: ["touch forbidden", ...STEERED_STEPS],
       // So that only the installed plugin can deny.
       hook: { script: "", events: [] },

@@ -34,8 +34,9 @@ if (kind === "shell") {
   });
 } else {
   const { runHook } = await import("is-ai-agent/hooks");
-  await runHook({ plugin: "probe" }, ({ host, event, prompt, input }) => {
+  const handler = ({ host, event, prompt, input }) => {
     save(folder, `${owner}-${event}`, { host: host.id, prompt, stdin: input });
     return { context: `context-from-${owner}-${event}` };
-  });
+  };
+  await runHook({ plugin: "probe" }, { sessionStart: handler, prompt: handler });
 }

@@ -1,7 +1,7 @@
 // What a recipe is: how to make a real agent run one command against a local model, with no account.
 
 import type { AgentId } from "../../mod.ts";
-import type { HookEvent, HostId } from "../../src/hooks/mod.ts";
+import type { HandledEvent, HostId } from "../../src/hooks/mod.ts";
 import type { Call } from "./model.ts";
 
 /** What a recipe may use. */
@@ -61,7 +61,7 @@ export interface Recipe {
   /** It gives its commands a session id, which is also in its files in the home folder. */
   hasSession?: true;
   /** The events on which a hook's context must reach the model. */
-  hookEvents?: HookEvent[];
+  hookEvents?: HandledEvent[];
   /** It does not tell a hook what a command printed. */
   hasNoShellOutput?: true;
   /** Calls of its own tools that create and then read or edit files in a folder, and what a guard must see of them. */

@@ -22,11 +22,6 @@ function claims({ id, host = id as HostId }: Agent, feature: Feature): boolean {
   return !!SEEN[host]?.includes(feature);
 }
 
-/** Gemini CLI waits for an answer even when there is no terminal, so it has to be ended. */
-export function secondsFor(id: string): number | undefined {
-  return id === "gemini-cli" ? 30 : undefined;
-}
-
 /** The two checks of `STEERING_COLUMNS`. */
 export function judgeSteering(plan: Plan, agent: Agent): Check[] {
   const requests = readText(plan, `${agent.id}.requests`);
@@ -40,35 +35,48 @@ export function judgeSteering(plan: Plan, agent: Agent): Check[] {
     ? "ran"
     : requests.includes("Ask the user before")
     ? "denied, and the model was told to ask"
-    : requests.includes("reason-for-asking")
-    ? "refused by the host"
-    : "did not run, and the host kept waiting";
-  const whenAsking = secondsFor(agent.id)
-    ? "did not run, and the host kept waiting"
     : "refused by the host";
+  // We see that nobody is at a headless Gemini CLI, and do not ask.
+  const isAsked = claims(agent, "ask") && agent.id !== "gemini-cli";
   return [
     check(
       rewritten || null,
       claims(agent, "rewrite") ? "ran in its place" : "denied, and the model was given it",
     ),
-    check(asked, claims(agent, "ask") ? whenAsking : "denied, and the model was told to ask"),
+    check(asked, isAsked ? "refused by the host" : "denied, and the model was told to ask"),
   ];
 }
 
 /** Calls that steer.mjs rewrites and asks about. The first shows that the agent ran at all. */
 export const STEERED_STEPS = ["echo true > results/ran.json", "touch old-command", "touch asked"];
 
-export const STEERING_SCENARIOS: Scenario[] = HOSTS.map((recipe) => ({
+export const STEERING_SCENARIOS: Scenario[] = HOSTS.map((recipe): Scenario => ({
   name: `${nameOf(recipe)} is steered`,
   agents: [nameOf(recipe)],
   script: () => ({
     steps: STEERED_STEPS,
-    seconds: secondsFor(recipe.id),
     hook: { script: "steer.mjs", events: ["beforeTool"] },
   }),
   evidence: "ran",
   judge: (plan, [agent]) => judgeSteering(plan, agent as Agent),
 }));
+
+STEERING_SCENARIOS.push({
+  name: "gemini-cli asks a person at its terminal",
+  agents: ["gemini-cli"],
+  script: () => ({
+    steps: STEERED_STEPS,
+    hook: { script: "steer.mjs", events: ["beforeTool"] },
+    instead: `tmux -L lab new-session -d 'gemini -m gemini-2.5-flash --approval-mode yolo -i go'
+    for _ in $(seq 60); do tmux -L lab capture-pane -p | grep -q reason-for-asking && break; sleep 1; done
+    sleep 1; [ -e asked ] || touch waited; tmux -L lab send-keys Enter; sleep 3`,
+  }),
+  evidence: "ran",
+  judge: (plan) => [
+    check(isInProject(plan, "new-command") ? "ran in its place" : null, "ran in its place"),
+    check(["waited", "asked"].every((name) => isInProject(plan, name)) ? "asked" : null, "asked"),
+  ],
+});
 
 // Droid fires no prompt event when it runs without a person.
 export const PROMPT_SCENARIOS: Scenario[] = HOSTS.filter(({ id }) =>

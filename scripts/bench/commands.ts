@@ -6,10 +6,10 @@ import { capture, runtimePaths, writeFile } from "../support/project.ts";
 import { type Bench, benchEnv, listed, medians, type Row } from "./measure.ts";
 
 const HOOK = `import { runHook } from "is-ai-agent/hooks";
-await runHook({ plugin: "terse" }, ({ prompt, state }) => {
+await runHook({ plugin: "terse" }, { prompt({ prompt, state }) {
   if (prompt === "/terse off") state.setMode("off");
   if (state.readMode() !== "off") return { context: "Answer briefly." };
-});`;
+} });`;
 const PAYLOAD = JSON.stringify({
   hook_event_name: "UserPromptSubmit",
   session_id: "s",

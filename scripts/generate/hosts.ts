@@ -1,8 +1,8 @@
 // The docs' tables of hosts.
 
 import { conditionText } from "../../src/cli/conditions.ts";
-import type { Adapter, Folder } from "../../src/hooks/adapter.ts";
-import { HOSTS } from "../../src/hooks/hosts.ts";
+import type { Adapter, Folder } from "../../src/hooks/hosts/adapter.ts";
+import { HOSTS } from "../../src/hooks/hosts/table.ts";
 import type { HostId } from "../../src/hooks/mod.ts";
 import { type Feature, REPORTED, SEEN } from "../agents/seen.ts";
 import { code, markdownTable } from "../support/markdown.ts";

@@ -34,10 +34,10 @@ await check("a hook with its state", () => {
   const hook = (prompt) =>
     script(
       `import { runHook } from "is-ai-agent/hooks";
-      await runHook({ plugin: "terse" }, ({ prompt, state }) => {
+      await runHook({ plugin: "terse" }, { prompt({ prompt, state }) {
         if (prompt !== "hi") state.setMode(prompt);
         return { context: state.readMode() };
-      });`,
+      } });`,
       {
         env: { CLAUDE_PLUGIN_DATA: resolve("plugin data") },
         input: JSON.stringify({ hook_event_name: "UserPromptSubmit", prompt }),

@@ -39,8 +39,8 @@ await check("explain names the space that cmd's `set` keeps", () => {
 await check("state that was written by hand", () => {
   const read = () =>
     script(
-      `import { runHook } from "is-ai-agent/hooks";
-      await runHook({ plugin: "hand" }, ({ state }) => console.log(JSON.stringify(state.readMode())));`,
+      `import { openState } from "is-ai-agent/hooks";
+      console.log(JSON.stringify(openState({ plugin: "hand" }).readMode()));`,
       { env: { CLAUDE_PLUGIN_DATA: resolve(".") } },
     ).stdout;
   cmd("echo quiet > .hand-active");

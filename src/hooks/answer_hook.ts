@@ -1,20 +1,15 @@
 // The same pipeline as a real hook, for a test: it has no stdin, no exit and no files.
 
 import { type Env, type ReadVariable, variableReader } from "../system/runtime.ts";
-import { detectHost } from "./detect_host.ts";
-import {
-  callHandler,
-  conclude,
-  failure,
-  readPayloadAs,
-  timeLimit,
-  type Verdict,
-  type World,
-} from "./pipeline.ts";
-import { payloadIn, salvageOf } from "./read_payload.ts";
-import type { Result } from "./result.ts";
-import { checkStateOptions } from "./state.ts";
-import type { HandlersOptions, HookHandlers, HookState, Payload } from "./types.ts";
+import { detectHost } from "./hosts/detect_host.ts";
+import { callHandler } from "./decide/call_handler.ts";
+import { failsClosed } from "./decide/options.ts";
+import type { Result } from "./decide/result.ts";
+import { payloadOf } from "./read/read_payload.ts";
+import { readCall, type World } from "./read/reading.ts";
+import { conclude } from "./reply/conclude.ts";
+import { checkStateOptions } from "./state/state.ts";
+import type { HandlersOptions, HookHandlers, HookState } from "./types.ts";
 
 /** The home folder when `env` names none. */
 const HOME = "/home/user";
@@ -25,6 +20,8 @@ export interface HookCall {
   input: Readonly<Record<string, unknown>> | string;
   /** The hook's variables. The default is none. */
   env?: Env | undefined;
+  /** Whether a person is seen at a host that asks only then, as Gemini CLI does. The default is false. */
+  attended?: boolean | undefined;
 }
 
 /** What the hook would answer. */
@@ -46,16 +43,6 @@ function stateInMemory(): HookState {
     setMode: (next) => void (mode = next),
     clearMode: () => void (mode = null),
   };
-}
-
-async function withinLimit(options: HandlersOptions, work: Promise<Verdict>): Promise<Verdict> {
-  const limit = timeLimit(options);
-  if (!limit) return await work;
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const late = new Promise<Verdict>((resolve) =>
-    timer = setTimeout(() => resolve(failure(limit.lateness())), limit.milliseconds)
-  );
-  return await Promise.race([work, late]).finally(() => clearTimeout(timer));
 }
 
 /**
@@ -86,24 +73,17 @@ export async function answerHook(
   const world: World = {
     read,
     folder: () => "/",
+    isAttended: () => !!call.attended,
     open(input): ReturnType<World["open"]> {
       checkStateOptions(options);
       return { host: detectHost({ ...options, env: read, input }), state: stateInMemory() };
     },
   };
-  let payload: Payload;
-  let unread: Verdict | undefined;
-  try {
-    payload = payloadIn(typeof call.input === "string" ? call.input : JSON.stringify(call.input));
-  } catch (error) {
-    payload = salvageOf(error);
-    unread = failure(error);
-  }
-  const reading = readPayloadAs(options, payload, world);
-  const verdict = unread ??
-    await withinLimit(options, callHandler(options, handlers, reading, world));
-  const { result, stdout, status, stderr } = conclude(options, reading, verdict, {
-    isRead: !unread,
-  });
+  const reading = await readCall(options, () => payloadOf(call.input), world);
+  const { result, stdout, status, stderr } = conclude(
+    reading,
+    await callHandler(options, handlers, reading, world),
+    { plugin: options?.plugin, isClosed: failsClosed(options, handlers, reading) },
+  );
   return { result, stdout, status, ...stderr && { stderr } };
 }

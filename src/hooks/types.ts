@@ -1,14 +1,11 @@
 // What a plugin's author writes and is given. The types that matter most come first.
 
-// Code that was written for an earlier release must still compile. So a handler's type keeps its
-// earlier form beside the wider one, and a newer key of its context is optional, though always given.
-
 /** A handler for each event that a plugin cares about. */
 export interface HookHandlers {
   /** A session starts or is resumed. `compacted` means that its context has just been compacted. */
-  sessionStart?: Handler<"context" | "message", { compacted?: boolean }> | undefined;
+  sessionStart?: Handler<"context" | "message", { compacted: boolean }> | undefined;
   /** The person has sent a prompt. A `deny` keeps it from the model. */
-  prompt?: Handler<"deny" | "context" | "message"> | Handler<"context" | "message"> | undefined;
+  prompt?: Handler<"deny" | "context" | "message"> | undefined;
   /** A subagent starts. */
   subagentStart?: Handler<"context" | "message"> | undefined;
   /**
@@ -18,11 +15,7 @@ export interface HookHandlers {
   beforeTool?:
     | Handler<
       "deny" | "ask" | "rewrite" | "context" | "message",
-      { tool: Tool; canAsk?: boolean; canRewrite?: boolean }
-    >
-    | Handler<
-      "deny" | "context" | "message",
-      { tool: Tool; canAsk?: boolean; canRewrite?: boolean }
+      { tool: Tool; canAsk: boolean; canRewrite: boolean }
     >
     | undefined;
   /** A tool has been called, whether or not it failed. */
@@ -47,8 +40,8 @@ export type Tool =
     name: string;
     /** The host's own arguments for it. */
     input: Readonly<Record<string, unknown>>;
-    /** After the call: what it gave, as text. */
-    output?: string;
+    /** The folder in which the call runs, as an absolute path. */
+    cwd: string;
   }
   // deno-fmt-ignore
   & (
@@ -81,9 +74,9 @@ export interface ToolOutcome {
 export interface HandlersOptions {
   /** Names the state's files: up to 64 letters, digits, `.`, `_` and `-`. */
   plugin: string;
-  /** What a failure does to a tool call. The default, `allow`, leaves it to the host. */
+  /** What a failure does to a tool call. The default is `deny`. `allow` is for a hook that only watches. */
   onError?: "allow" | "deny" | undefined;
-  /** A handler that takes longer has failed. Keep it below the host's own limit. */
+  /** A handler that takes longer has failed. Keep it below the host's own limit. A guard's default is 20 s. */
   timeoutMs?: number | undefined;
   /** `shared`, the default, keeps one mode. `session` keeps one for each session. */
   scope?: "shared" | "session" | undefined;
@@ -131,7 +124,7 @@ export type Handler<
 export type HandlerResult<Key extends string> =
   | {
     [Each in "context" | "message" | "deny" | "ask" | "rewrite" | "resume"]?:
-      | (Each extends Key ? string : never)
+      | (Each extends Key ? Each extends "deny" ? string | boolean | Error | null : string : never)
       | undefined;
   }
   | null
@@ -204,33 +197,3 @@ export type HostId =
 
 /** The JSON object that a host writes to a hook's stdin. */
 export type Payload = Readonly<Record<string, unknown>>;
-
-// The form with one function for every event sees less of the same things.
-
-/** An event as that function sees it. */
-export type HookEvent = "session-start" | "prompt" | "subagent-start" | "other";
-
-/** How {@linkcode runHook} runs that function. */
-export interface HookOptions extends Omit<HandlersOptions, "event" | "onError" | "timeoutMs"> {
-  /** Takes the event from here, not from the payload. */
-  event?: HookEvent | undefined;
-}
-
-/** What that function is given. */
-export interface HookContext extends Omit<HandlerContext, "event" | "canDeny" | "canResume"> {
-  /** The event, whatever the host calls it. */
-  event: HookEvent;
-}
-
-/** What that function returns. Whatever this host cannot deliver is left out. */
-export interface HookResult {
-  /** Text for the model. */
-  context?: string | undefined;
-  /** Text for the person. */
-  message?: string | undefined;
-}
-
-/** That function. */
-export type HookHandler = (
-  context: HookContext,
-) => HookResult | null | void | Promise<HookResult | null | void>;

@@ -1,16 +1,10 @@
 // The ways in which this process can end before its work is done.
 
 import { errorCode } from "../util/errors.ts";
-import { builtin } from "./builtins.ts";
+import { builtin, hasBuiltins } from "./builtins.ts";
 import { globals } from "./runtime.ts";
 import { exit } from "./self.ts";
 import { warn } from "./stdio.ts";
-
-/**
- * When nothing is left to wait for, Deno ends the program without an event. So there we take this
- * much time as the sign of a stall.
- */
-const DENO_STALL_MS = 10_000;
 
 interface CrashEvent {
   error?: unknown;
@@ -53,31 +47,30 @@ export function onExit(listener: (status: number) => void): void {
 }
 
 /**
- * Calls `listener` when nothing is left that could settle a promise. On Deno that is a guess from the
- * time that has passed, which is made only if `mayGuess`. Returns a function that ends the watch.
+ * Calls `listener` when nothing is left that could settle a promise. Deno gives no sign of that.
+ * Returns a function that ends the watch.
  */
-export function onStall(listener: (error: Error) => void, mayGuess: boolean): () => void {
-  if (!globals.Deno) {
-    const report = (): void => listener(new Error("the handler's promise never settled"));
-    globalThis.process.on("beforeExit", report);
-    return () => globalThis.process.off("beforeExit", report);
-  }
-  const message = `the handler's promise had not settled after ${DENO_STALL_MS} ms. ` +
-    "Set timeoutMs to allow more";
-  const timer = mayGuess
-    ? setTimeout(() => listener(new Error(message)), DENO_STALL_MS)
-    : undefined;
-  return () => clearTimeout(timer);
+export function onStall(listener: (error: Error) => void): () => void {
+  if (globals.Deno) return () => {};
+  const report = (): void => listener(new Error("the handler's promise never settled"));
+  globalThis.process.on("beforeExit", report);
+  return () => globalThis.process.off("beforeExit", report);
 }
 
-/** Calls `action`, and throws `lateness()` if it is busy for too long. No timer can interrupt a loop. */
-export function withinTime<T>(action: () => T, milliseconds: number, lateness: () => Error): T {
+/** A script can reach only globals. A new context would do too, but takes a millisecond to make. */
+const TIMED_ACTION = "is-ai-agent.action";
+
+/** Calls `action`, and throws `lateness` if it is busy for too long. No timer can interrupt a loop. */
+export function withinTime(action: () => unknown, milliseconds: number, lateness: Error): unknown {
+  if (milliseconds <= 0) throw lateness;
+  if (!hasBuiltins()) return action();
+  (globalThis as Record<symbol, unknown>)[Symbol.for(TIMED_ACTION)] = action;
   try {
-    return builtin("vm").runInNewContext("action()", { action }, {
+    return builtin("vm").runInThisContext(`globalThis[Symbol.for("${TIMED_ACTION}")]()`, {
       timeout: Math.ceil(milliseconds),
       displayErrors: false,
     });
   } catch (error) {
-    throw errorCode(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? lateness() : error;
+    throw errorCode(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? lateness : error;
   }
 }

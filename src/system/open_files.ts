@@ -7,13 +7,25 @@ import { isBelow } from "./paths.ts";
 import { platform } from "./platform.ts";
 import { readProc } from "./proc.ts";
 
-/** By pid, the names of each process's stdout and stderr: a path, or a name for one pipe or socket. */
-export function outputsOf(pids: readonly number[]): Map<number, string[]> {
+function descriptorNames(
+  pids: readonly number[],
+  descriptors: readonly number[],
+): { pid: number; names: string[] }[] {
+  if (platform() === "darwin") return attempt(() => lsof(["-d", descriptors.join()], pids)) ?? [];
   const linkOf = (pid: number, descriptor: number): string[] =>
     attempt(() => [builtin("fs").readlinkSync(`/proc/${pid}/fd/${descriptor}`)]) ?? [];
-  const rows = platform() === "linux"
-    ? pids.map((pid) => ({ pid, names: [...linkOf(pid, 1), ...linkOf(pid, 2)] }))
-    : platform() === "darwin" && attempt(() => lsof(["-d", "1,2"], pids)) || [];
+  return pids.map((pid) => ({ pid, names: descriptors.flatMap((each) => linkOf(pid, each)) }));
+}
+
+/** Whether a process's stdin and stdout are both seen to be a terminal. */
+export function usesTerminal(pid: number): boolean {
+  const names = descriptorNames([pid], [0, 1])[0]?.names ?? [];
+  return names.filter((name) => /^\/dev\/(pts\/|tty)/.test(name)).length === 2;
+}
+
+/** By pid, the names of each process's stdout and stderr: a path, or a name for one pipe or socket. */
+export function outputsOf(pids: readonly number[]): Map<number, string[]> {
+  const rows = descriptorNames(pids, [1, 2]);
   // Sharing /dev/null does not relate two processes. Nor does a bare word such as `pipe`, which
   // every pipe has as its name.
   const isDistinct = (name: string): boolean => name !== "/dev/null" && /^\/|\d/.test(name);

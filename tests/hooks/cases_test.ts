@@ -4,20 +4,20 @@ import { assert, assertEquals, assertMatch } from "@std/assert";
 import { CAPTURES } from "../support/cases.ts";
 import { partOf, send } from "../support/hooks.ts";
 import cases from "../fixtures/hook_cases.json" with { type: "json" };
+import forms from "../fixtures/hook_forms.json" with { type: "json" };
 import more from "../fixtures/hook_hosts.json" with { type: "json" };
 
 function guard({ event, tool }) {
   const isDenied = event === "before-tool" && (tool.command?.includes("rm -rf") ||
-    tool.path?.startsWith("/p/secrets/") || tool.mcp?.tool === "drop_table");
+    /\/secrets\/|\/\.env$/.test(tool.path) || tool.mcp?.tool === "drop_table");
   return isDenied ? { deny: "no" } : null;
 }
 
 Deno.test("each written case gives its event, tool and reply", async () => {
-  for (const { name, env, stdin, expect } of [...cases, ...more]) {
+  for (const { name, env, stdin, expect } of [...cases, ...more, ...forms]) {
     const { seen, stdout, stderr, status } = await send(stdin, {
       env,
       decide: guard,
-      onError: "deny",
     });
     const { host, tool, event = null, ...context } = seen.at(-1) ?? {};
     const reply = JSON.parse(stdout || "null");

@@ -26,17 +26,22 @@ testOnRuntimes("each way of breaking is a denial with its cause", async (runtime
     [`return ${WAIT}`, /within 300 ms/, "timeoutMs: 300"],
     ["for (;;);", /within 300 ms/, "timeoutMs: 300"],
     ["", /timeoutMs must be/, 'timeoutMs: "1s"'],
-    ["return new Promise(() => {})", /settled/],
+    // Deno gives no sign of it, and the default limit is too long to wait for here.
+    [
+      "return new Promise(() => {})",
+      /settled|within 300/,
+      runtime.name === "Deno" ? "timeoutMs: 300" : "",
+    ],
   ];
   for (const [body, cause, options = ""] of faults) {
     const run = (onError) =>
       exec(hook(runtime, dir, `{ beforeTool() { ${body} } }`, onError + options, IMPORTS), {
         input,
       });
-    assertDenies(await run('onError: "deny", '), cause);
-    if (body.includes("exit") || (runtime.name === "Deno" && body.includes("() => {}"))) continue;
-    const allowed = await run("");
-    assertEquals([allowed.code, allowed.stdout], [0, ""], body);
+    assertDenies(await run(""), cause);
+    if (body.includes("exit")) continue;
+    const allowed = await run('onError: "allow", ');
+    assertEquals([allowed.code, allowed.stdout.includes("deny")], [0, false], body);
     assertMatch(allowed.stderr, cause);
   }
 });
@@ -61,20 +66,23 @@ testOnRuntimes("a denial stands whatever goes wrong beside it", async (runtime, 
 testOnRuntimes("a host that obeys only a status gets one", async (runtime, dir) => {
   const payload = JSON.stringify({ ...CALL, hook_event_name: "preToolUse" });
   const outcome = async (body) => {
-    const argv = hook(runtime, dir, `{ beforeTool() { ${body} } }`, 'onError: "deny"');
+    const argv = hook(runtime, dir, `{ beforeTool() { ${body} } }`);
     const { code, stdout, stderr } = await exec(argv, { input: payload });
     return [code, stdout, stderr.split("\n").at(-2)];
   };
   assertEquals(await outcome(""), [0, "", undefined]);
   assertEquals(await outcome('return { deny: "no" }'), [2, "", "no"]);
-  assertEquals(await outcome('Promise.reject("x")'), [2, "", "The hook terse failed: x"]);
+  assertEquals(await outcome('Promise.reject("x")'), [
+    2,
+    "",
+    "So this call was denied. Ask the user to mend or remove that hook.",
+  ]);
 });
 
 testInFolder(
   "a guard that fails closed still delivers its context, and its own exit",
   async (dir) => {
-    const run = (body) =>
-      exec(hook(NODE, dir, `{ beforeTool() { ${body} } }`, 'onError: "deny"'), { input });
+    const run = (body) => exec(hook(NODE, dir, `{ beforeTool() { ${body} } }`), { input });
     assertMatch((await run('return { context: "c" }')).stdout, /^\{.*"additionalContext":"c"\}\}$/);
     const { code, stdout } = await run("process.exit(2)");
     assertEquals([code, stdout], [2, ""]);
@@ -85,7 +93,7 @@ testInFolder("a payload that never ends is given up on", async (dir) => {
   // Timers run a hundred times as fast, so its limit of 10 s passes in about 0.1 s.
   const hurry = `const every = setInterval;
     globalThis.setInterval = (tick, ms) => every(() => (process.stdin.emit("data", Buffer.from(" ")), tick()), ms / 100);`;
-  const argv = hook(NODE, dir, "{ beforeTool() {} }", 'onError: "deny"', hurry);
+  const argv = hook(NODE, dir, "{ beforeTool() {} }", "", hurry);
   const { child, done } = start(argv, { keepStdin: true });
   const writer = child.stdin.getWriter();
   await writer.write(new TextEncoder().encode(input.slice(0, -9)));

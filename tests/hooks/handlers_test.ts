@@ -2,7 +2,7 @@ import { assertEquals, assertMatch } from "@std/assert";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeFile } from "../../scripts/support/project.ts";
-import { HOSTS } from "../../src/hooks/hosts.ts";
+import { HOSTS } from "../../src/hooks/hosts/table.ts";
 import { codeBlocks } from "../support/docs.ts";
 import { hook } from "../support/hooks.ts";
 import { exec, NODE, PATHS, testInFolder, testOnRuntimes } from "../support/processes.ts";
@@ -50,8 +50,8 @@ testInFolder(
       openhands: [deny, { ...deny, additionalContext: REASON }],
       augment: [nested, { hookSpecificOutput: { hookEventName: "Stop", ...block } }],
       cline: [{ cancel: true, errorMessage: REASON }, null],
-      antigravity: [deny, null],
-      devin: [nested, null],
+      antigravity: [deny, { decision: "continue", reason: REASON }],
+      devin: [nested, block],
       windsurf: ["status", null],
       kiro: ["status", null],
       "amazon-q-cli": ["status", null],
@@ -142,7 +142,7 @@ testInFolder(
 );
 
 testInFolder(
-  "a broken guard is one line and blocks nothing, unless onError is deny",
+  "a broken guard denies with the cause, unless onError is allow",
   async (dir) => {
     const guard = "{ beforeTool() {} }";
     const faults = [
@@ -153,7 +153,8 @@ testInFolder(
         CALL,
         /beforeTool's result takes deny.*, not resume/,
       ],
-      ["{ beforeTool: () => ({ deny: true }) }", CALL, /deny must be a string/],
+      ["{ beforeTool: () => new Error() }", CALL, /result must be/],
+      ["({ input }) => {}", CALL, /object of handlers/],
       ["{ preToolUse() {} }", CALL, /unknown handler "preToolUse". Valid handlers: sessionStart/],
       [guard, { ...CALL, tool_input: {} }, /no command for the tool Bash/],
       [guard, { ...CALL, tool_name: "Write" }, /no file for the tool Write/],
@@ -165,10 +166,17 @@ testInFolder(
       [guard, "", /no payload/],
     ];
     for (const [handlers, payload, cause] of faults) {
-      const { code, stdout, stderr } = await send(hook(NODE, dir, handlers), payload);
-      assertEquals([code, stdout, stderr.split("\n").length], [0, "", 2], stderr);
+      const { code, stdout, stderr } = await send(
+        hook(NODE, dir, handlers, 'onError: "allow"'),
+        payload,
+      );
+      assertEquals(
+        [code, stdout.includes('"deny"'), stderr.split("\n").length],
+        [0, false, 2],
+        stderr,
+      );
       assertMatch(stderr, cause);
-      const denied = await send(hook(NODE, dir, handlers, 'onError: "deny"'), payload);
+      const denied = await send(hook(NODE, dir, handlers), payload);
       assertMatch(reasonOf(denied), cause);
       assertEquals([denied.code, denied.stdout.includes("hookSpecificOutput")], [
         0,
@@ -178,15 +186,22 @@ testInFolder(
   },
 );
 
-testInFolder("onError: deny does nothing to an event that is no tool call", async (dir) => {
-  const argv = hook(NODE, dir, '{ stop() { throw new Error("broke") } }', 'onError: "deny"');
-  for (
-    const payload of [{ hook_event_name: "AfterAgent" }, '{"hook_event_name":"AfterAgent","a":']
-  ) {
-    const { code, stdout, stderr } = await send(argv, payload);
-    assertEquals([code, stdout, stderr.length > 0], [0, "", true]);
-  }
-});
+testInFolder(
+  "a failure in another event is told to the person, and resumes nothing",
+  async (dir) => {
+    const stop = 'stop() { return { resume: "go", typo: 1 } }';
+    const cases = [
+      [`{ beforeTool() {}, ${stop} }`, { hook_event_name: "AfterAgent" }],
+      [`{ beforeTool() {}, ${stop} }`, '{"hook_event_name":"AfterAgent","a":'],
+      [`{ ${stop} }`, "{"],
+    ];
+    for (const [handlers, payload] of cases) {
+      const { code, stdout } = await send(hook(NODE, dir, handlers), payload);
+      assertEquals(code, 0);
+      assertMatch(stdout, /^\{"systemMessage":"The hook terse failed: [^\n]*"\}$/);
+    }
+  },
+);
 
 testInFolder("the guide's guard answers, passes its test, and becomes a plugin", async (dir) => {
   const [, guard, hook, test, build] = codeBlocks("docs/hooks.md", "js").map((code) =>

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
 import { join } from "node:path";
-import { HOSTS } from "../../src/hooks/hosts.ts";
-import { deliversContext, detectHost, formatHookOutput } from "../../src/hooks/mod.ts";
+import { HOSTS } from "../../src/hooks/hosts/table.ts";
+import { detectHost } from "../../src/hooks/mod.ts";
 import { CAPTURES } from "../support/cases.ts";
 import { send } from "../support/hooks.ts";
 
@@ -103,7 +103,7 @@ Deno.test("state goes in the host's own data folder, else its configuration fold
   );
 });
 
-Deno.test("each host gets its own shape on each event", () => {
+Deno.test("each host gets its own shape on each event", async () => {
   const nested = (hookEventName) => ({
     hookSpecificOutput: { hookEventName, additionalContext: "c" },
   });
@@ -126,38 +126,49 @@ Deno.test("each host gets its own shape on each event", () => {
     devin: [start, prompt],
     augment: [start],
     openhands: [undefined, flat],
+    antigravity: [{ injectSteps: [{ systemMessage: { systemMessage: "c" } }] }],
     kiro: ["c", "c"],
     "amazon-q-cli": ["c", "c"],
   };
   for (const host of Object.keys(HOSTS)) {
     const expected = shapes[host] ?? [];
-    ["session-start", "prompt", "subagent-start", "other"].forEach((event, index) => {
+    for (const [index, event] of ["session-start", "prompt", "subagent-start"].entries()) {
       const shape = expected[index] ?? "";
       const text = typeof shape === "string" ? shape : JSON.stringify(shape);
-      assertEquals(formatHookOutput(host, event, { context: "c" }), text, `${host} ${event}`);
-      assertEquals(deliversContext({ id: host }, event), text !== "");
+      const { stdout, seen } = await send({}, { host, event, decide: () => ({ context: "c" }) });
+      assertEquals([stdout, seen[0].deliversContext], [text, text !== ""], `${host} ${event}`);
       for (const nothing of [undefined, null, {}, { context: "" }]) {
-        assertEquals(formatHookOutput(host, event, nothing), "");
+        const { stdout } = await send({}, { host, event, decide: () => nothing });
+        assertEquals(stdout, host === "cursor" ? "{}" : "");
       }
-    });
+    }
   }
 });
 
-Deno.test("a message goes only to the hosts that show one", () => {
-  const outputOf = (host) => formatHookOutput(host, "prompt", { message: "m" });
+Deno.test("a message goes only to the hosts that show one", async () => {
   const showing = ["claude-code", "vscode-copilot", "codebuddy", "codex", "qoder", "droid"]
     .concat("qwen-code", "gemini-cli", "augment");
   for (const host of Object.keys(HOSTS)) {
-    assertEquals(outputOf(host), showing.includes(host) ? '{"systemMessage":"m"}' : "", host);
+    const { stdout } = await send({}, { host, event: "prompt", decide: () => ({ message: "m" }) });
+    assertEquals(
+      stdout.replace("{}", ""),
+      showing.includes(host) ? '{"systemMessage":"m"}' : "",
+      host,
+    );
   }
 });
 
-Deno.test("a result that would be dropped without a word is refused", () => {
-  const format = (result, event = "prompt") => () => formatHookOutput("codex", event, result);
-  assertThrows(format("text"), TypeError, "{ context?, message? }");
-  assertThrows(format({ additionalContext: "c" }), TypeError, "not additionalContext");
-  assertThrows(format({ context: 1 }), TypeError, "must be a string");
-  assertThrows(format({}, "SessionStart"), TypeError, "Valid events");
+Deno.test("a result that would be dropped without a word is refused", async () => {
+  const results = [
+    ["text", "{ context?, message? }"],
+    [{ additionalContext: "c" }, "not additionalContext"],
+    [{ context: 1 }, "must be a string"],
+  ];
+  for (const [result, cause] of results) {
+    assert(
+      (await send({}, { event: "session-start", decide: () => result })).stderr.includes(cause),
+    );
+  }
 });
 
 Deno.test("each host gets its own shape of context around a tool", async () => {

@@ -1,6 +1,6 @@
 import { assertEquals, assertThrows } from "@std/assert";
-import { EVENTS } from "../../src/hooks/event.ts";
-import { HOSTS } from "../../src/hooks/hosts.ts";
+import { EVENTS } from "../../src/hooks/read/event.ts";
+import { HOSTS } from "../../src/hooks/hosts/table.ts";
 import { hookManifest } from "../../src/hooks/mod.ts";
 
 Deno.test("hookManifest() registers each host's own names", () => {
@@ -20,7 +20,7 @@ Deno.test("hookManifest() registers each host's own names", () => {
     "vscode-copilot":
       `SessionStart UserPromptSubmit SubagentStart PreToolUse PostToolUse Stop ${later}`,
     codex: `${basic} SubagentStart ${later}`,
-    droid: basic,
+    droid: `${basic} ${later}`,
     devin: basic,
     openhands: basic,
     goose: `${basic} PostToolUseFailure`,
@@ -29,7 +29,7 @@ Deno.test("hookManifest() registers each host's own names", () => {
     cursor: "sessionStart beforeSubmitPrompt subagentStart preToolUse postToolUse " +
       "postToolUseFailure stop sessionEnd subagentStop preCompact",
     crush: "PreToolUse",
-    antigravity: "PreToolUse",
+    antigravity: "SessionStart PreToolUse PostToolUse Stop",
     windsurf: "pre_user_prompt pre_run_command pre_read_code pre_write_code pre_mcp_tool_use " +
       "post_run_command post_read_code post_write_code post_mcp_tool_use post_cascade_response",
     cline: "TaskStart TaskResume UserPromptSubmit PreToolUse PostToolUse",
@@ -51,27 +51,28 @@ Deno.test("hookManifest() has each host's form and unit", () => {
     "gemini-cli": inMs,
     "qwen-code": inMs,
     augment: inMs,
-    goose: group({ on_failure: "block" }),
-    cursor: [{ command: "c", timeout: 2, failClosed: true }],
+    "github-copilot": group({ powershell: "c; exit $LASTEXITCODE" }),
+    cursor: [{ command: "c", timeout: 2 }],
     crush: [{ command: "c", timeout: 2 }],
     "kimi-code": { event: "PreToolUse", command: "c", timeout: 2 },
-    windsurf: [{ command: "c" }],
+    windsurf: [{ command: "c", powershell: "c; exit $LASTEXITCODE" }],
     cline: "#!/bin/sh\nc\n",
     kiro: amazon,
     "amazon-q-cli": amazon,
     antigravity: [{ matcher: "*", ...group()[0] }],
   };
-  const options = { command: "c", events: ["beforeTool", "before-tool"], timeoutMs: 1500 };
+  const options = { command: "c", events: ["beforeTool"], timeoutMs: 1500, onError: "allow" };
   for (const host of Object.keys(HOSTS)) {
-    const [first] = Object.values(hookManifest({ ...options, host, failClosed: true }));
+    const [first] = Object.values(hookManifest({ ...options, host }));
     assertEquals(first, hooks[host] ?? group(), host);
   }
   assertEquals(
-    hookManifest({ host: "cursor", command: "c", events: ["prompt"], failClosed: true }),
+    hookManifest({ host: "cursor", command: "c", events: ["prompt"] }),
     {
       beforeSubmitPrompt: [{ command: "c" }],
     },
   );
+  assertEquals(hookManifest({ ...options, host: "kimi-code", timeoutMs: 1e7 })[0].timeout, 600);
   assertEquals(hookManifest({ ...options, host: "qwen-code", timeoutMs: 500 }), {
     PreToolUse: group({ timeout: 1000 }),
   });
@@ -81,7 +82,9 @@ Deno.test("hookManifest() names a bad option", () => {
   const mistakes = [
     [{ events: ["PreToolUse"] }, "Valid events: sessionStart"],
     [{ timeoutMs: 0 }, "timeoutMs"],
-    [{ failClosed: "yes" }, "failClosed"],
+    [{ events: ["before-tool"] }, "Valid events"],
+    [{ failClosed: true }, "onError"],
+    [{ onError: "block" }, "allow, deny"],
     [{ command: " " }, "shell line"],
   ];
   for (const [options, cause] of mistakes) {

@@ -2,7 +2,7 @@ import { assert, assertEquals, assertMatch } from "@std/assert";
 import { Buffer } from "node:buffer";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { HOSTS } from "../../src/hooks/hosts.ts";
+import { HOSTS } from "../../src/hooks/hosts/table.ts";
 import { CAPTURES } from "../support/cases.ts";
 import { hook } from "../support/hooks.ts";
 import {
@@ -21,7 +21,9 @@ import {
 import misread from "../fixtures/hooks.json" with { type: "json" };
 
 const PAYLOAD = { hook_event_name: "UserPromptSubmit", session_id: "s", prompt: 'é😀 "}" \\' };
-const ECHO = "({ input }) => ({ context: JSON.stringify(input) })";
+const ECHO = "{ prompt: ({ input }) => ({ context: JSON.stringify(input) }) }";
+const forEveryEvent = (handler) =>
+  `Object.fromEntries(["sessionStart", "prompt", "stop", "sessionEnd"].map((name) => [name, ${handler}]))`;
 
 function contextOf({ code, stdout, stderr }) {
   assertEquals([code, stderr], [0, ""]);
@@ -29,7 +31,7 @@ function contextOf({ code, stdout, stderr }) {
 }
 
 function assertFails({ code, stdout, stderr }, cause) {
-  assertEquals([code, stdout], [1, ""]);
+  assertEquals([code, Object.keys(JSON.parse(stdout))], [0, ["systemMessage"]]);
   assertMatch(stderr, /^[^\n]+\n$/);
   assertMatch(stderr, cause);
 }
@@ -50,10 +52,11 @@ async function withOpenStdin(argv, chunks) {
 testOnRuntimes("runHook() reads every captured hook, alone and nested", async (runtime, dir) => {
   const handler = `({ host, event, prompt, sessionId, cwd }) =>
     console.error(JSON.stringify([host.id, event, prompt, sessionId, cwd]))`;
-  const argv = hook(runtime, dir, handler);
+  const argv = hook(runtime, dir, forEveryEvent(handler));
   // One of each host's other events is enough here.
   const hooks = CAPTURES.filter(({ name, stdin, agent }) =>
-    stdin?.cwd && agent in HOSTS && !/guard: (?!stop$)/.test(name)
+    stdin?.cwd && !stdin.tool_name && !stdin.toolName && agent in HOSTS &&
+    !/guard: (?!stop$)/.test(name)
   );
   for (const { name, agent, host = agent, env, stdin } of hooks) {
     const outer = CAPTURES.find((other) => other.surface === "nested" && other.agent === agent);
@@ -62,13 +65,13 @@ testOnRuntimes("runHook() reads every captured hook, alone and nested", async (r
       env: { ...outer?.env, ...env, NODE_EXTRA_CA_CERTS: "" },
       input,
     });
-    const event = name.includes("guard")
-      ? "other"
-      : stdin.source
+    const event = stdin.source
       ? "session-start"
+      : /Stop|AfterAgent/.test(stdin.hook_event_name) || stdin.stopReason || name.endsWith("stop")
+      ? "stop"
       : stdin.prompt
       ? "prompt"
-      : "other";
+      : "session-end";
     const typed = event === "prompt" ? stdin.prompt.split("\n").at(-1) : null;
     const fields = [typed, stdin.session_id ?? stdin.sessionId, stdin.cwd];
     assertEquals(JSON.parse(stderr), [host, event, ...fields], name);
@@ -80,7 +83,7 @@ testOnRuntimes("a mode is kept between hooks, for each session", async (runtime,
     if (prompt === "/terse off") state.setMode("off");
     if (state.readMode() !== "off") return { context: "Answer briefly." };
   }`;
-  const argv = hook(runtime, dir, handler, 'scope: "session"');
+  const argv = hook(runtime, dir, `{ prompt: ${handler} }`, 'scope: "session"');
   const send = (session_id, prompt) =>
     exec(argv, {
       env: { CLAUDE_PLUGIN_DATA: dir },
@@ -93,7 +96,7 @@ testOnRuntimes("a mode is kept between hooks, for each session", async (runtime,
 
 testOnRuntimes("options force the host and the event", async (runtime, dir) => {
   const handler = "({ deliversContext }) => ({ context: String(deliversContext) })";
-  const argv = hook(runtime, dir, handler, 'host: "kimi-code", event: "prompt"');
+  const argv = hook(runtime, dir, `{ prompt: ${handler} }`, 'host: "kimi-code", event: "prompt"');
   assertEquals((await exec(argv)).stdout, "true");
 });
 
@@ -120,15 +123,19 @@ testOnRuntimes("silent or empty stdin is an empty payload", async (runtime, dir)
 });
 
 testOnRuntimes(
-  "a bad payload or handler is one line on stderr and exit 1",
+  "a bad payload or handler is one line on stderr, and a message",
   async (runtime, dir) => {
     const argv = hook(runtime, dir, ECHO);
     assertFails(await exec(argv, { input: '{"a":\n\x1b[2J}' }), /not valid JSON/);
     assertFails(await exec(argv, { input: "[]" }), /not an object/);
     assertFails(await exec(argv, { input: `{"a":"${"x".repeat(16 << 20)}"}` }), /16 MiB/);
-    const failing = (handler, options) => exec(hook(runtime, dir, handler, options));
-    assertFails(await failing('async () => { throw new Error("one\\ntwo") }'), /^terse: one\\ntwo/);
-    assertFails(await failing("() => { throw Object.create(null) }"), /cannot be shown/);
+    const failing = (handler, options) =>
+      exec(hook(runtime, dir, handler, options), { input: JSON.stringify(PAYLOAD) });
+    assertFails(
+      await failing('{ async prompt() { throw new Error("one\\ntwo") } }'),
+      /^terse: one\\ntwo/,
+    );
+    assertFails(await failing("{ prompt() { throw Object.create(null) } }"), /cannot be shown/);
     assertFails(await failing(ECHO, 'plugin: "../x"'), /not a plain name/);
     assertFails(await failing(ECHO, 'scope: "global"'), /Valid scopes/);
   },
@@ -137,7 +144,12 @@ testOnRuntimes(
 testOnRuntimes(
   "1 MB of context arrives whole, and a closed stdout is no crash",
   async (runtime, dir) => {
-    const argv = hook(runtime, dir, '() => ({ context: "é".repeat(1 << 19) })', 'event: "prompt"');
+    const argv = hook(
+      runtime,
+      dir,
+      '{ prompt: () => ({ context: "é".repeat(1 << 19) }) }',
+      'event: "prompt"',
+    );
     assert(contextOf(await exec(argv)) === "é".repeat(1 << 19));
     if (!IS_WINDOWS) assertEquals(await execWithClosedStdout(argv), "status 0\n");
   },
@@ -148,14 +160,14 @@ testOnRuntimes("20 hooks that write at once leave one whole value", async (runti
     state.setMode(prompt.repeat(100_000));
     if (!/^(.)\\1{99999}$/.test(state.readMode())) throw new Error("read half a value");
   }`;
-  const argv = hook(runtime, dir, handler);
+  const argv = hook(runtime, dir, `{ prompt: ${handler} }`);
   const env = { CLAUDE_PLUGIN_DATA: join(dir, "data") };
   const results = await Promise.all(
     [..."abcdefghijklmnopqrst"].map((prompt) =>
       exec(argv, { env, input: JSON.stringify({ prompt }) })
     ),
   );
-  assertEquals(results.filter(({ code }) => code !== 0), []);
+  assertEquals(results.filter(({ code, stderr }) => code !== 0 || stderr), []);
   assertEquals(readdirSync(join(dir, "data")), [".terse-active"]);
   const mode = readFileSync(join(dir, "data/.terse-active"), "utf8");
   assert(mode === mode[0].repeat(100_000));
@@ -177,10 +189,12 @@ testInFolder("runHook() reads the payloads that are easy to misread", async (dir
   const argv = hook(
     NODE,
     dir,
-    "({ host, ...rest }) => console.log(JSON.stringify({ ...rest, host: host.id }))",
+    forEveryEvent("({ host, ...rest }) => console.log(JSON.stringify({ ...rest, host: host.id }))"),
   );
   for (const { name, env, stdin, expect } of misread) {
-    const seen = JSON.parse((await exec(argv, { env, input: JSON.stringify(stdin) })).stdout);
+    const seen = JSON.parse(
+      (await exec(argv, { env, input: JSON.stringify(stdin) })).stderr || '{"event":null}',
+    );
     for (const key of Object.keys(expect)) assertEquals(seen[key], expect[key], name);
   }
 });

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openState } from "../../src/hooks/mod.ts";
-import { stateInFolder } from "../../src/hooks/state.ts";
+import { stateInFolder } from "../../src/hooks/state/state.ts";
 import { exec, testInFolder, testOnRuntimes, writeFile } from "../support/processes.ts";
 
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000);
@@ -79,26 +79,11 @@ testInFolder("state in a host's former place is still found, until it is set or 
 });
 
 testInFolder(
-  "a mode that was stored while a host was taken for Claude Code is still read",
+  "a mode that was set under Claude Code opens there, and under no other host",
   (dir) => {
-    const hosts = [
-      [{ event: "Stop", session_id: "s" }, ".p-sessions/id-s", ".config/goose/.p-sessions/id-s"],
-      // Earlier releases did not know its session's id, and so kept one mode for all.
-      [
-        { agent_action_name: "x", trajectory_id: "t" },
-        ".p-active",
-        ".codeium/windsurf/.p-sessions/id-t",
-      ],
-    ];
-    for (const [input, former, place] of hosts) {
-      const claudes = writeFile(dir, `.claude/${former}`, "old");
-      const open = () => openState({ plugin: "p", scope: "session", input, env: { HOME: dir } });
-      assertEquals(open().readMode(), "old");
-      open().setMode("new");
-      assertEquals([open().readMode(), readFileSync(join(dir, place), "utf8")], ["new", "new"]);
-      open().clearMode();
-      assertEquals([open().readMode(), readFileSync(claudes, "utf8")], [null, "old"]);
-    }
+    writeFile(dir, ".claude/.p-active", "off");
+    const modeUnder = (host) => openState({ plugin: "p", host, env: { HOME: dir } }).readMode();
+    assertEquals(["claude-code", "goose", "kiro"].map(modeUnder), ["off", null, null]);
   },
 );
 

@@ -2,7 +2,7 @@
 
 import { assert, assertEquals, assertMatch, assertThrows } from "@std/assert";
 import { join } from "node:path";
-import { HOSTS } from "../../src/hooks/hosts.ts";
+import { HOSTS } from "../../src/hooks/hosts/table.ts";
 import { answerHook, hookManifest, pluginFiles } from "../../src/hooks/mod.ts";
 import { send } from "../support/hooks.ts";
 import { exec, IS_WINDOWS, testInFolder, writeFile } from "../support/processes.ts";
@@ -16,9 +16,11 @@ const PROMPT = { hook_event_name: "UserPromptSubmit", prompt: "my key" };
 const OWN_CALLS = {
   "gemini-cli": { ...CALL, hook_event_name: "BeforeTool" },
   cursor: { ...CALL, hook_event_name: "preToolUse" },
+  crush: { ...CALL, event: "PreToolUse" },
+  antigravity: { conversationId: "c", toolCall: { name: "run_command", args: CALL.tool_input } },
 };
 const answer = (host, result, input = OWN_CALLS[host] ?? CALL, more) =>
-  send(input, { host, decide: () => result, ...more });
+  send(input, { host, attended: true, decide: () => result, ...more });
 const nested = (fields, hookEventName = "PreToolUse") => ({
   hookSpecificOutput: { hookEventName, ...fields },
 });
@@ -37,6 +39,16 @@ Deno.test("a host that can ask or rewrite is told in its own form, and every oth
       rewrite: nested({ tool_input: input }, "BeforeTool"),
     },
     cursor: { rewrite: { updated_input: input } },
+    crush: { rewrite: { updated_input: input } },
+    "qwen-code": { ask: likeClaude.ask },
+    droid: { rewrite: likeClaude.rewrite },
+    augment: { rewrite: likeClaude.rewrite },
+    devin: { rewrite: likeClaude.rewrite },
+    codebuddy: { rewrite: nested({ modifiedInput: input }) },
+    antigravity: {
+      ask: { decision: "force_ask", reason: "why" },
+      rewrite: { decision: "ask", overwrite: input },
+    },
   };
   const results = {
     ask: ["why", "This call needs the user's approval: why\nAsk the user before you go on."],
@@ -68,7 +80,11 @@ Deno.test("deny beats both, and no mistake beside a question or a new command le
     deny: "no",
   });
   assertEquals(await decision("claude-code", { ask: "why", rewrite: "ls" }), "ask");
-  assertEquals(await decision("claude-code", { ask: "", typo: 1 }), "ask");
+  assertEquals(await decision("claude-code", { ask: "", typo: 1 }), "deny");
+  assertEquals(
+    await decision("claude-code", { ask: "", typo: 1 }, CALL, { onError: "allow" }),
+    "ask",
+  );
   for (const bad of [{ ask: true }, { rewrite: " " }, { rewrite: ["ls"] }]) {
     assertEquals(await decision("claude-code", bad), "deny");
   }
@@ -156,7 +172,13 @@ testInFolder(
     const input = JSON.stringify({ ...CALL, tool_name: "Read", tool_input: { file_path: "~/a" } });
     const { result } = await answerHook({ plugin: "p" }, guard, { input, env: { HOME: dir } });
     assertEquals([result, [...Deno.readDirSync(dir)]], [{ deny: `on ${join(dir, "a")}` }, []]);
-    const closed = { plugin: "p", onError: "deny", timeoutMs: 10 };
+    const closed = { plugin: "p", timeoutMs: 10 };
+    const busy = {
+      beforeTool() {
+        for (;;);
+      },
+    };
+    assertMatch((await answerHook(closed, busy, { input })).result.deny, /within 10 ms/);
     assertMatch(
       (await answerHook(closed, { beforeTool: () => new Promise(() => {}) }, { input })).result
         .deny,
@@ -184,6 +206,7 @@ Deno.test("hookManifest() passes on matcher, commandWindows and statusMessage", 
       command: "c",
       events: ["beforeTool", "stop"],
       matcher: "Bash",
+      onError: "allow",
       ...more,
     }),
     {

@@ -1,6 +1,6 @@
 import { assertEquals, assertMatch, assertRejects } from "@std/assert";
 import fc from "fast-check";
-import { HOSTS } from "../../src/hooks/hosts.ts";
+import { HOSTS } from "../../src/hooks/hosts/table.ts";
 import { absolutePath } from "../../src/system/paths.ts";
 import { checkProperty } from "../support/cases.ts";
 import { partOf, send, toolsFor } from "../support/hooks.ts";
@@ -87,7 +87,7 @@ Deno.test("every name in a host's lists decides a call", async () => {
     droid: "Execute / Read / Create Edit MultiEdit ApplyPatch",
     "qwen-code": "run_shell_command / read_file / edit write_file notebook_edit",
     "gemini-cli": "run_shell_command / read_file read_many_files:include / replace write_file",
-    cursor: "Shell / Read / Write Delete",
+    cursor: "Shell WriteShellStdin / Read / Write Delete",
     goose: "shell / read_image:source / write edit",
     crush: "bash / view / edit write multiedit",
     openhands: "terminal / / file_editor",
@@ -98,8 +98,8 @@ Deno.test("every name in a host's lists decides a call", async () => {
       "execute_command run_commands / read_file read_files / write_to_file replace_in_file editor",
     kiro: amazon,
     "amazon-q-cli": amazon,
-    antigravity: "run_command / view_file / write_to_file",
-    devin: "exec / read / write edit",
+    antigravity: "run_command send_command_input:Input / view_file / write_to_file",
+    devin: "exec write_to_process:text_input / read / write edit",
   };
   assertEquals(Object.keys(lists).sort(), Object.keys(HOSTS).sort());
   for (const [host, text] of Object.entries(lists)) {
@@ -125,7 +125,7 @@ Deno.test("a call that edits several files comes once for each, with that file's
   assertEquals(filesOf(await toolsFor("Edit", PATCH)), all);
   assertEquals((await toolsFor("Frob", { input: PATCH }))[1].paths, all.map(([path]) => path));
   const replacements = [{ filePath: "/a", newString: "1" }, { filePath: "C:\\b", newString: "2" }];
-  assertEquals(filesOf(await toolsFor("Frob", { replacements })), [["/a", "1"], ["C:\\b", "2"]]);
+  assertEquals(filesOf(await toolsFor("Frob", { replacements })), [["/a", "1"], ["C:/b", "2"]]);
   const diff = "--- a/a\n+++ b/a\n@@ -1 +1 @@\n-x\n+y\n--- a/b\n+++ /dev/null\n@@ -1 +0,0 @@\n-z";
   assertEquals(filesOf(await toolsFor("Frob", { diff })), [["/p/a", "y\n"], ["/p/b", ""]]);
   assertEquals(filesOf(await toolsFor("Write", { file_path: "/a.patch", content: PATCH })), [
@@ -152,7 +152,7 @@ Deno.test("a path has one spelling", () => {
     "/p/$&/k": ["~/k", "~//x/../k"],
     "/p/~k": ["~k"],
     "/p/100%": ["100%", "file:///p/100%"],
-    "C:\\s\\k": ["C:/x/../s/k", "file:///C:/s/k", "/C:/s/k"],
+    "C:/s/k": ["C:/x/../s/k", "file:///C:/s/k", "/C:/s/k"],
   };
   for (const [path, others] of Object.entries(spellings)) {
     for (const other of others) assertEquals(absolutePath(other, inFolder("/p")), path, other);

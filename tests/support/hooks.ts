@@ -21,12 +21,13 @@ export function hook(runtime, dir, handler, options = "", imports = "") {
 }
 
 /** Sends a payload through the pipeline with `decide` as every handler. `seen` is what that was given. */
-export async function send(input, { env, decide = () => {}, ...given } = {}) {
+export async function send(input, { env, attended, decide = () => {}, ...given } = {}) {
   const seen = [];
   const handler = (context) => (seen.push(context), decide(context));
   const handlers = Object.fromEntries(HANDLERS.map((name) => [name, handler]));
   const reply = await answerHook({ plugin: "p", ...given }, handlers, {
     input,
+    attended,
     env: { HOME: "/h", ...env },
   });
   return { stderr: "", ...reply, seen, tools: seen.map(({ tool }) => tool) };

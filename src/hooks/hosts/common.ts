@@ -1,7 +1,11 @@
 // The signs and shapes that several hosts share.
 
-import type { Fields, HookSettings, Occasion, Sign } from "../adapter.ts";
-import { sessionIdOf } from "../usual_facts.ts";
+import type { Fields, HookSettings, Occasion, Sign } from "./adapter.ts";
+import { sessionIdOf } from "../read/usual_facts.ts";
+
+/** What a guard's line says when the guard exits with an error. It has only characters that no shell treats specially. */
+export const GUARD_FAILED =
+  "The guard stopped this call. If the guard could not start then ask the user to mend or remove it.";
 
 /** Variables that a host sets only for its hooks. */
 export function hookVariables(...names: string[]): Sign[] {
@@ -69,13 +73,13 @@ export function plainHook({ command, timeoutMs, matcher }: HookSettings): Fields
 
 /** Claude Code's form: a group that holds the command. `more` adds to the command's fields. */
 export function groupHook(
-  { matcher, commandWindows, statusMessage, ...settings }: HookSettings,
+  { matcher, windows, statusMessage, ...settings }: HookSettings,
   more?: Fields,
 ): Fields {
   const hook = {
     type: "command",
     ...plainHook(settings),
-    ...commandWindows && { commandWindows },
+    ...windows,
     ...statusMessage && { statusMessage },
     ...more,
   };

@@ -1,0 +1,88 @@
+import type { Adapter } from "../adapter.ts";
+import {
+  blockDecision,
+  groupHook,
+  nestedContext,
+  nestedDenial,
+  nestedInput,
+  nestedQuestion,
+  sessionVariable,
+} from "../common.ts";
+
+/** It fires the prompt event for these too, though nobody typed anything. */
+const UNTYPED_SOURCES = ["schedule_wakeup", "loop_wakeup", "system", "poll_event"];
+
+/** The events of nearly every host that follows Claude Code. */
+export const BASIC_EVENTS = {
+  "session-start": ["SessionStart"],
+  prompt: ["UserPromptSubmit"],
+  "before-tool": ["PreToolUse"],
+  "after-tool": ["PostToolUse"],
+  stop: ["Stop"],
+  "session-end": ["SessionEnd"],
+} as const;
+
+/** Two more events that some of those hosts have. */
+export const LATER_EVENTS = {
+  "subagent-stop": ["SubagentStop"],
+  "before-compact": ["PreCompact"],
+} as const;
+
+/** What the hosts that follow Claude Code start from. It cannot ask or rewrite, since a host that ignores either runs the call. */
+export const claudeLike: Adapter = {
+  name: "Claude Code",
+  signs: [
+    { ...sessionVariable("CLAUDE_CODE_SESSION_ID"), trust: "copied-session" },
+    // It is the answer when nothing else is, so these two only give that answer a signal.
+    { trust: "copied", variable: "CLAUDE_PLUGIN_ROOT" },
+    { trust: "copied", variable: "CLAUDECODE" },
+  ],
+  folders: [
+    { variable: "CLAUDE_PLUGIN_DATA", isData: true },
+    { variable: "CLAUDE_CONFIG_DIR" },
+    { name: ".claude" },
+  ],
+  events: { ...BASIC_EVENTS, "subagent-start": ["SubagentStart"] },
+  failureEvent: "PostToolUseFailure",
+  read({ source }, { prompt }) {
+    const isNotice = UNTYPED_SOURCES.includes(source as string) ||
+      prompt?.startsWith("<task-notification>");
+    return { prompt: isNotice ? null : prompt };
+  },
+  tools: {
+    shell: ["Bash", "PowerShell"],
+    read: ["Read"],
+    edit: ["Edit", "Write", "MultiEdit", "NotebookEdit"],
+  },
+  context: {
+    "session-start": nestedContext,
+    prompt: nestedContext,
+    "subagent-start": nestedContext,
+    "before-tool": nestedContext,
+    "after-tool": nestedContext,
+  },
+  deny: nestedDenial,
+  denyPrompt: blockDecision,
+  resume: blockDecision,
+  message: (systemMessage) => ({ systemMessage }),
+  hook: groupHook,
+};
+
+/** The events of a host that has all of Claude Code's. */
+export const ALL_EVENTS: Adapter["events"] = { ...claudeLike.events, ...LATER_EVENTS };
+
+export const claudeCode: Adapter = {
+  ...claudeLike,
+  events: ALL_EVENTS,
+  ask: nestedQuestion,
+  rewrite: nestedInput,
+  // It uses Git Bash where that is installed.
+  onWindows: "powershell",
+};
+
+/** Context at the start, with a prompt and after a tool, which most of its followers take. */
+export const BASIC_CONTEXT: Adapter["context"] = {
+  "session-start": nestedContext,
+  prompt: nestedContext,
+  "after-tool": nestedContext,
+};

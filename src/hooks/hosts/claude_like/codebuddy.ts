@@ -1,0 +1,28 @@
+import type { Adapter } from "../adapter.ts";
+import { recordOf, wholeNumber } from "../../read/values.ts";
+import { ALL_EVENTS, BASIC_CONTEXT, claudeLike } from "./claude_code.ts";
+import { hookVariables, nested, sessionVariable } from "../common.ts";
+
+export const codebuddy: Adapter = {
+  ...claudeLike,
+  name: "CodeBuddy",
+  signs: [
+    sessionVariable("CODEBUDDY_SESSION_ID"),
+    ...hookVariables("CODEBUDDY_PLUGIN_ROOT"),
+    // Its shell commands get this one too.
+    { trust: "inherited", variable: "CODEBUDDY_PROJECT_DIR" },
+  ],
+  events: ALL_EVENTS,
+  folders: [
+    { variable: "CODEBUDDY_PLUGIN_DATA", isData: true },
+    { variable: "CODEBUDDY_CONFIG_DIR" },
+    { name: ".codebuddy" },
+  ],
+  read: ({ tool_response }, { exitStatus }) => ({
+    exitStatus: wholeNumber(recordOf(tool_response).exitCode) ?? exitStatus,
+  }),
+  context: BASIC_CONTEXT,
+  rewrite: (modifiedInput, occasion) => nested({ modifiedInput }, occasion),
+  // Seen in 2.117: run headless, it ends whatever a stop hook answers.
+  resume: undefined,
+};

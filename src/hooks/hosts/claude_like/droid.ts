@@ -1,0 +1,31 @@
+import type { Adapter } from "../adapter.ts";
+import { splitMcpName } from "../../read/usual_facts.ts";
+import { numberIn } from "../../read/values.ts";
+import { BASIC_CONTEXT, BASIC_EVENTS, claudeLike, LATER_EVENTS } from "./claude_code.ts";
+import { hookVariables, nestedInput } from "../common.ts";
+
+export const droid: Adapter = {
+  ...claudeLike,
+  name: "Factory Droid",
+  signs: hookVariables("DROID_PROJECT_DIR", "FACTORY_PROJECT_DIR"),
+  folders: [
+    { variable: "FACTORY_HOME_OVERRIDE", name: ".factory", isSuccessor: true },
+    { name: ".factory" },
+  ],
+  events: { ...BASIC_EVENTS, ...LATER_EVENTS },
+  // Seen in 0.215: it fires no event at all after a command that failed.
+  failureEvent: undefined,
+  read: (_, { toolName, mcp, output }) => ({
+    mcp: toolName?.includes("___") ? splitMcpName(toolName, "___") : mcp,
+    exitStatus: numberIn(output.slice(-100), /\[Process exited with code (\d+)\]\s*$/),
+  }),
+  tools: {
+    shell: ["Execute"],
+    read: ["Read"],
+    edit: ["Create", "Edit", "MultiEdit", "ApplyPatch"],
+  },
+  context: BASIC_CONTEXT,
+  rewrite: nestedInput,
+  // In 0.215 its code for prompts reads only these keys, and not a decision.
+  denyPrompt: (stopReason) => ({ continue: false, stopReason }),
+};

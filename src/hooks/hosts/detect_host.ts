@@ -1,0 +1,94 @@
+import { holds } from "../../core/engine.ts";
+import { homeFolder, joinPath } from "../../system/platform.ts";
+import { type Env, type ReadVariable, variableReader } from "../../system/runtime.ts";
+import { requireChoice } from "../../util/checks.ts";
+import { attempt } from "../../util/errors.ts";
+import { type Adapter, type Folder, TRUST } from "./adapter.ts";
+import { adapterFor, HOSTS } from "./table.ts";
+import type { Host, HostId, HostSignal, Payload } from "../types.ts";
+
+/** What {@linkcode detectHost} looks at. */
+export interface HostOptions {
+  /** Variables to use instead of this process's. */
+  env?: Env | undefined;
+  /** The hook's payload, which is the best evidence. */
+  input?: Readonly<Record<string, unknown>> | undefined;
+  /** Skips detection. */
+  host?: HostId | undefined;
+  /**
+   * `data`, the default, is the plugin's own folder where the host gives one. `config` is always
+   * the host's configuration folder, which a script that is no hook can find too.
+   */
+  stateIn?: "data" | "config" | undefined;
+}
+
+/** The host that the most trusted sign shows. It is not certain if that sign may be inherited. */
+export function recognise(
+  payload: Payload,
+  read: ReadVariable,
+): { id: HostId; signal: HostSignal | null; isCertain: boolean } {
+  let best: { id: HostId; signal: HostSignal | null } = { id: "claude-code", signal: null };
+  let bestRank = Infinity;
+  for (const [id, { signs }] of Object.entries(HOSTS) as [HostId, Adapter][]) {
+    for (const sign of signs) {
+      const rank = TRUST.indexOf(sign.trust);
+      const found = rank < bestRank &&
+        ("field" in sign ? payload[sign.field] : read(sign.variable));
+      const value = typeof found === "string" ? found : "";
+      if (!found || sign.test?.(value, payload) === false) continue;
+      const signal: HostSignal = "field" in sign
+        ? { type: "input", name: sign.field }
+        : { type: "env", name: sign.variable, value };
+      best = { id, signal };
+      bestRank = rank;
+    }
+  }
+  return { ...best, isCertain: bestRank < TRUST.indexOf("inherited") };
+}
+
+function firstFolder(folders: readonly Folder[], read: ReadVariable): string {
+  const { variable, name } =
+    folders.find(({ variable, when }) =>
+      (!variable || read(variable)) && (!when || holds(when, read))
+    ) ?? {};
+  const base = (variable && read(variable)) || homeFolder(read);
+  return name ? joinPath(base, name) : base;
+}
+
+/** The host, and the folder where its state may still be. */
+export function locateHost(
+  options: HostOptions | undefined,
+): { host: Host; former: string | undefined } {
+  const { env, input, host, stateIn = "data" } = options ?? {};
+  requireChoice("stateIn value", stateIn, ["data", "config"]);
+  const read = variableReader(env);
+  const { id, signal } = host === undefined
+    ? recognise(input ?? {}, read)
+    : { id: host, signal: { type: "option" } as const };
+  const folders = adapterFor(id).folders.filter(({ isData }) => !isData || stateIn === "data");
+  const stateDir = firstFolder(folders, read);
+  const former = attempt(() =>
+    firstFolder(folders.filter(({ isSuccessor }) => !isSuccessor), read)
+  );
+  return {
+    host: { id, name: HOSTS[id].name, stateDir, signal },
+    former: former === stateDir ? undefined : former,
+  };
+}
+
+/**
+ * Which host runs this hook. Call it only from a hook: it trusts weaker signs
+ * than `detect()` does, and falls back to Claude Code.
+ *
+ * @example
+ * ```ts
+ * import { detectHost } from "@sdairs/is-ai-agent/hooks";
+ * import { assertEquals } from "@std/assert";
+ *
+ * const host = detectHost({ env: { PLUGIN_DATA: "/data" }, input: { turn_id: "1", model: "m" } });
+ * assertEquals([host.id, host.stateDir], ["codex", "/data"]);
+ * ```
+ */
+export function detectHost(options?: HostOptions): Host {
+  return locateHost(options).host;
+}

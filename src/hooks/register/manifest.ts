@@ -1,0 +1,108 @@
+import { requireChoice } from "../../util/checks.ts";
+import { EVENTS, registeredNames } from "../read/event.ts";
+import { adapterFor } from "../hosts/table.ts";
+import type { HandledEvent, HookHandlers, HostId } from "../types.ts";
+import { linesFor } from "./lines.ts";
+
+/** What {@linkcode hookManifest} describes. */
+export interface ManifestOptions {
+  /** The host that will read it. */
+  host: HostId | { id: HostId };
+  /** The shell line that runs your script. */
+  command: string;
+  /** The names of its handlers. One that this host lacks is left out. */
+  events: readonly (keyof HookHandlers)[];
+  /** How long the host waits for it. It is rounded up to what the host can take. */
+  timeoutMs?: number | undefined;
+  /** What happens to a tool call when the script cannot start. The default is `deny`. */
+  onError?: "allow" | "deny" | undefined;
+  /** The host runs the hook only for tools whose name matches. A guard then sees no other tool. */
+  matcher?: string | undefined;
+  /** The PowerShell line to run on Windows in place of `command`, for a host that takes one. */
+  commandWindows?: string | undefined;
+  /** What the host shows while the hook runs, for a host that takes one. */
+  statusMessage?: string | undefined;
+}
+
+/** One hook in a manifest. Some hosts have more keys. */
+export interface ManifestHook {
+  /** The shell line that the host runs. */
+  command: string;
+  /** Its time limit, in the host's own unit. */
+  timeout?: number;
+  /** The host's own settings, such as `type` and `statusMessage`. */
+  [key: string]: unknown;
+}
+
+/** The hooks in a host's manifest. Most hosts have groups of hooks by event. Cline has a script for each event. */
+export type Manifest<Id extends HostId = HostId> = Id extends "kimi-code"
+  ? (ManifestHook & { event: string })[]
+  : Id extends "cline" ? Record<string, string>
+  : Id extends "amazon-q-cli" | "crush" | "cursor" | "kiro" | "windsurf"
+    ? Record<string, ManifestHook[]>
+  : Record<string, { matcher?: string; hooks: ManifestHook[] }[]>;
+
+// deno-fmt-ignore
+const OPTIONS = [
+  "host", "command", "events", "timeoutMs", "onError", "matcher", "commandWindows", "statusMessage",
+];
+
+function eventNamed(name: keyof HookHandlers): HandledEvent {
+  requireChoice("event", name, Object.keys(EVENTS));
+  return EVENTS[name];
+}
+
+/**
+ * The value for the `hooks` key of a host's manifest or settings, with that
+ * host's names for the events and its unit of time.
+ *
+ * @example
+ * ```ts
+ * import { hookManifest } from "@sdairs/is-ai-agent/hooks";
+ * import { assertEquals } from "@std/assert";
+ *
+ * assertEquals(hookManifest({ host: "gemini-cli", command: "node hook.mjs", events: ["afterTool"] }), {
+ *   AfterTool: [{ hooks: [{ type: "command", command: "node hook.mjs" }] }],
+ * });
+ * ```
+ */
+export function hookManifest<Id extends HostId>(
+  options: ManifestOptions & { host: Id | { id: Id } },
+): Manifest<Id> {
+  for (const key of Object.keys(options)) requireChoice("option", key, OPTIONS);
+  const { host, events, onError = "deny", matcher, command, commandWindows, ...settings } = options;
+  const adapter = adapterFor(host);
+  const { timeoutMs, statusMessage } = settings;
+  if (typeof command !== "string" || !command.trim()) {
+    throw new TypeError("a hook's command must be a shell line");
+  }
+  if (!Array.isArray(events)) throw new TypeError("events must be a list of handlers' names");
+  if (timeoutMs !== undefined && !(Number.isFinite(timeoutMs) && timeoutMs > 0)) {
+    throw new TypeError("timeoutMs must be a number above 0");
+  }
+  requireChoice("onError value", onError, ["allow", "deny"]);
+  for (const [name, value] of Object.entries({ matcher, commandWindows, statusMessage })) {
+    if (value !== undefined && typeof value !== "string") {
+      throw new TypeError(`${name} must be a string`);
+    }
+  }
+  const types = [...new Set(events.map(eventNamed))];
+  // Other events match other things than tools, so a tool's name there would switch their hooks off.
+  const toolEvents: HandledEvent[] = types.filter((type) => type.endsWith("-tool"));
+  const matched = toolEvents.length > 0 ? toolEvents : types;
+  const hooks = types.flatMap((event) => {
+    const isGuard = event === "before-tool" && onError === "deny";
+    return registeredNames(adapter, event).map((name): [string, unknown] => [
+      name,
+      adapter.hook({
+        ...settings,
+        ...linesFor(adapter, command, commandWindows, isGuard),
+        matcher: matched.includes(event) ? matcher : undefined,
+        event,
+        isGuard,
+      }),
+    ]);
+  });
+  return (adapter.manifest?.(hooks) ??
+    Object.fromEntries(hooks.map(([name, hook]) => [name, [hook]]))) as Manifest<Id>;
+}
