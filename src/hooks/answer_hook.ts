@@ -73,6 +73,10 @@ export async function answerHook(
   const world: World = {
     read,
     folder: () => "/",
+    setTimer(listener, milliseconds): () => void {
+      const timer = setTimeout(listener, milliseconds);
+      return () => clearTimeout(timer);
+    },
     isAttended: () => !!call.attended,
     open(input): ReturnType<World["open"]> {
       checkStateOptions(options);

@@ -1,4 +1,5 @@
 import { prepareBuiltins } from "../system/builtins.ts";
+import { setTimerBesideStall } from "../system/crashes.ts";
 import { variableReader } from "../system/runtime.ts";
 import { setExitStatus, workingFolder } from "../system/self.ts";
 import { warn } from "../system/stdio.ts";
@@ -32,6 +33,7 @@ export async function runHook(options: HandlersOptions, handlers: HookHandlers):
       read: variableReader(),
       folder: workingFolder,
       open: (input) => hostAndState({ ...options, input }),
+      setTimer: setTimerBesideStall,
       isAttended: (look) => look(walkProcessTree()),
     });
   } catch (error) {

@@ -57,12 +57,23 @@ export function onStall(listener: (error: Error) => void): () => void {
   return () => globalThis.process.off("beforeExit", report);
 }
 
+/** A timer that does not hide a stall by being something to wait for. Returns a function that cancels it. */
+export function setTimerBesideStall(listener: () => void, milliseconds: number): () => void {
+  const timer = setTimeout(listener, milliseconds);
+  if (!globals.Deno) (timer as unknown as { unref(): void }).unref();
+  return () => clearTimeout(timer);
+}
+
 /** A script can reach only globals. A new context would do too, but takes a millisecond to make. */
 const TIMED_ACTION = "is-ai-agent.action";
 
-/** Calls `action`, and throws `lateness` if it is busy for too long. No timer can interrupt a loop. */
-export function withinTime(action: () => unknown, milliseconds: number, lateness: Error): unknown {
-  if (milliseconds <= 0) throw lateness;
+/** Calls `action`, and throws `lateness()` if it is busy for too long. No timer can interrupt a loop. */
+export function withinTime(
+  action: () => unknown,
+  milliseconds: number,
+  lateness: () => Error,
+): unknown {
+  if (milliseconds <= 0) throw lateness();
   if (!hasBuiltins()) return action();
   (globalThis as Record<symbol, unknown>)[Symbol.for(TIMED_ACTION)] = action;
   try {
@@ -71,6 +82,6 @@ export function withinTime(action: () => unknown, milliseconds: number, lateness
       displayErrors: false,
     });
   } catch (error) {
-    throw errorCode(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? lateness : error;
+    throw errorCode(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? lateness() : error;
   }
 }

@@ -157,7 +157,7 @@ Deno.test("a path has one spelling", () => {
   for (const [path, others] of Object.entries(spellings)) {
     for (const other of others) assertEquals(absolutePath(other, inFolder("/p")), path, other);
   }
-  assertEquals(absolutePath("..\\s/k", inFolder("c:/p/q")), "c:\\p\\s\\k");
+  assertEquals(absolutePath("..\\s/k", inFolder("c:/p/q")), "C:/p/s/k");
   const part = fc.constantFrom("a", "..", ".", "", "~", "b c");
   checkProperty(fc.array(part, { minLength: 1 }), (parts) => {
     assertMatch(absolutePath(parts.join("/"), inFolder("/p")), /^(\/|(\/[^/.]+)+)$/);

@@ -136,20 +136,21 @@ export async function callHandler(
 ): Promise<Verdict & { isLate?: true }> {
   if (reading.unread) return failure(reading.unread.cause);
   const limit = timeLimitMs(options, handlers, reading);
-  if (!limit) {
-    return await callForEach(options, handlers, reading, world, (it) => it()).catch(failure);
+  const deadline = Date.now() + (limit ?? 0);
+  let isLate = false;
+  function lateness(): Error {
+    isLate = true;
+    return new Error(`the handler did not finish within ${limit} ms. Set timeoutMs to allow more`);
   }
-  const lateness = new Error(
-    `the handler did not finish within ${limit} ms. Set timeoutMs to allow more`,
-  );
-  const deadline = Date.now() + limit;
-  const run = (action: () => unknown): unknown =>
-    withinTime(action, deadline - Date.now(), lateness);
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const verdict = await Promise.race([
-    new Promise<undefined>((resolve) => timer = setTimeout(() => resolve(undefined), limit)),
-    callForEach(options, handlers, reading, world, run).catch(failure),
-  ]);
-  clearTimeout(timer);
-  return verdict ?? { ...failure(lateness), isLate: true };
+  function runInTime(action: () => unknown): unknown {
+    const returned = withinTime(action, deadline - Date.now(), lateness);
+    if (typeof (returned as Promise<unknown> | undefined)?.then !== "function") return returned;
+    return new Promise((resolve, reject) => {
+      const cancel = world.setTimer(() => reject(lateness()), deadline - Date.now());
+      Promise.resolve(returned).then(resolve, reject).finally(cancel);
+    });
+  }
+  const run = limit ? runInTime : (action: () => unknown) => action();
+  const verdict = await callForEach(options, handlers, reading, world, run).catch(failure);
+  return isLate ? { ...verdict, isLate } : verdict;
 }

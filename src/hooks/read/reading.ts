@@ -19,6 +19,8 @@ export interface World {
   folder(): string;
   /** The host and the plugin's state. Throws on a bad option. */
   open(payload: Payload): { host: Host; state: HookState };
+  /** Calls `listener` after this long. Returns a function that cancels it. */
+  setTimer(listener: () => void, milliseconds: number): () => void;
   /** Whether a person is there to answer. `look` tells that from the processes above the hook. */
   isAttended(look: (tree: Tree) => boolean): boolean;
 }
