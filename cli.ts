@@ -6,8 +6,8 @@
  */
 
 import { main } from "./src/cli/main.ts";
-import { prepareBuiltins } from "./src/system/builtins.ts";
-import { ownArguments, setExitStatus } from "./src/system/self.ts";
+import { prepareBuiltins } from "./src/system/runtime/builtins.ts";
+import { ownArguments, setExitStatus } from "./src/system/runtime/self.ts";
 
 await prepareBuiltins();
 setExitStatus(await main(ownArguments()));

@@ -33,4 +33,4 @@ export type {
   McpClient,
   Signal,
 } from "./src/core/types.ts";
-export type { Env } from "./src/system/runtime.ts";
+export type { Env } from "./src/system/runtime/globals.ts";

@@ -53,7 +53,8 @@ Deno.test("no file imports itself by way of others", () => {
 });
 
 Deno.test("only system/ knows the runtime or the platform, and nothing imports node: statically", () => {
-  const knowing = /\b(Deno|Bun|globals|platform(?!\.ts)|win32|darwin)\b/;
+  const knowing =
+    /\b(Deno|Bun|globals(?!\.ts)|platform(?!\.ts)|win32|darwin|isWindows|processReader|(linux|macos|windows)\.ts)\b/;
   const matching = (pattern) => FILES.filter((file) => pattern.test(codeOf(file)));
   assertEquals(matching(knowing).filter((file) => layerOf(file) !== "system"), []);
   assertEquals(matching(/(from|import) "[^.]/), []);

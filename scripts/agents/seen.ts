@@ -25,7 +25,7 @@ export const SEEN: Partial<Record<HostId, Feature[]>> = {
   "gemini-cli": [...CONTEXT, ...STEERING, "deny", "resume", "session-end"],
   "qwen-code": [...CONTEXT, "subagents", "ask", "deny-prompt", "deny", "resume"],
   "grok-build": ["deny-prompt", "before-tool", "after-tool", "deny", "resume", "session-end"],
-  codebuddy: [...CONTEXT, "rewrite", "deny-prompt", "deny"],
+  codebuddy: [...CONTEXT, "deny-prompt", "deny"],
   droid: ["session-start", "rewrite", "after-tool", "deny", "resume", "session-end"],
   "kimi-code": ["deny-prompt", "prompt", "deny", "resume"],
   goose: ["deny", "resume", "session-end"],

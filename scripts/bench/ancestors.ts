@@ -1,6 +1,6 @@
 // What reading the process tree costs.
 
-import { walkProcessTree } from "../../src/system/walk.ts";
+import { walkProcessTree } from "../../src/system/processes/walk.ts";
 import { capture, writeFile } from "../support/project.ts";
 import { type Bench, benchEnv, listed, medians, type Row, runtimeCommands } from "./measure.ts";
 

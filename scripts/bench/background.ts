@@ -2,7 +2,7 @@
 
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sleep, waitUntil } from "../../src/util/time.ts";
+import { deadlineIn, sleep, waitUntil } from "../../src/util/time.ts";
 import { capture, runtimePaths, writeFile } from "../support/project.ts";
 import { installedCli } from "./commands.ts";
 import { type Bench, benchEnv, listed, medians, type Row, runtimeCommands } from "./measure.ts";
@@ -104,7 +104,7 @@ function peakUnderFlood(
     const isOver = await waitUntil(() => {
       log = Math.max(log, (sizeOf(logFile) + sizeOf(`${logFile}.1`)) / 1e6);
       return existsSync(done);
-    }, FLOOD_MS);
+    }, deadlineIn(FLOOD_MS));
     if (!isOver) throw new Error("the flood did not end");
     return { memory: megabytes(supervisor, "VmHWM"), log };
   });

@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { build, type BuildOptions, type OutputChunk, type Plugin } from "rolldown";
 import { dts } from "rolldown-plugin-dts";
 import { CATALOGUE } from "../../src/core/catalogue.ts";
-import { FALLBACK_LOADER } from "../../src/system/runtime.ts";
+import { FALLBACK_LOADER } from "../../src/system/runtime/globals.ts";
 import { writeFile } from "../support/project.ts";
 import manifest from "../../package.json" with { type: "json" };
 
@@ -21,15 +21,21 @@ const SHARING = [
   "src/background/supervisor.js",
 ];
 
-/** The shared files. The first holds all that the plain command needs, so that it loads only two. */
-const SHARED_FILES = [
-  {
-    name: "core",
-    test:
-      /src[\\/](core[\\/](?!carry)|util[\\/]|cli[\\/](answer|args|version)\.|system[\\/](builtins|runtime|self|stdio)\.)/,
-  },
-  { name: "ancestors", test: /src[\\/]ancestors[\\/]/ },
-];
+/**
+ * The shared files, each with what it holds. A file takes along all that its code needs and that no
+ * earlier one has. The first has all of the plain command, so that this loads only two files.
+ */
+const SHARED_FILES = Object.entries({
+  detection:
+    "core/(?!carry)|util/|cli/(answer|args|version)\\.|system/runtime/(builtins|globals|self|stdio)\\.",
+  caller: "ancestors/",
+  server_owner: "background/(owner/(owner|readiness)|store/|launch/job|log/times)",
+  server_control: "background/(control|launch|check|log/read_logs)",
+  command_formats: "cli/(conditions|table)\\.|core/carry",
+}).map(([name, paths]) => ({
+  name,
+  test: (id: string): boolean => new RegExp(`/src/(${paths})`).test(id.replaceAll("\\", "/")),
+}));
 
 const ENTRIES = Object.values(manifest.exports).filter((entry) => typeof entry !== "string");
 

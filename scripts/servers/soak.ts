@@ -3,7 +3,7 @@
 
 import { basename, dirname, resolve } from "node:path";
 import { attempt } from "../../src/util/errors.ts";
-import { sleep, waitUntil } from "../../src/util/time.ts";
+import { deadlineIn, sleep, waitUntil } from "../../src/util/time.ts";
 import { runtimePaths, writeFile } from "../support/project.ts";
 import { liveProcesses, outcomeOf } from "./witness.ts";
 
@@ -138,7 +138,7 @@ for (let round = 1; round <= rounds; round++) {
   onlyNamed += pidsOf(isServer).length - left.length;
   const apps = takeApps();
   appCount += apps.length;
-  const isClear = await waitUntil(() => pidsOf(isSupervisor).length === 0, 3000);
+  const isClear = await waitUntil(() => pidsOf(isSupervisor).length === 0, deadlineIn(3000));
   if (!isClear || left.length + unnamed().length > 0) {
     const lines = pidsOf((line) => isServer(line) || isSupervisor(line)).map((pid) =>
       liveProcesses().get(pid)?.slice(-60)

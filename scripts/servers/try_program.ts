@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { messageOf } from "../../src/util/errors.ts";
 import { escapeControls } from "../../src/util/text.ts";
-import { sleep, waitUntil } from "../../src/util/time.ts";
+import { deadlineIn, sleep, waitUntil } from "../../src/util/time.ts";
 import { writeFile } from "../support/project.ts";
 import { type Program, PROGRAMS } from "./programs.ts";
 import { expect, liveProcesses, outcomeOf } from "./witness.ts";
@@ -43,7 +43,7 @@ async function tryServer({ urls, rebuild }: Program): Promise<string> {
     writeFile(cwd, rebuild.source, rebuild.text);
     const isBuilt = (): boolean =>
       readFileSync(join(cwd, rebuild.built), "utf8").includes(rebuild.expected);
-    expect(await waitUntil(isBuilt, 20_000), "it no longer watches");
+    expect(await waitUntil(isBuilt, deadlineIn(20_000)), "it no longer watches");
   }
   const servers = JSON.parse((await cli("status", "--all")).text);
   expect(servers.length === 1, `it is ${servers.length} servers`);
@@ -71,7 +71,7 @@ const left = (): [number, string][] => [...liveProcesses()].filter(([pid]) => !b
 const named = (stop.left_running ?? []) as { pid: number }[];
 const unnamed = left().filter(([pid]) => !named.some((each) => each.pid === pid));
 // As it stops, Next starts a process that sends its telemetry, and that ends by itself.
-const lasting = await waitUntil(() => left().length === 0, 20_000) ? [] : left();
+const lasting = await waitUntil(() => left().length === 0, deadlineIn(20_000)) ? [] : left();
 const problem = [...unnamed, ...lasting].map(([, line]) => line.slice(-100)).join(", ") ||
   (stop.stopped === !!program.driver && `stopped is ${stop.stopped}`);
 const outcome = named.length > 0 ? "a process that is named, and soon ends" : "nothing";

@@ -10,8 +10,8 @@ import {
 } from "../core/engine.ts";
 import type { AgentId } from "../core/generated_ids.ts";
 import type { Agent, Answer, Signal, Surface } from "../core/types.ts";
-import type { ReadVariable } from "../system/runtime.ts";
-import type { Tree } from "../system/walk.ts";
+import type { ReadVariable } from "../system/runtime/globals.ts";
+import type { Tree } from "../system/processes/walk.ts";
 import { type Ancestor, namedPid } from "./identify.ts";
 import { SURFACES, type Traits, traitsOf } from "./traits.ts";
 

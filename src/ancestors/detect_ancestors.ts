@@ -1,5 +1,5 @@
 import { type Ancestor, givenTree, identifyAncestors } from "./identify.ts";
-import { walkProcessTree } from "../system/walk.ts";
+import { walkProcessTree } from "../system/processes/walk.ts";
 
 /** Where {@linkcode detectAncestors} looks. */
 export interface AncestorOptions {

@@ -1,6 +1,6 @@
 import type { DetectOptions } from "../core/types.ts";
-import { isTerminal } from "../system/stdio.ts";
-import { isWalkSlow, type Tree, walkProcessTree } from "../system/walk.ts";
+import { isTerminal } from "../system/runtime/stdio.ts";
+import { isWalkSlow, type Tree, walkProcessTree } from "../system/processes/walk.ts";
 import { attempt } from "../util/errors.ts";
 import type { Caller } from "./describe_caller.ts";
 import type { AncestorOptions } from "./detect_ancestors.ts";

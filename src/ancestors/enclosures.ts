@@ -1,6 +1,6 @@
 // The processes that change what a process tree means: editors, sandboxes and containers.
 
-import type { Tree, TreeProcess } from "../system/walk.ts";
+import type { Tree, TreeProcess } from "../system/processes/walk.ts";
 import { programOf } from "./launch.ts";
 import { SHELLS } from "./shells.ts";
 

@@ -3,8 +3,8 @@
 import { CATALOGUE } from "../core/catalogue.ts";
 import { displayName, entryFor } from "../core/engine.ts";
 import type { AgentId } from "../core/generated_ids.ts";
-import type { ReadVariable } from "../system/runtime.ts";
-import type { Tree, TreeProcess } from "../system/walk.ts";
+import type { ReadVariable } from "../system/runtime/globals.ts";
+import type { Tree, TreeProcess } from "../system/processes/walk.ts";
 import { type Launch, launchOf } from "./launch.ts";
 import { ALL_TRAITS, type Traits, traitsOf } from "./traits.ts";
 

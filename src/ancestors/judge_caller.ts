@@ -12,8 +12,8 @@ import {
 } from "../core/engine.ts";
 import type { AgentId } from "../core/generated_ids.ts";
 import type { Answer, DetectOptions } from "../core/types.ts";
-import { type ReadVariable, variableReader } from "../system/runtime.ts";
-import type { Tree } from "../system/walk.ts";
+import { type ReadVariable, variableReader } from "../system/runtime/globals.ts";
+import type { Tree } from "../system/processes/walk.ts";
 import { type Caller, type Choice, describeCaller } from "./describe_caller.ts";
 import { hidesAgent } from "./enclosures.ts";
 import { type AgentProcess, agentProcesses, type Ancestor, mergeNeighbours } from "./identify.ts";

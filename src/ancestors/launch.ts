@@ -1,7 +1,7 @@
 // Finds what a command line runs. The usual path uses no regular expression, since compiling them
 // takes as long as the whole walk of the tree.
 
-import type { TreeProcess } from "../system/walk.ts";
+import type { TreeProcess } from "../system/processes/walk.ts";
 
 /** What a process runs, as far as its command line says. */
 export interface Launch {

@@ -1,6 +1,6 @@
 // Finds the processes that show a person at work: a shell that someone types in, or an editor.
 
-import type { TreeProcess } from "../system/walk.ts";
+import type { TreeProcess } from "../system/processes/walk.ts";
 import { isEditor, sandboxName } from "./enclosures.ts";
 import { isInterpreter, programOf } from "./launch.ts";
 import { isInteractiveShell, SHELLS } from "./shells.ts";

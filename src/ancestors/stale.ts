@@ -2,8 +2,8 @@
 
 import { entryFor, type Match } from "../core/engine.ts";
 import type { AgentId } from "../core/generated_ids.ts";
-import type { ReadVariable } from "../system/runtime.ts";
-import type { Tree, TreeProcess } from "../system/walk.ts";
+import type { ReadVariable } from "../system/runtime/globals.ts";
+import type { Tree, TreeProcess } from "../system/processes/walk.ts";
 import { hidesAgent, isEditor } from "./enclosures.ts";
 import type { AgentProcess } from "./identify.ts";
 import { personsPlace } from "./person.ts";

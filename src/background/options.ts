@@ -1,6 +1,6 @@
 // What callers pass in, and its checks.
 
-import { builtin } from "../system/builtins.ts";
+import { builtin } from "../system/runtime/builtins.ts";
 import { attempt } from "../util/errors.ts";
 import { ServerError } from "./errors.ts";
 
@@ -18,7 +18,7 @@ export interface ServerOptions {
 export interface ListOptions {
   /** A folder. Only the servers of the project that holds it count. The default is every project's. */
   project?: string | undefined;
-  /** Is told of each record that is another user's, or from a later release. The rest still count. */
+  /** Is told of each record that is damaged, another user's or from a later release. The rest still count. */
   onUnreadable?: ((error: Error) => void) | undefined;
 }
 
@@ -30,6 +30,8 @@ export interface LogOptions extends ServerOptions {
   tail?: number | undefined;
   /** Give only what has come since the last read that had this option. */
   onlyNew?: boolean | undefined;
+  /** Ends the read, which then throws the signal's reason. */
+  signal?: AbortSignal | undefined;
 }
 
 /** What {@linkcode runServer} runs, and how. */

@@ -5,7 +5,7 @@ import { detect } from "../core/detect.ts";
 import { AGENT_ENV_VARS } from "../core/generated_ids.ts";
 import type { Answer } from "../core/types.ts";
 import { isFalse, OVERRIDE } from "../core/engine.ts";
-import { isPermitted, variableReader, variablesDenied } from "../system/runtime.ts";
+import { isPermitted, variableReader, variablesDenied } from "../system/runtime/globals.ts";
 import { displayValue, jsonLine } from "../util/text.ts";
 import type { Args } from "./args.ts";
 

@@ -1,6 +1,6 @@
 import { agentEnv } from "../core/carry.ts";
 import { AGENT_ENV_VARS } from "../core/generated_ids.ts";
-import { isTerminal, warn, write } from "../system/stdio.ts";
+import { isTerminal, warn, write } from "../system/runtime/stdio.ts";
 import { escapeControls, jsonLine } from "../util/text.ts";
 import { findAnswer, requireCertainty } from "./answer.ts";
 import type { Args } from "./args.ts";

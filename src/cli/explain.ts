@@ -6,9 +6,9 @@ import { CATALOGUE } from "../core/catalogue.ts";
 import { classify, detect } from "../core/detect.ts";
 import { describeAgent, matches, OVERRIDE } from "../core/engine.ts";
 import type { Answer, Environment, Signal } from "../core/types.ts";
-import { isPermitted, variableReader } from "../system/runtime.ts";
-import { write } from "../system/stdio.ts";
-import { walkProcessTree } from "../system/walk.ts";
+import { isPermitted, variableReader } from "../system/runtime/globals.ts";
+import { write } from "../system/runtime/stdio.ts";
+import { walkProcessTree } from "../system/processes/walk.ts";
 import { jsonLine } from "../util/text.ts";
 import {
   callerJson,

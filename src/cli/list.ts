@@ -1,7 +1,7 @@
 import { entryFor } from "../core/engine.ts";
 import { AGENTS } from "../core/catalogue.ts";
 import type { AgentInfo, Condition } from "../core/types.ts";
-import { write } from "../system/stdio.ts";
+import { write } from "../system/runtime/stdio.ts";
 import { jsonLine } from "../util/text.ts";
 import type { Args } from "./args.ts";
 import { conditionText } from "./conditions.ts";

@@ -1,6 +1,6 @@
 // Picks the command. All but plain detection load on demand, to keep start-up short.
 
-import { warn, write } from "../system/stdio.ts";
+import { warn, write } from "../system/runtime/stdio.ts";
 import { messageOf } from "../util/errors.ts";
 import { escapeControls } from "../util/text.ts";
 import { findAnswer, formatAnswer, requireCertainty } from "./answer.ts";
@@ -28,7 +28,7 @@ async function dispatch(args: Args): Promise<number> {
     case "logs":
     case "restart":
     case "stop":
-      return await (await import("./servers/main.ts")).serverCommand(command, args);
+      return await (await import("./servers/server_command.ts")).serverCommand(command, args);
   }
   if (problem) throw new Error(problem);
   switch (command) {
@@ -39,7 +39,7 @@ async function dispatch(args: Args): Promise<number> {
     case "list":
       return (await import("./list.ts")).listCommand(args);
     case "shell":
-      return (await import("./shell/main.ts")).shellScriptCommand(args);
+      return (await import("./shell/shell_script.ts")).shellScriptCommand(args);
     case "env":
       return await (await import("./env.ts")).envCommand(args);
   }

@@ -11,7 +11,7 @@ import {
   NAME_VARIABLES,
   OVERRIDE,
 } from "../core/engine.ts";
-import type { ReadVariable } from "../system/runtime.ts";
+import type { ReadVariable } from "../system/runtime/globals.ts";
 import { displayValue } from "../util/text.ts";
 import { requirement } from "./conditions.ts";
 import { redact } from "./redact.ts";

@@ -1,6 +1,6 @@
 // Passes an agent's identity on to a container or a server, or removes it from an environment.
 
-import { variableKey, variableReader } from "../system/runtime.ts";
+import { variableKey, variableReader } from "../system/runtime/globals.ts";
 import { CATALOGUE } from "./catalogue.ts";
 import {
   agentNamed,

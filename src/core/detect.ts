@@ -1,6 +1,6 @@
 // The questions that users ask.
 
-import { variableReader } from "../system/runtime.ts";
+import { variableReader } from "../system/runtime/globals.ts";
 import { mcpClients, places } from "./catalogue.ts";
 import { describeAgent, displayName, envSignal, fitsPattern, holds, matches } from "./engine.ts";
 import type { Agent, DetectOptions, Environment, McpClient } from "./types.ts";

@@ -1,6 +1,6 @@
 // Applies the catalogue's rules to an environment.
 
-import { fileExists, type ReadVariable } from "../system/runtime.ts";
+import { fileExists, type ReadVariable } from "../system/runtime/globals.ts";
 import { CATALOGUE } from "./catalogue.ts";
 import type { CatalogueEntry } from "./catalogue_entry.ts";
 import type { AgentId } from "./generated_ids.ts";

@@ -1,4 +1,4 @@
-import type { Env } from "../system/runtime.ts";
+import type { Env } from "../system/runtime/globals.ts";
 import type { AgentId } from "./generated_ids.ts";
 
 /** What gave the agent away: a variable with its exact value, or a file. */

@@ -1,6 +1,6 @@
 // The same pipeline as a real hook, for a test: it has no stdin, no exit and no files.
 
-import { type Env, type ReadVariable, variableReader } from "../system/runtime.ts";
+import { type Env, type ReadVariable, variableReader } from "../system/runtime/globals.ts";
 import { detectHost } from "./hosts/detect_host.ts";
 import { callHandler } from "./decide/call_handler.ts";
 import { failsClosed } from "./decide/options.ts";

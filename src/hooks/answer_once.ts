@@ -1,9 +1,9 @@
 // Runs a set of handlers in this process, and answers exactly once however they end.
 
-import { onCrash, onExit, onStall } from "../system/crashes.ts";
-import { divertStdout } from "../system/divert_stdout.ts";
-import { exit, setExitStatus } from "../system/self.ts";
-import { warn, write } from "../system/stdio.ts";
+import { onCrash, onExit, onStall } from "../system/runtime/crashes.ts";
+import { divertStdout } from "../system/runtime/divert_stdout.ts";
+import { exit, setExitStatus } from "../system/runtime/self.ts";
+import { warn, write } from "../system/runtime/stdio.ts";
 import { attempt } from "../util/errors.ts";
 import { callHandler, failure, type Verdict } from "./decide/call_handler.ts";
 import { failsClosed } from "./decide/options.ts";

@@ -23,4 +23,4 @@ export type { HandledEvent, Handler, HandlerResult, McpTool, ToolOutcome } from 
 export { openState, type StateOptions } from "./state/state.ts";
 export { detectHost, type HostOptions } from "./hosts/detect_host.ts";
 export type { HookState, Host, HostId, HostSignal } from "./types.ts";
-export type { Env } from "../system/runtime.ts";
+export type { Env } from "../system/runtime/globals.ts";

@@ -1,9 +1,9 @@
-import { prepareBuiltins } from "../system/builtins.ts";
-import { setTimerBesideStall } from "../system/crashes.ts";
-import { variableReader } from "../system/runtime.ts";
-import { setExitStatus, workingFolder } from "../system/self.ts";
-import { warn } from "../system/stdio.ts";
-import { walkProcessTree } from "../system/walk.ts";
+import { prepareBuiltins } from "../system/runtime/builtins.ts";
+import { setTimerBesideStall } from "../system/runtime/crashes.ts";
+import { variableReader } from "../system/runtime/globals.ts";
+import { setExitStatus, workingFolder } from "../system/runtime/self.ts";
+import { warn } from "../system/runtime/stdio.ts";
+import { walkProcessTree } from "../system/processes/walk.ts";
 import { answerOnce } from "./answer_once.ts";
 import { problemLine } from "./reply/conclude.ts";
 import { hostAndState } from "./state/state.ts";

@@ -1,7 +1,7 @@
 import { callerAtStartUp } from "../ancestors/detect_caller.ts";
 import { isFalse } from "../core/engine.ts";
-import { isTerminal } from "../system/stdio.ts";
-import { variableReader } from "../system/runtime.ts";
+import { isTerminal } from "../system/runtime/stdio.ts";
+import { variableReader } from "../system/runtime/globals.ts";
 
 /** Build servers set one of these. */
 export const CI_VARIABLES: readonly string[] = [

@@ -1,6 +1,6 @@
 // Where an error happened.
 
-import { builtin } from "../system/builtins.ts";
+import { builtin } from "../system/runtime/builtins.ts";
 import { attempt } from "../util/errors.ts";
 
 /** A place in a file. */

@@ -1,4 +1,4 @@
-import { warn } from "../system/stdio.ts";
+import { warn } from "../system/runtime/stdio.ts";
 import { requireChoice } from "../util/checks.ts";
 import { attempt } from "../util/errors.ts";
 import { escapeControls, stripAnsi } from "../util/text.ts";

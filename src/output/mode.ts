@@ -1,8 +1,8 @@
 import type { Caller } from "../ancestors/describe_caller.ts";
 import { callerAtStartUp } from "../ancestors/detect_caller.ts";
 import { isFalse } from "../core/engine.ts";
-import { isTerminal } from "../system/stdio.ts";
-import { variableReader } from "../system/runtime.ts";
+import { isTerminal } from "../system/runtime/stdio.ts";
+import { variableReader } from "../system/runtime/globals.ts";
 import { requireChoice } from "../util/checks.ts";
 import { hasPlaceToPrompt } from "./can_prompt.ts";
 

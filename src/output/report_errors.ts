@@ -1,5 +1,5 @@
-import { onCrash, passRejectionsToParent } from "../system/crashes.ts";
-import { isWorker } from "../system/self.ts";
+import { onCrash, passRejectionsToParent } from "../system/runtime/crashes.ts";
+import { isWorker } from "../system/runtime/self.ts";
 import { attempt } from "../util/errors.ts";
 import { createLogger, type LoggerOptions, type LogMethod } from "./logger.ts";
 

@@ -5,11 +5,33 @@ export function sleep(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
-/** Polls until `test` is true or the time is up, and says which. */
-export async function waitUntil(test: () => boolean, timeoutMs: number): Promise<boolean> {
-  const deadline = performance.now() + timeoutMs;
+/** A signal that aborts after this long. */
+export function deadlineIn(milliseconds: number): AbortSignal {
+  return AbortSignal.timeout(Math.ceil(Math.min(Math.max(milliseconds, 0), 2 ** 31 - 1)));
+}
+
+/** Calls `action` with a signal that aborts when any of these does. Node 18 has no `AbortSignal.any`. */
+export async function withAnyOf<T>(
+  signals: readonly (AbortSignal | undefined)[],
+  action: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const any = new AbortController();
+  const abort = (): void => any.abort();
+  for (const signal of signals) {
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+  }
+  try {
+    return await action(any.signal);
+  } finally {
+    for (const signal of signals) signal?.removeEventListener("abort", abort);
+  }
+}
+
+/** Polls until `test` is true or the deadline has passed, and says which. */
+export async function waitUntil(test: () => boolean, deadline: AbortSignal): Promise<boolean> {
   while (!test()) {
-    if (performance.now() >= deadline) return false;
+    if (deadline.aborted) return false;
     await sleep(POLL_MS);
   }
   return true;

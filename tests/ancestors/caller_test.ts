@@ -8,7 +8,7 @@ import { identifyAncestors } from "../../src/ancestors/identify.ts";
 import { AGENT_ENV_VARS } from "../../src/core/generated_ids.ts";
 import { isInteractiveShell } from "../../src/ancestors/shells.ts";
 import { isTrue } from "../../src/core/engine.ts";
-import { walkProcessTree } from "../../src/system/walk.ts";
+import { walkProcessTree } from "../../src/system/processes/walk.ts";
 import {
   anyEnv,
   CALLER_CASES,

@@ -3,10 +3,10 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { copyFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { startedBy } from "../../src/background/belonging.ts";
-import { isRunner } from "../../src/background/programs.ts";
-import { windowsTable } from "../../src/system/listing.ts";
-import { isSame } from "../../src/system/process_table.ts";
+import { startedBy } from "../../src/background/observe/members.ts";
+import { isRunner } from "../../src/background/observe/programs.ts";
+import { windowsTable } from "../../src/system/processes/windows.ts";
+import { isSame } from "../../src/system/processes/table.ts";
 import { eventually, IS_LINUX, PATHS, shellLine, writeFile } from "../support/processes.ts";
 import {
   ask,

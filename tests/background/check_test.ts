@@ -241,7 +241,7 @@ testServers(
     save(ERROR);
     const { problems } = await check();
     appendFileSync(server.log_file, "filler line\n".repeat(420_000));
-    await eventually(() => existsSync(`${server.log_file}.1.times`));
+    await eventually(() => existsSync(`${server.log_file}.1`));
     assertEquals((await check("--timeout", "60s")).problems, problems);
     assertMatch(
       (await project.asAgent("logs", "--new")).output.slice(0, 200),

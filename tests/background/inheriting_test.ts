@@ -4,7 +4,7 @@
 import { assertEquals } from "@std/assert";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { readProcessTable } from "../../src/system/processes.ts";
+import { readProcessTable } from "../../src/system/processes/processes.ts";
 import { eventually, IS_LINUX, PATHS, shellLine, writeFile } from "../support/processes.ts";
 import {
   ask,

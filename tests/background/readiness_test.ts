@@ -1,7 +1,7 @@
 // Ready means ready.
 
 import { assertEquals } from "@std/assert";
-import { chooseEndpoints } from "../../src/background/urls.ts";
+import { chooseEndpoints } from "../../src/background/observe/urls.ts";
 import { eventually, exec, IS_LINUX, NODE, PATHS, shellLine } from "../support/processes.ts";
 import { ask, freePort, isAlive, ONCE, OPEN, SERVER, testServers } from "../support/servers.ts";
 

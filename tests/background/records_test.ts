@@ -2,7 +2,7 @@ import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { existsSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fromRoot, IS_WINDOWS, writeFile } from "../../scripts/support/project.ts";
-import { readRun } from "../../src/background/runs.ts";
+import { readRun } from "../../src/background/observe/runs.ts";
 import { DENO, eventually, exec, IS_LINUX, NODE, PATHS, shellLine } from "../support/processes.ts";
 import { ask, isAlive, kill, ONCE, openProject, SERVER, testServers } from "../support/servers.ts";
 import recordV1 from "../fixtures/server_record_v1.json" with { type: "json" };
@@ -52,14 +52,21 @@ testServers("a reused pid is never signalled", async (project) => {
   assertEquals((await ask(other.url)).pid, other.pid);
 });
 
-testServers("a corrupt record never blocks a start", async (project) => {
+testServers("a damaged record is named, and never blocks a start", async (project) => {
   await project.started("--", ...SERVER);
   const everyone = { pid: -1, start: null };
   const damaged = JSON.stringify({ ...project.record(), owner: everyone, server: everyone });
   for (const text of ["", '{"version":1,"pro', "null", damaged]) {
     await project.asAgent("stop");
     writeFileSync(project.recordFile(), text);
-    assertEquals((await project.asAgent("status")).code, 1);
+    // A new record is empty for a moment, so only an old one is damaged.
+    const file = age(project.recordFile(), 1);
+    for (const command of ["status", "stop"]) {
+      const { code, error } = await project.asAgent(command);
+      assertEquals([code, error.code, error.message.includes(file)], [2, "cannot-tell", true]);
+      const all = await project.asPerson([command, "--all"]);
+      assertEquals([all.code, all.stderr.includes(file)], [2, true]);
+    }
     assertEquals((await project.started("--", ...SERVER)).already_running, false);
   }
 }, ONCE);
@@ -192,6 +199,13 @@ testServers(
       if (name !== "recent") age(file);
     }
     age(live.log_file.replace(/log$/, "json"));
+    await project.asPerson(["status", "--all"]);
+    assertEquals(
+      Object.values(files).filter((file) => !existsSync(file)),
+      [],
+      "a read deletes nothing",
+    );
+    await project.asPerson(["run", "--name", "any", "--", "true"]);
     const listed = JSON.parse((await project.asPerson(["status", "--all", "-ojson"])).stdout);
     assertEquals(listed.map(({ name }) => name).sort(), ["default", "unknown"]);
     assertEquals(Object.keys(files).filter((name) => existsSync(dirname(files[name]))), [

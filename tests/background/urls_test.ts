@@ -4,7 +4,7 @@ import { assertEquals } from "@std/assert";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { shellLine, writeFile } from "../../scripts/support/project.ts";
-import { chooseEndpoints, confirmedBy, localUrls } from "../../src/background/urls.ts";
+import { chooseEndpoints, confirmedBy, localUrls } from "../../src/background/observe/urls.ts";
 import { eventually } from "../support/processes.ts";
 import {
   ask,

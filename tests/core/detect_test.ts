@@ -183,7 +183,7 @@ testOnRuntimes(
   async (runtime, dir) => {
     const paths = [writeFile(dir, ".empty", ""), dir, join(dir, "missing")];
     // The package does not export it, so each runtime gets a copy without types.
-    const source = readFileSync(fromRoot("src/system/runtime.ts"), "utf8");
+    const source = readFileSync(fromRoot("src/system/runtime/globals.ts"), "utf8");
     const code = `${(await transform(source, { loader: "ts" }).finally(stop)).code}
     console.log(${
       JSON.stringify(paths)

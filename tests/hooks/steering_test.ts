@@ -44,7 +44,6 @@ Deno.test("a host that can ask or rewrite is told in its own form, and every oth
     droid: { rewrite: likeClaude.rewrite },
     augment: { rewrite: likeClaude.rewrite },
     devin: { rewrite: likeClaude.rewrite },
-    codebuddy: { rewrite: nested({ modifiedInput: input }) },
     antigravity: {
       ask: { decision: "force_ask", reason: "why" },
       rewrite: { decision: "ask", overwrite: input },

@@ -1,7 +1,7 @@
 import { assertEquals, assertMatch, assertRejects } from "@std/assert";
 import fc from "fast-check";
 import { HOSTS } from "../../src/hooks/hosts/table.ts";
-import { absolutePath } from "../../src/system/paths.ts";
+import { absolutePath } from "../../src/system/runtime/paths.ts";
 import { checkProperty } from "../support/cases.ts";
 import { partOf, send, toolsFor } from "../support/hooks.ts";
 

@@ -13,6 +13,10 @@ if (args.includes("--polite")) {
     process.exit();
   });
 }
+if (valueOf("--stops-on")) {
+  const stop = () => require("node:fs").existsSync(valueOf("--stops-on")) && process.exit();
+  process.on("SIGTERM", () => setInterval(stop, 20));
+}
 if (args.includes("--needs-stdin")) process.stdin.on("end", () => process.exit(3)).resume();
 
 const server = require("node:http").createServer((request, response) => {

@@ -3,7 +3,7 @@
 import { assertEquals } from "@std/assert";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readProcessTable } from "../../src/system/processes.ts";
+import { readProcessTable } from "../../src/system/processes/processes.ts";
 import { under } from "./fake_agent.ts";
 import {
   eventually,

@@ -31,22 +31,22 @@ testInFolder("with no process object, each part works or names the cause", async
     "mod",
     ...["ancestors", "hooks", "output", "background"].map((name) => `src/${name}/mod`),
   ];
-  const code = `console.log; console.error("");
+  const code = `const { log } = console; console.error("");
     delete globalThis.process;
     const api = {};
     for (const url of ${
     JSON.stringify(entries.map(NODE.url))
   }) Object.assign(api, await import(url));
     api.createLogger().info("kept");
-    await api.runHook({ plugin: "p" }, () => {});
+    await api.runHook({ plugin: "p" }, {});
     const error = await api.stopServer().catch((error) => error);
     const host = api.detectHost({ input: { cursor_version: "2" } });
-    console.log(JSON.stringify([api.detect(), api.detectAncestors(), api.canPrompt(), host.id, error.code, error.message]));`;
+    log(JSON.stringify([api.detect(), api.detectAncestors(), api.canPrompt(), host.id, error.code, error.message]));`;
   const { stdout, stderr } = await exec([PATHS.node, writeFile(dir, "main.mjs", code)]);
   const answers = JSON.parse(stdout);
   assertStringIncludes(answers.pop(), "this runtime has no process object");
   assertEquals(answers, [null, [], false, "cursor", "unsupported"]);
-  assertMatch(stderr, /info +kept\np: cannot read stdin: this runtime has no process object\n$/);
+  assertMatch(stderr, /info +kept\n[^]*p: cannot read stdin: this runtime has no process object\n$/);
 });
 
 testInFolder(

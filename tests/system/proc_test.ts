@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { procTable } from "../../src/system/proc.ts";
+import { procTable } from "../../src/system/processes/linux.ts";
 import { IS_LINUX } from "../support/processes.ts";
 
 const LOADED = { memory: 9000, code: 4096, stack: 7000, text: "TAG=ours\0" };

@@ -1,9 +1,9 @@
 import { assertEquals } from "@std/assert";
 import { IS_WINDOWS } from "../../scripts/support/project.ts";
-import { PS_COLUMNS, psTable } from "../../src/system/listing.ts";
-import { parseLsof } from "../../src/system/lsof.ts";
-import { parseNetstat, parseProcNet } from "../../src/system/sockets.ts";
-import { ps } from "../../src/system/tools.ts";
+import { ps, PS_COLUMNS, psTable } from "../../src/system/processes/macos.ts";
+import { parseLsof } from "../../src/system/processes/lsof.ts";
+import { parseProcNet } from "../../src/system/network/linux.ts";
+import { parseNetstat } from "../../src/system/network/windows.ts";
 
 Deno.test("ps gives each live process's start time and variables, and no argument passes for one", () => {
   const rows =

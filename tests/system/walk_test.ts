@@ -1,9 +1,9 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { IS_WINDOWS, writeFile } from "../../scripts/support/project.ts";
 import { identifyAncestors } from "../../src/ancestors/identify.ts";
-import { psTable, windowsTable } from "../../src/system/listing.ts";
-import { ps } from "../../src/system/tools.ts";
-import { walkFrom } from "../../src/system/walk.ts";
+import { ps, psTable } from "../../src/system/processes/macos.ts";
+import { windowsTable } from "../../src/system/processes/windows.ts";
+import { walkFrom } from "../../src/system/processes/walk.ts";
 import { PATHS, start, testInFolder } from "../support/processes.ts";
 
 const idsFrom = (pid, table) =>

@@ -4,7 +4,7 @@ import { assertEquals, assertMatch, assertThrows } from "@std/assert";
 import { fromRoot, IS_WINDOWS, writeFile } from "../../scripts/support/project.ts";
 import { withoutAgentEnv } from "../../src/core/carry.ts";
 import { isAiAgent } from "../../src/core/detect.ts";
-import { windowsCommand } from "../../src/system/windows_command.ts";
+import { windowsCommand } from "../../src/system/spawning/windows_command.ts";
 import {
   DENO,
   exec,
@@ -83,3 +83,25 @@ testInFolder("without Wine, the Windows task names what to install", async (dir)
     "wine is not on PATH. Install Debian's packages wine and wine64\n",
   ]);
 });
+
+testInFolder(
+  "on Windows, a printed command needs no &&, and PowerShell gets no PSModulePath",
+  async (dir) => {
+    const code = `import { createRequire } from "node:module";
+    import { commandLine } from "${
+      import.meta.resolve("../../src/system/runtime/command_line.ts")
+    }";
+    import { windowsProcesses } from "${
+      import.meta.resolve("../../src/system/processes/windows.ts")
+    }";
+    Object.defineProperty(Deno, "build", { value: { os: "windows" } });
+    console.log(commandLine("stop", { project: "C:/it's $x", name: "default" }));
+    createRequire(import.meta.url)("child_process").execFileSync = (_, __, { env }) => JSON.stringify(Object.keys(env));
+    console.log(windowsProcesses().filter((name) => /^(PSModulePath|KEPT)$/.test(name)).join());`;
+    const argv = [Deno.execPath(), "run", "-A", writeFile(dir, "main.js", code)];
+    assertEquals(
+      (await exec(argv, { env: { PSModulePath: "7", KEPT: "1" } })).stdout,
+      "if (Push-Location -PassThru -LiteralPath 'C:/it''s $x') { is-ai-agent stop; Pop-Location }\nKEPT\n",
+    );
+  },
+);

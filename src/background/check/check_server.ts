@@ -4,20 +4,21 @@ import { bytesAsJson, withinBounds } from "../../problems/bounds.ts";
 import { isForeignFrame } from "../../problems/places.ts";
 import type { Problem } from "../../problems/problem.ts";
 import { type Files, readProblems } from "../../problems/standing.ts";
-import { builtin } from "../../system/builtins.ts";
-import { hasEnded } from "../../system/processes.ts";
+import { builtin } from "../../system/runtime/builtins.ts";
 import { attempt } from "../../util/errors.ts";
-import { waitUntil } from "../../util/time.ts";
+import { deadlineIn } from "../../util/time.ts";
 import { ServerError } from "../errors.ts";
-import { lastOutput, logFiles } from "../log.ts";
-import { detachedRun } from "../lookup.ts";
+import { lastOutput, logFiles } from "../log/log.ts";
+import { detachedRun } from "../observe/lookup.ts";
 import { type ServerOptions, timeoutProblem } from "../options.ts";
-import { readRun, type Run } from "../runs.ts";
-import { describeRun } from "../status.ts";
-import { readStored } from "../store.ts";
+import { readRun, type Run } from "../observe/runs.ts";
+import { describeRun } from "../control/status.ts";
+import { readStored } from "../store/store.ts";
 import { projectFiles } from "./project_files.ts";
 import { type Answer, type CheckResponse, request, requirePaths } from "./requests.ts";
-import { logPieces, NOTICE_MS, watch } from "./settle.ts";
+import { logPieces } from "../log/times.ts";
+import { waitForPhase } from "../observe/wait.ts";
+import { NOTICE_MS, watch } from "./settle.ts";
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 /** The whole answer as JSON, with room for its own keys. */
@@ -103,13 +104,12 @@ function problemsInPages(answers: readonly Answer[], files: Files): Problem[] {
 
 /** The run once it is no longer starting or stopping, or as it is at the deadline. */
 async function steadyRun(run: Run, deadline: number): Promise<Run> {
-  if (run.state === "running") return run;
+  const { file, record } = run;
   // A supervisor records the end a moment after it happens, once the last output is in the log.
-  await waitUntil(() => {
-    const { record } = readStored(run.file);
-    if (!record || record.end || hasEnded(record.owner)) return true;
-    return run.state !== "ended" && record.ready && !record.stopping;
-  }, deadline - performance.now());
+  const phases = run.state === "ended" ? [] : ["running"] as const;
+  if (record) {
+    await waitForPhase({ file, record }, phases, deadlineIn(deadline - performance.now()));
+  }
   return readRun(run.file);
 }
 

@@ -1,7 +1,7 @@
 // A project's files: when they last changed, and which of them a tool means by a path.
 
 import type { Files } from "../../problems/standing.ts";
-import { builtin } from "../../system/builtins.ts";
+import { builtin } from "../../system/runtime/builtins.ts";
 import { attempt } from "../../util/errors.ts";
 
 /** In a larger project the rest is not looked at, and any moment may be that of the last edit. */

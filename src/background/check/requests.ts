@@ -1,6 +1,6 @@
 // Asks a server for pages, from its own origin only.
 
-import { httpGet } from "../../system/http.ts";
+import { httpGet } from "../../system/network/http.ts";
 import { errorCode, messageOf } from "../../util/errors.ts";
 import { displayValue } from "../../util/text.ts";
 import { sleep } from "../../util/time.ts";

@@ -1,5 +1,5 @@
 import { type CheckResult, checkServer, type Problem } from "../../background/mod.ts";
-import { write } from "../../system/stdio.ts";
+import { write } from "../../system/runtime/stdio.ts";
 import { escapeControls, jsonLine } from "../../util/text.ts";
 import type { Args } from "../args.ts";
 import { duration } from "./options.ts";

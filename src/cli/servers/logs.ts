@@ -1,8 +1,10 @@
 import { getServer, readLogs } from "../../background/mod.ts";
-import { write } from "../../system/stdio.ts";
+import { warn, write } from "../../system/runtime/stdio.ts";
+import { attempt } from "../../util/errors.ts";
 import { jsonLine, stripAnsi } from "../../util/text.ts";
 import type { Args } from "../args.ts";
 import { wholeNumber } from "./options.ts";
+import { OUTPUT_LOST } from "./report.ts";
 
 /** A terminal code that the next piece may finish. */
 // deno-lint-ignore no-control-regex
@@ -16,9 +18,17 @@ export async function logsCommand(args: Args, isJson: boolean): Promise<number> 
     onlyNew: args.flags.has("new"),
     tail: wholeNumber(args, "tail"),
   };
-  const logFile = isJson ? getServer(options)?.logFile ?? null : null;
+  const { logFile = null, outputLost } = attempt(() => getServer(options)) ?? {};
+  if (outputLost) warn(`is-ai-agent: ${OUTPUT_LOST}`);
   const print = (text: string): boolean =>
-    write("stdout", jsonLine({ log_file: logFile, output: stripAnsi(text) }));
+    write(
+      "stdout",
+      jsonLine({
+        log_file: logFile,
+        output: stripAnsi(text),
+        ...outputLost && { output_lost: true },
+      }),
+    );
   const decoder = new TextDecoder();
   let unprinted = "";
   for await (const chunk of readLogs(options)) {

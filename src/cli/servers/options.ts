@@ -1,7 +1,7 @@
 // From flags to the options of ./background.
 
 import { type ListOptions, type RunOptions, ServerError } from "../../background/mod.ts";
-import { warn } from "../../system/stdio.ts";
+import { warn } from "../../system/runtime/stdio.ts";
 import { displayValue, escapeControls } from "../../util/text.ts";
 import type { Args } from "../args.ts";
 

@@ -1,9 +1,13 @@
 // A server, as JSON and as text.
 
 import type { Server } from "../../background/mod.ts";
-import { commandLine } from "../../system/command_line.ts";
+import { commandLine } from "../../system/runtime/command_line.ts";
 import { displayValue, escapeControls } from "../../util/text.ts";
 import { formatTable } from "../table.ts";
+
+/** What to say of a server whose `outputLost` is true. */
+export const OUTPUT_LOST =
+  "the disk is or was full, so the log may lack some output. Free some space, and run restart";
 
 /** The keys that `-o json` promises. */
 export function serverJson(server: Server): Record<string, unknown> {
@@ -30,6 +34,7 @@ export function serverJson(server: Server): Record<string, unknown> {
     confirmed: server.confirmed,
     logs_command: server.logsCommand,
     with_agent: server.withAgent,
+    ...server.outputLost && { output_lost: true },
     ...server.leftRunning.length > 0 && { left_running: server.leftRunning },
   };
 }
@@ -70,6 +75,7 @@ export function serverText(server: Server, headline: string = stateText(server))
       ([server.withAgent && "with the agent", server.expiresAt].filter(Boolean).join(", or ") ||
         "never"),
     log: server.logFile,
+    warning: server.outputLost && OUTPUT_LOST,
     check: checkCommandFor(server),
     stop: server.stopCommand,
     "left running": leftRunningText(server),

@@ -1,5 +1,5 @@
 import { restartServer } from "../../background/mod.ts";
-import { warn, write } from "../../system/stdio.ts";
+import { warn, write } from "../../system/runtime/stdio.ts";
 import { jsonLine } from "../../util/text.ts";
 import type { Args } from "../args.ts";
 import { checkCommandFor, serverJson, serverText } from "./report.ts";

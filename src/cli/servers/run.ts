@@ -1,5 +1,5 @@
 import { runServer } from "../../background/mod.ts";
-import { warn, write } from "../../system/stdio.ts";
+import { warn, write } from "../../system/runtime/stdio.ts";
 import { attempt } from "../../util/errors.ts";
 import { jsonLine } from "../../util/text.ts";
 import { sleep } from "../../util/time.ts";

@@ -1,5 +1,5 @@
 import { getServer, type ListOptions, listServers } from "../../background/mod.ts";
-import { write } from "../../system/stdio.ts";
+import { write } from "../../system/runtime/stdio.ts";
 import { DEFAULT_NAME } from "../../util/server_name.ts";
 import { jsonLine } from "../../util/text.ts";
 import type { Args } from "../args.ts";
@@ -7,10 +7,19 @@ import { listOptions } from "./options.ts";
 import { noServerText, serverJson, serverText } from "./report.ts";
 
 function statusOfMany(which: ListOptions, isJson: boolean): number {
-  const servers = listServers(which);
-  const text = servers.map((server) => serverText(server)).join("\n") || "No server is running\n";
+  let hasUnreadable = false;
+  const servers = listServers({
+    ...which,
+    onUnreadable(error): void {
+      hasUnreadable = true;
+      which.onUnreadable?.(error);
+    },
+  });
+  const text = servers.map((server) => serverText(server)).join("\n") ||
+    `No server is ${hasUnreadable ? "known to be " : ""}running\n`;
   write("stdout", isJson ? jsonLine(servers.map(serverJson)) : text);
-  return servers.some(({ running }) => running) ? 0 : 1;
+  if (servers.some(({ running }) => running)) return 0;
+  return hasUnreadable || servers.length > 0 ? 2 : 1;
 }
 
 /** `is-ai-agent status`. */

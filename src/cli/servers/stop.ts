@@ -5,7 +5,7 @@ import {
   stopServer,
   stopServers,
 } from "../../background/mod.ts";
-import { write } from "../../system/stdio.ts";
+import { write } from "../../system/runtime/stdio.ts";
 import { DEFAULT_NAME } from "../../util/server_name.ts";
 import { escapeControls, jsonLine } from "../../util/text.ts";
 import type { Args } from "../args.ts";
@@ -30,7 +30,7 @@ async function stopMany(which: ListOptions, isJson: boolean): Promise<void> {
   const { stopped, errors } = await stopServers(which);
   const text = stopped.map(stoppedText).join("") || "No server was stopped\n";
   write("stdout", isJson ? jsonLine(stopped.map(stoppedJson)) : text);
-  if (errors[0]) throw errors[0];
+  if (errors.length > 0) throw new AggregateError(errors);
 }
 
 /** `is-ai-agent stop`. */

@@ -1,7 +1,7 @@
 // Calls the handler for an event, and gives one common result. Nothing here reads or writes.
 
-import { withinTime } from "../../system/crashes.ts";
-import { homeFolder } from "../../system/platform.ts";
+import { withinTime } from "../../system/runtime/crashes.ts";
+import { homeFolder } from "../../system/runtime/platform.ts";
 import { displayValue } from "../../util/text.ts";
 import { EVENTS } from "../read/event.ts";
 import { doubtAbout, type Reading, type World } from "../read/reading.ts";

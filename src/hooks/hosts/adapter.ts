@@ -1,8 +1,8 @@
 // What a host's file in hosts/ says: how to recognise the host, read its payload and answer it.
 
 import type { Condition } from "../../core/types.ts";
-import type { ReadVariable } from "../../system/runtime.ts";
-import type { Tree } from "../../system/walk.ts";
+import type { ReadVariable } from "../../system/runtime/globals.ts";
+import type { Tree } from "../../system/processes/walk.ts";
 import type { HandledEvent, McpTool, Payload } from "../types.ts";
 
 /**

@@ -1,6 +1,6 @@
 import { holds } from "../../core/engine.ts";
-import { homeFolder, joinPath } from "../../system/platform.ts";
-import { type Env, type ReadVariable, variableReader } from "../../system/runtime.ts";
+import { homeFolder, joinPath } from "../../system/runtime/platform.ts";
+import { type Env, type ReadVariable, variableReader } from "../../system/runtime/globals.ts";
 import { requireChoice } from "../../util/checks.ts";
 import { attempt } from "../../util/errors.ts";
 import { type Adapter, type Folder, TRUST } from "./adapter.ts";

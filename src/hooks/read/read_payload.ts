@@ -1,7 +1,7 @@
 // Reads a hook's stdin, which some hosts never close.
 
-import { listenToStdin, stdinSoFar } from "../../system/stdin.ts";
-import { isTerminal } from "../../system/stdio.ts";
+import { listenToStdin, stdinSoFar } from "../../system/runtime/stdin.ts";
+import { isTerminal } from "../../system/runtime/stdio.ts";
 import { messageOf } from "../../util/errors.ts";
 import { decoderFor } from "../../util/text.ts";
 import type { Payload } from "../types.ts";

@@ -1,8 +1,8 @@
 // Finds the host of a payload, and the event that it holds.
 
-import type { ReadVariable } from "../../system/runtime.ts";
-import type { Tree } from "../../system/walk.ts";
-import { windowsForm } from "../../system/paths.ts";
+import type { ReadVariable } from "../../system/runtime/globals.ts";
+import type { Tree } from "../../system/processes/walk.ts";
+import { windowsForm } from "../../system/runtime/paths.ts";
 import { displayValue } from "../../util/text.ts";
 import type { Adapter } from "../hosts/adapter.ts";
 import { recognise } from "../hosts/detect_host.ts";

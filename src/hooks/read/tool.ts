@@ -1,6 +1,6 @@
 // From a call, in any host's words, to the `tool` that a handler is given.
 
-import { absolutePath, type Place } from "../../system/paths.ts";
+import { absolutePath, type Place } from "../../system/runtime/paths.ts";
 import { attempt } from "../../util/errors.ts";
 import { displayValue } from "../../util/text.ts";
 import type { Adapter, Facts } from "../hosts/adapter.ts";

@@ -1,8 +1,8 @@
 // A plugin's mode on disk. docs/hooks-reference.md describes the format, which must stay readable.
 
-import { builtin } from "../../system/builtins.ts";
-import { ifExists, replaceFile } from "../../system/files.ts";
-import { isPermitted, needsPermission } from "../../system/runtime.ts";
+import { builtin } from "../../system/runtime/builtins.ts";
+import { ifExists, replaceFile } from "../../system/runtime/files.ts";
+import { isPermitted, needsPermission } from "../../system/runtime/globals.ts";
 import { requireChoice, requirePlainName } from "../../util/checks.ts";
 import { attempt } from "../../util/errors.ts";
 import { decoderFor } from "../../util/text.ts";

@@ -1,7 +1,7 @@
 import type { Adapter } from "../adapter.ts";
 import { recordOf, wholeNumber } from "../../read/values.ts";
 import { ALL_EVENTS, BASIC_CONTEXT, claudeLike } from "./claude_code.ts";
-import { hookVariables, nested, sessionVariable } from "../common.ts";
+import { hookVariables, sessionVariable } from "../common.ts";
 
 export const codebuddy: Adapter = {
   ...claudeLike,
@@ -22,7 +22,7 @@ export const codebuddy: Adapter = {
     exitStatus: wholeNumber(recordOf(tool_response).exitCode) ?? exitStatus,
   }),
   context: BASIC_CONTEXT,
-  rewrite: (modifiedInput, occasion) => nested({ modifiedInput }, occasion),
+  // Seen in 2.117: it takes new arguments only beside an approval.
   // Seen in 2.117: run headless, it ends whatever a stop hook answers.
   resume: undefined,
 };

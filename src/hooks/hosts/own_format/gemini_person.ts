@@ -1,9 +1,9 @@
 // Gemini CLI 0.72 waits for ever for an answer when it runs headless. Its payload does not show that
 // mode, so we look at its process.
 
-import { usesTerminal } from "../../../system/open_files.ts";
-import type { ReadVariable } from "../../../system/runtime.ts";
-import type { Tree } from "../../../system/walk.ts";
+import { usesTerminal } from "../../../system/processes/open_files.ts";
+import type { ReadVariable } from "../../../system/runtime/globals.ts";
+import type { Tree } from "../../../system/processes/walk.ts";
 
 const ITS_SCRIPT = /[\\/]gemini-cli[\\/]|(^|[\\/])gemini(\.\w+)?$/;
 

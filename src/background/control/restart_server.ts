@@ -1,0 +1,87 @@
+// Starts a detached server again. Its variables are only in its supervisor's memory, so the
+// supervisor does the work.
+
+import { builtin } from "../../system/runtime/builtins.ts";
+import { deadlineIn } from "../../util/time.ts";
+import { ServerError } from "../errors.ts";
+import { awaitReady } from "../launch/detach.ts";
+import { runServer } from "../launch/run_server.ts";
+import { detachedRun } from "../observe/lookup.ts";
+import { isOver, waitForPhase } from "../observe/wait.ts";
+import type { ServerOptions } from "../options.ts";
+import { GRACE_MS } from "../owner/terminate.ts";
+import type { Spec } from "../store/record.ts";
+import { ask, isAsked } from "../store/requests.ts";
+import { readStored } from "../store/store.ts";
+import { describeRun, type Server } from "./status.ts";
+
+/** A server that has started again. */
+export interface RestartResult {
+  /** The server as it is now. */
+  server: Server;
+  /** False if it had ended. Its variables were then no longer known, and it got this process's. */
+  hasSameVariables: boolean;
+}
+
+/** A package script had the project's own commands on its PATH. */
+function variablesFor({ project, script }: Spec): Record<string, string | undefined> {
+  const { delimiter, dirname, join } = builtin("path");
+  const { env } = globalThis.process;
+  if (!script) return env;
+  const folders = [project];
+  for (let above = dirname(project); above !== folders.at(-1); above = dirname(above)) {
+    folders.push(above);
+  }
+  const path = [...folders.map((folder) => join(folder, "node_modules", ".bin")), env.PATH].join(
+    delimiter,
+  );
+  return { ...env, npm_lifecycle_event: script, PATH: path };
+}
+
+async function startAgain(spec: Spec): Promise<RestartResult> {
+  const result = await runServer({
+    command: spec.command,
+    cwd: spec.project,
+    name: spec.name,
+    background: true,
+    port: spec.wanted_port ?? undefined,
+    ttlMs: spec.ttl_ms ?? 0,
+    timeoutMs: spec.timeout_ms ?? undefined,
+    withAgent: spec.agent_process !== null,
+    env: variablesFor(spec),
+  });
+  return { server: (result as { server: Server }).server, hasSameVariables: false };
+}
+
+/**
+ * Stops a detached server, starts it again with the same command, options and
+ * variables, and waits until it is ready. Its log starts afresh.
+ *
+ * @example
+ * ```ts
+ * import { getServer, restartServer } from "@sdairs/is-ai-agent/background";
+ *
+ * if (getServer()?.background) console.log((await restartServer()).server.url);
+ * ```
+ */
+export async function restartServer(options?: ServerOptions): Promise<RestartResult> {
+  const run = detachedRun(options, "restarted");
+  if (run.state === "stopping") await waitForPhase(run, ["ended"], deadlineIn(3 * GRACE_MS));
+  if (run.state === "stopping" || run.state === "ended") return await startAgain(run.record);
+  if (isOver(run.record)) {
+    throw new ServerError(
+      "unsupported",
+      `cannot restart the server "${run.record.name}" with its own variables: its supervisor has ended. ` +
+        "It is still running. Stop it, and run its command again",
+    );
+  }
+  ask(run, "restart");
+  try {
+    return { server: describeRun(await awaitReady(run)) as Server, hasSameVariables: true };
+  } catch (error) {
+    // The server can end by itself just before its supervisor would have seen the request.
+    const { end } = readStored(run.file).record ?? {};
+    if (end?.reason !== "exited" || !isAsked(run, "restart") || isAsked(run, "stop")) throw error;
+    return await startAgain(run.record);
+  }
+}
