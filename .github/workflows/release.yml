@@ -58,9 +58,10 @@ jobs:
         # Provenance needs the manifest to name the repository. Staging needs npm 11.15.
         run: |
           npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
+          case "$GITHUB_REF_NAME" in *-*) tag=next ;; *) tag=latest ;; esac
           if [ -n "$(npm view "is-ai-agent@${GITHUB_REF_NAME#v}" version 2> /dev/null)" ]; then
             echo "This version is already published."
-          elif npx -y npm@11.19.1 stage publish --provenance --access public 2> "$RUNNER_TEMP/error"; then
+          elif npx -y npm@11.19.1 stage publish --provenance --access public --tag "$tag" 2> "$RUNNER_TEMP/error"; then
             echo "::notice::Approve the staged version on npmjs.com, or with npm stage approve."
           else
             cat "$RUNNER_TEMP/error"

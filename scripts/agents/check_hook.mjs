@@ -8,8 +8,9 @@ await runHook({ plugin: "check-edits" }, {
     const where = { cwd: cwd ?? "." };
     const server = getServer(where);
     if (resumed || !server?.running || !server.background) return;
-    const { ok, responses, problems } = await checkServer(where);
-    if (ok) return;
+    const { ok, settled, responses, problems } = await checkServer(where);
+    // If the check cannot tell, the agent would have nothing to mend.
+    if (ok || !settled) return;
     const lines = [
       ...problems.map(({ file, line, column, message, text }) =>
         file ? `${file}:${line}:${column} ${message}` : text

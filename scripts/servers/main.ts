@@ -1,6 +1,6 @@
 // Tries `run` and `check` beside real dev servers, and `run` under random faults. Exits 1 on a wrong result.
 //
-//   deno task servers [--rounds 500] [--seed 1] [--only run|check|soak] [name…]
+//   deno task servers [--rounds 500] [--seed 1] [--only run|check|faults|soak] [name…]
 
 import { createHash } from "node:crypto";
 import { join } from "node:path";
@@ -13,6 +13,7 @@ import { markdownTable } from "../support/markdown.ts";
 import { run } from "../support/project.ts";
 import { runTask } from "../support/task.ts";
 import { EDITABLES } from "./edits.ts";
+import { FAULTY } from "./faults.ts";
 import { PROGRAMS, VERSIONS } from "./programs.ts";
 
 const TIMEOUT_SECONDS = 3000;
@@ -27,6 +28,15 @@ const TABLES = {
     script: "try_check.ts",
     projects: EDITABLES,
     columns: ["Program", "Result", "Checks", "Median time"],
+  },
+  faults: {
+    script: "try_faults.ts",
+    projects: FAULTY,
+    // deno-fmt-ignore
+    columns: [
+      "Program", "Result", "Checks", "False OK", "False not OK", "Cannot tell", "Right file", "Median",
+      "With the browser", "Remarks",
+    ],
   },
 };
 
@@ -52,7 +62,7 @@ await runTask(async (dir) => {
   if (![rounds, seed].every((text) => /^\d+$/.test(text))) {
     throw new Error("--rounds and --seed take whole numbers");
   }
-  const programs = new Set([...PROGRAMS, ...EDITABLES].map(({ name }) => name));
+  const programs = new Set([...PROGRAMS, ...EDITABLES, ...FAULTY].map(({ name }) => name));
   for (const name of positionals) requireChoice("name", name, [...programs]);
   if (only) requireChoice("part", only, [...Object.keys(TABLES), "soak"]);
   await requireIsolation();
@@ -73,7 +83,10 @@ await runTask(async (dir) => {
     const rows: string[][] = [];
     for (const { name } of only && only !== part ? [] : projects) {
       if (positionals.length > 0 && !positionals.includes(name)) continue;
-      rows.push(JSON.parse(await inside(script, name)));
+      // A script prints the details of a miss before its row.
+      const lines = (await inside(script, name)).trimEnd().split("\n");
+      rows.push(JSON.parse(lines.pop() ?? ""));
+      if (lines.length > 0) console.error(lines.join("\n"));
       console.error(`${part}: ${name}: ${rows.at(-1)?.[1]}`);
     }
     if (rows.length > 0) report += `${markdownTable(columns, rows)}\n\n`;

@@ -1,17 +1,23 @@
 // Real programs, each in a small project whose `dev` script is wrapped as the docs say.
 
 export const VERSIONS: Record<string, string> = {
+  "@11ty/eleventy": "3.1.8",
   "@playwright/test": "1.66.1",
   "@tailwindcss/cli": "4.3.5",
+  "@vitejs/plugin-vue": "6.1.2",
   astro: "7.5.1",
   concurrently: "10.1.0",
   esbuild: "0.28.2",
   next: "16.5.3",
+  nunjucks: "3.2.4",
+  nuxt: "4.7.1",
   react: "19.3.1",
   "react-dom": "19.3.1",
+  tsx: "4.23.16",
   turbo: "2.11.14",
   typescript: "7.1.2",
   vite: "8.4.5",
+  vue: "3.5.48",
   webpack: "5.114.2",
   "webpack-cli": "7.3.3",
   "webpack-dev-server": "6.4.1",

@@ -29,9 +29,9 @@ async function runToEnd(job: Job): Promise<End> {
     if (starts++ > 0) log.empty();
     return detachedWatch(job, log);
   }
-  const { ending, exit, wasReady } = await ownRun(job, newWatch, stop.signal);
+  const { ending, exit } = await ownRun(job, newWatch, stop.signal);
   const status = ending.status ?? exit?.status ?? 2;
-  return { ...ending, status, ...exit && !wasReady && { output: lastOutput(job.file) } };
+  return { ...ending, status, ...exit && !job.record.ready_at && { output: lastOutput(job.file) } };
 }
 
 /** The whole life of a supervisor process. */

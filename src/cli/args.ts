@@ -19,7 +19,7 @@ const COMMAND_FLAGS = {
   env: [...DETECTION_FLAGS, "names"],
   run: ["background", "foreground", "name", "port", "ttl", "timeout", "force", "with-agent"],
   status: ["name", "all", "project"],
-  check: ["name", "timeout"],
+  check: ["name", "timeout", "no-browser"],
   logs: ["name", "follow", "tail", "new"],
   restart: ["name"],
   stop: ["name", "all", "project"],

@@ -93,12 +93,13 @@ ${SERVER_OUTPUT}
 `,
   check: `Usage: is-ai-agent check [PATH…] [FLAGS]
 
-Waits until a detached server has dealt with the latest edit, requests each path
-(by default its own URL), and lists the problems that stand, with file and line.
+Waits until a detached server has taken the latest edit, requests each path (by
+default its own URLs), loads the pages in a browser, and lists what is wrong.
 The exit status is 0 for ok, 1 for not ok, and 2 when it cannot tell.
 
 ${NAME}
-  --timeout 10s        how long the check may take
+  --timeout 15s        how long the check may take
+  --no-browser         do not run the pages' scripts; CHROME_PATH names the browser
 ${SERVER_OUTPUT}
 `,
   status: `Usage: is-ai-agent status [FLAGS]

@@ -1,9 +1,10 @@
 // Turns a log's lines into problems and news of the build, in the order that they were printed.
 
 import { Block, type Printed } from "./block.ts";
+import { type Burst, burstsOf } from "./bursts.ts";
 import { headingOf } from "./headings.ts";
 import { readJsonLine } from "./json_line.ts";
-import { linesOf, type Piece } from "./lines.ts";
+import type { Line, Piece } from "./lines.ts";
 import { isOwnCodeHeader } from "./places.ts";
 import { type Progress, progressIn } from "./progress.ts";
 
@@ -11,6 +12,8 @@ import { type Progress, progressIn } from "./progress.ts";
 export interface LogEvent {
   source: string;
   time: number | null;
+  /** The burst in which it began. */
+  burst: Burst;
   problem?: Printed | undefined;
   progress?: Progress | undefined;
 }
@@ -23,7 +26,12 @@ const HEADER_LINES = 4;
 /** What is kept for each program, since the lines of several may be mixed. */
 interface Reader {
   block?: Block | undefined;
+  blockBurst?: Burst;
   header: string[];
+}
+
+function* linesWithBursts(pieces: readonly Piece[]): Generator<[Line, Burst]> {
+  for (const burst of burstsOf(pieces)) for (const line of burst) yield [line, burst];
 }
 
 /** Everything in a log that matters to a check. */
@@ -32,9 +40,9 @@ export function* eventsOf(pieces: readonly Piece[]): Generator<LogEvent> {
   function* close(source: string, reader: Reader): Generator<LogEvent> {
     const problem = reader.block?.describe();
     reader.block = undefined;
-    if (problem) yield { source, time: problem.time, problem };
+    if (problem) yield { source, time: problem.time, burst: reader.blockBurst ?? [], problem };
   }
-  for (const { text: whole, source, time } of linesOf(pieces)) {
+  for (const [{ text: whole, source, time }, burst] of linesWithBursts(pieces)) {
     const reader = readers.get(source) ?? { header: [] };
     readers.set(source, reader);
     if (!whole) {
@@ -44,6 +52,12 @@ export function* eventsOf(pieces: readonly Piece[]): Generator<LogEvent> {
     const json = readJsonLine(whole, time, LONGEST_LINE);
     const text = json?.message ?? whole.slice(0, LONGEST_LINE);
     const heading = json ? undefined : headingOf(text);
+    // A block does not go on after a pause, since a later line is about something else.
+    if (
+      burst !== reader.blockBurst && (time ?? 0) - (reader.blockBurst?.at(-1)?.time ?? 0) > 1000
+    ) {
+      yield* close(source, reader);
+    }
     // Quoted code and an error's own message may hold the same words as a line of progress.
     const isQuoted = json?.problem || (heading && !heading.isVague) ||
       (reader.block && /^(?:\s\s|>)/.test(text));
@@ -53,6 +67,7 @@ export function* eventsOf(pieces: readonly Piece[]): Generator<LogEvent> {
     if (heading && !progress) {
       const before = reader.header.at(-1)?.trim().startsWith("^") ? [...reader.header, ""] : [];
       reader.block = new Block(heading, text, time, before);
+      reader.blockBurst = burst;
       reader.header = [];
       continue;
     }
@@ -62,7 +77,7 @@ export function* eventsOf(pieces: readonly Piece[]): Generator<LogEvent> {
       : header.length > 0 && header.length < HEADER_LINES - 1
       ? [...header, text]
       : [];
-    yield { source, time, problem: json?.problem, progress };
+    yield { source, time, burst, problem: json?.problem, progress };
   }
   for (const [source, reader] of readers) yield* close(source, reader);
 }

@@ -36,14 +36,16 @@ function prefixTags(log: string): Set<string> {
   return tags;
 }
 
-function plainText(raw: string): string {
-  const text = stripAnsi(raw).trimEnd();
-  // A progress bar returns to the start of its line, and writes over what was there.
-  return text.slice(text.lastIndexOf("\r") + 1);
-}
+/**
+ * A progress bar returns to the start of its line, or erases it, and what follows is a line of its own.
+ * So is whatever another program prints straight after the bar.
+ */
+// deno-lint-ignore no-control-regex
+const NEW_START = /\r(?![\r\n])|\x1b\[[01]?G|(?<=\d%[\]|]?)(?=[A-Z][a-z]{3}|ERROR|error)/g;
 
 /** The lines of a log, in order. */
-export function* linesOf(pieces: readonly Piece[]): Generator<Line> {
+export function* linesOf(given: readonly Piece[]): Generator<Line> {
+  const pieces = given.map(({ text, time }) => ({ text: text.replace(NEW_START, "\n"), time }));
   const log = pieces.map(({ text }) => text).join("");
   const tags = prefixTags(log);
   const sources = new Set<string>();
@@ -55,7 +57,7 @@ export function* linesOf(pieces: readonly Piece[]): Generator<Line> {
     while (pieceEnd <= start) pieceEnd += pieces[++pieceIndex]?.text.length ?? Infinity;
     const time = pieces[pieceIndex]?.time ?? null;
     const text = end > start
-      ? plainText(log.slice(start, Math.min(end, start + LONGEST_LINE)))
+      ? stripAnsi(log.slice(start, Math.min(end, start + LONGEST_LINE))).trimEnd()
       : "";
     const [prefix = "", turbo, pnpm, compose, tag = ""] = (text && PREFIX.exec(text)) || [];
     const source = turbo ?? pnpm ?? compose ?? (tags.has(tag) || /^\d+$/.test(tag) ? tag : "");

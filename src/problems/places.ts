@@ -33,7 +33,8 @@ const WAYS: readonly Way[] = [
 /** Any word that ends in a line and a column, or is a path that ends in a line. A host and its port is neither. */
 const PLACE_AS_WORD = /^((?:file:\/\/\/?)?(?:[A-Za-z]:)?[^:]+\.[a-z]\w*):(\d+)(?::(\d+))?[:.,]?$/;
 const FILE_ALONE = /^(?:\s*File:|(?:ERROR|WARNING)\S* in) (\S.*\.[a-z]\w*)$/;
-const DEPENDENCY =
+/** The path of a file that belongs to a runtime or a dependency. */
+export const DEPENDENCY: RegExp =
   /node_modules|site-packages|dist-packages|[/\\][Ll]ib[/\\]python|(?:^|[/\\])\.next[/\\]|^(?:node|ext|bun|https?):|^(?:internal\/|native$|<)/;
 
 /** A line of source code that a tool quotes, after its number and a bar. */

@@ -1,5 +1,5 @@
 // The lines in which tools say how their build is going. For a tool that is not listed, a problem
-// stands until its file changes, and a check waits a little longer after an edit.
+// stands until the tool has reacted to an edit without printing it again.
 
 /** What a line says about the build. */
 export interface Progress {

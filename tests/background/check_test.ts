@@ -2,6 +2,7 @@ import { assert, assertEquals, assertMatch } from "@std/assert";
 import {
   appendFileSync,
   existsSync,
+  linkSync,
   readdirSync,
   readFileSync,
   realpathSync,
@@ -9,27 +10,10 @@ import {
   utimesSync,
 } from "node:fs";
 import { join } from "node:path";
-import { readProblems } from "../../src/problems/standing.ts";
 import { projectFiles } from "../../src/background/check/project_files.ts";
-import {
-  eventually,
-  fromRoot,
-  IS_LINUX,
-  PATHS,
-  testInFolder,
-  writeFile,
-} from "../support/processes.ts";
+import { eventually, IS_LINUX, testInFolder, writeFile } from "../support/processes.ts";
+import { ERROR, WATCHER, watching } from "../support/checks.ts";
 import { ask, isAlive, kill, ONCE, testServers } from "../support/servers.ts";
-
-const WATCHER = [PATHS.node, fromRoot("tests/support/watcher.cjs")];
-const ERROR = "print:source.ts(2,5): error TS1: broken";
-
-async function watching(project, env, ...flags) {
-  const save = (text) => writeFile(project.cwd, "source.ts", text);
-  save("");
-  const server = await project.agentRuns(["run", ...flags, "--", ...WATCHER], env);
-  return { save, server, check: (...args) => project.asAgent("check", ...args) };
-}
 
 testServers(
   "check waits for a slow watcher, repeats its answer, and sees the repair",
@@ -55,12 +39,13 @@ testServers(
         code: "TS1",
         text: ERROR.slice(6),
       }],
+      looked: { scripts: 0, files: 0, browser: false, skipped: "an error was found before that" },
     });
     assert(Date.parse(time) >= before + 800 && Date.parse(time) <= Date.now());
     assertEquals(await check(), first);
     assertMatch(
       (await project.asPerson(["check"])).stdout,
-      /^Not OK\nGET \S+ 200\n\S+source.ts:2:5 error TS1: broken\n$/,
+      /^Not OK\nGET \S+ 200\n\S+source.ts:2:5 error TS1: broken\nLooked at the log, .*\n$/,
     );
     save("print:Warning: careful");
     const { code, ok, problems } = await check();
@@ -82,11 +67,11 @@ testServers("check judges each answer, and stays on the server's origin", async 
   };
   assertEquals(
     await statuses(
-      "status/404",
+      "status/403",
       `/to/${encodeURIComponent(`http://${elsewhere}/`)}`,
       `/.//${elsewhere}`,
     ),
-    [0, 404, 302, 200],
+    [0, 403, 302, 200],
   );
   assertEquals(await statuses("/to/%2Fstatus%2F503", "/drop"), [1, 503, null]);
   for (
@@ -123,9 +108,10 @@ testServers(
     const { save, check } = await watching(project);
     save(
       `print:${
-        Array.from({ length: 50 }, (_, index) => `Error: \x07${index} ${"é".repeat(3000)}`).join(
-          "\n",
-        )
+        Array.from({ length: 50 }, (_, index) =>
+          `source.ts(${index + 1},1): error TS1: \x07${"é".repeat(3000)}`).join(
+            "\n",
+          )
       }`,
     );
     const { code: _, ...many } = await check();
@@ -200,7 +186,8 @@ testServers(
     save(ERROR);
     assertEquals((await check()).code, 1);
     save("print:Compiling…\nfine");
-    assertEquals((await check()).code, 0);
+    const { code, reason } = await check();
+    assertEquals(code, 0, reason);
   },
   ONCE,
 );
@@ -208,27 +195,32 @@ testServers(
 testInFolder("an edit's time is exact, and is found although its mtime was set", (dir) => {
   const file = writeFile(dir, "apps/web/src/a.ts", "");
   const written = Math.floor(statSync(file).mtimeMs);
-  assertEquals(projectFiles(dir).editedAt, written);
+  const editsSince = (time) => projectFiles(dir, time).edits.filter(({ path }) => path === file);
+  assertEquals(editsSince(0), [{ path: file, time: written, isHarmless: false }]);
   for (const seconds of [1e9, 4e9]) {
     utimesSync(file, seconds, seconds);
-    const files = projectFiles(dir);
-    assertEquals([
-      files.hasChangedSince(file, written - 1001),
-      files.hasChangedSince(file, Date.now() + 50),
-    ], [true, false]);
+    assertEquals([editsSince(written - 1001).length, editsSince(Date.now() + 50).length], [1, 0]);
   }
+});
+
+testInFolder("an edit is found behind 25,000 other files", (dir) => {
+  const empty = writeFile(dir, "a/0", "");
+  for (let count = 1; count < 25_000; count++) linkSync(empty, join(dir, `a/${count}`));
+  const file = writeFile(dir, "z/z/z.ts", "");
+  const { edits, isWhole } = projectFiles(dir, 0);
+  assert(isWhole && edits.some(({ path }) => path === file));
 });
 
 testInFolder(
   "a path is resolved from the project, from above it, or from the package that printed it",
   (dir) => {
     const [docs, web] = ["docs", "web"].map((name) => writeFile(dir, `apps/${name}/src/a.ts`, ""));
-    const { resolve } = projectFiles(dir);
+    const { resolve } = projectFiles(dir, 0);
     assertEquals([resolve("src/a.ts", "@x/web:dev"), resolve("/src/a.ts?t=1", "docs:dev")], [
       web,
       docs,
     ]);
-    assertEquals(projectFiles(join(dir, "apps/web")).resolve("./apps/web/src/a.ts", ""), web);
+    assertEquals(projectFiles(join(dir, "apps/web"), 0).resolve("./apps/web/src/a.ts", ""), web);
     assertEquals(resolve("gone.ts", ""), join(dir, "gone.ts"));
   },
 );
@@ -237,10 +229,11 @@ testServers(
   "a problem and the place of logs --new survive the move of the log's newer half",
   async (project) => {
     const { save, server, check } = await watching(project);
+    appendFileSync(server.log_file, "filler line\n".repeat(20_000));
     await project.asAgent("logs", "--new");
     save(ERROR);
     const { problems } = await check();
-    appendFileSync(server.log_file, "filler line\n".repeat(420_000));
+    appendFileSync(server.log_file, "filler line\n".repeat(400_000));
     await eventually(() => existsSync(`${server.log_file}.1`));
     assertEquals((await check("--timeout", "60s")).problems, problems);
     assertMatch(
@@ -250,35 +243,4 @@ testServers(
     assertEquals((await project.asAgent("logs", "--new")).output, "");
   },
   ONCE,
-);
-
-testInFolder(
-  "a missing import ends when its file is created, and not for a namesake elsewhere",
-  (dir) => {
-    const importer = writeFile(dir, "src/a.ts", "");
-    const time = Math.floor(statSync(importer).mtimeMs);
-    const specifiers = ["./exact.ts", "./bare", "../lib/folder", "@/aliased", "./elsewhere"];
-    const text = specifiers.map((each) =>
-      `src/a.ts:1:1: error: Failed to resolve import "${each}"\n`
-    ).join("");
-    const standing = () =>
-      readProblems([{ text, time }], projectFiles(dir)).problems.map(({ message }) =>
-        message.split('"')[1]
-      );
-    assertEquals(standing(), specifiers);
-    for (
-      const name of [
-        "src/exact.ts",
-        "src/bare.tsx",
-        "lib/folder/index.js",
-        "src/aliased.vue",
-        "lib/elsewhere.ts",
-      ]
-    ) {
-      const file = writeFile(dir, name, "");
-      // File times move in steps of some milliseconds.
-      while (Math.floor(statSync(file).mtimeMs) <= time) writeFile(dir, name, "x");
-    }
-    assertEquals(standing(), ["./elsewhere"]);
-  },
 );

@@ -6,14 +6,19 @@ import { readProblems } from "../../src/problems/standing.ts";
 import fc from "fast-check";
 import logs from "../fixtures/logs.json" with { type: "json" };
 
-const FILES = {
-  resolve: (file) => posix.resolve("/app", file.replace("file://", "")),
-  hasChangedSince: () => false,
-  hasTargetSince: () => false,
-};
-const read = (text, files) => readProblems([{ text, time: 1000 }], { ...FILES, ...files });
-const brief = (text) =>
-  read(text).problems.map(({ level, file, line, column, code, message }) =>
+const resolve = (file) => posix.resolve("/app", file.replace("file://", ""));
+/** A project that has only these files. */
+const project = (names = [], edited = []) => ({
+  root: "/app",
+  resolve,
+  find: (file) => names.map(resolve).find((path) => path === resolve(file)),
+  isEdited: (path) => edited.map(resolve).includes(path),
+});
+const problemsIn = (...args) => readProblems(...args).findings.map(({ problem }) => problem);
+const read = (text, files = project(), ...rest) =>
+  problemsIn([{ text, time: 1000 }], files, ...rest);
+const brief = (...args) =>
+  read(...args).map(({ level, file, line, column, code, message }) =>
     [level, file && `${file}:${line}:${column}`, code, message].filter(Boolean).join(" ")
   );
 
@@ -27,7 +32,9 @@ for (const { tool, fault, expect, log } of logs) {
       ...prefixed.map((prefix) => log.replace(/^/gm, prefix)),
     ];
     for (const form of forms) {
-      const errors = read(form).problems.filter(({ level }) => level === "error");
+      const errors = read(form, project(expect?.file ? [expect.file] : [])).filter(({ level }) =>
+        level === "error"
+      );
       assertEquals(errors.length, expect ? 1 : 0, JSON.stringify(errors));
       if (!expect) continue;
       const [{ file, line, column, code, message, text }] = errors;
@@ -61,7 +68,7 @@ Deno.test("healthy lines are no problems", () => {
     '{"level":"info","msg":"Error: none","error":null}',
     "▲ Next.js 16",
   ];
-  assertEquals(lines.filter((line) => read(line).problems.length > 0), []);
+  assertEquals(lines.filter((line) => read(line).length > 0), []);
 });
 
 Deno.test("each way to print a place is read, and an unknown format keeps its text", () => {
@@ -87,11 +94,36 @@ Deno.test("each way to print a place is read, and an unknown format keeps its te
   for (const [text, expected] of Object.entries(cases)) assertEquals(brief(text), [expected], text);
 });
 
-Deno.test("a problem stands until its file changes or a later build lacks it", () => {
+Deno.test("a burst is one problem, at the first file of the project that it names", () => {
+  const names = ["x.vue", "lib.php", "app/(auth)/page.ts", "other.py", "edited.py"];
+  const stack = ["other", "edited", "other"].map((name) => `  File "/app/${name}.py", line 4\n`);
+  const cases = {
+    // This is Vite's form, and its columns count from 0.
+    "Error: bad\n\n  File: /app/x.vue:2:10": "x.vue:2:11",
+    "PHP Parse error:  syntax error in /app/lib.php on line 3": "lib.php:3:null",
+    "app/(auth)/page.ts(2,3): error TS1: no": "app/(auth)/page.ts:2:3",
+    "Error: see gone.vue:1:1 or x.vue:7\nBuild failed with 1 error": "x.vue:7:null",
+    "10%\r60%\rx.vue:1:2: error: no": "x.vue:1:2",
+    "x.vue:1:2: error: no\r100%": "x.vue:1:2",
+    [`Traceback (most recent call last):\n${stack.join("")}NameError: x`]: "edited.py:4:null",
+    "Hoppla! edited.py:9:1 ist kaputt": "edited.py:9:1",
+  };
+  for (const [text, place] of Object.entries(cases)) {
+    const problems = read(text, project(names, ["edited.py"]), undefined, 0);
+    assertEquals(
+      problems.map((it) => `${it.file}:${it.line}:${it.column}`),
+      [`/app/${place}`],
+      text,
+    );
+  }
+});
+
+Deno.test("a problem stands until it is past or a later build lacks it", () => {
   const [a, b] = ["a.ts(1,1): error TS1: a\n", "b.ts(1,1): error TS2: b\n"];
-  const messages = (text, files) => read(text, files).problems.map(({ message }) => message).join();
+  const messages = (text, isPast) =>
+    read(text, project(), isPast).map(({ message }) => message).join();
   assertEquals(messages(a + b + a), "a,b");
-  assertEquals(messages(a + b, { hasChangedSince: (file) => file === "/app/a.ts" }), "b");
+  assertEquals(messages(a + b, ({ problem }) => problem.file === "/app/a.ts"), "b");
   for (
     const line of [
       "Found 0 errors.",
@@ -112,7 +144,7 @@ Deno.test("a problem stands until its file changes or a later build lacks it", (
   assertEquals(messages(`[web] \n[web] ${a}[api] \n[api] ${b}[web] Found 0 errors.\n`), "b");
   assertEquals(
     messages(`${a}Error: it said compiled successfully\n`),
-    "a,it said compiled successfully",
+    "a",
   );
 });
 
@@ -121,7 +153,7 @@ Deno.test("a problem has the time of its first line, and mixed lines stay with t
     "ne\n[1] Error: two\n[0]     at /app/a.js:1:1\n",
     2000,
   ]];
-  const { problems } = readProblems(pieces.map(([text, time]) => ({ text, time })), FILES);
+  const problems = problemsIn(pieces.map(([text, time]) => ({ text, time })), project());
   assertEquals(problems.map(({ time, file }) => [Date.parse(time), file]), [[1000, "/app/a.js"], [
     2000,
     null,
@@ -138,7 +170,7 @@ Deno.test("any log gives at most 20 problems in 32 kB, and never throws", () => 
   );
   fc.assert(
     fc.property(fc.array(line, { maxLength: 150, size: "max" }), (parts) => {
-      const kept = withinBounds(read(parts.join("\n")).problems, 31_800);
+      const kept = withinBounds(read(parts.join("\n")), 31_800);
       assert(kept.length <= 20 && bytesAsJson(kept) <= 32_000);
     }),
     { seed: 1, numRuns: 60 },
@@ -157,7 +189,7 @@ Deno.test("the work on a log grows no faster than the log, at 10 MB and with a l
       return exec.call(this, input);
     };
     try {
-      const kept = read(text).problems.reduce((sum, problem) => sum + problem.text.length, 0);
+      const kept = read(text).reduce((sum, problem) => sum + problem.text.length, 0);
       assert(kept <= text.length && longest <= 64_000, `${kept} ${longest}`);
       return work;
     } finally {
@@ -180,7 +212,8 @@ Deno.test("the work on a log grows no faster than the log, at 10 MB and with a l
 });
 
 Deno.test("a prefix that is new on every line costs no memory of its own, and hides no error", () => {
-  const text = Array.from({ length: 1000 }, (_, index) => `[${index}] Error: ${index}\n`).join("");
+  const text = Array.from({ length: 1000 }, (_, index) => `[${index}] a.c:1:1: error: ${index}\n`)
+    .join("");
   assert(new Set([...linesOf([{ text, time: 1 }])].map(({ source }) => source)).size <= 201);
-  assertEquals(read(text).problems.length, 1000);
+  assertEquals(read(text).length, 1000);
 });

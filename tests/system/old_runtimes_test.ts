@@ -46,7 +46,10 @@ testInFolder("with no process object, each part works or names the cause", async
   const answers = JSON.parse(stdout);
   assertStringIncludes(answers.pop(), "this runtime has no process object");
   assertEquals(answers, [null, [], false, "cursor", "unsupported"]);
-  assertMatch(stderr, /info +kept\n[^]*p: cannot read stdin: this runtime has no process object\n$/);
+  assertMatch(
+    stderr,
+    /info +kept\n[^]*p: cannot read stdin: this runtime has no process object\n$/,
+  );
 });
 
 testInFolder(

@@ -1,122 +1,319 @@
-// Answers "did my edit work?" for a detached server.
+// Answers "did my edit work?" for a detached server. It says OK only on evidence from after the edit.
 
 import { bytesAsJson, withinBounds } from "../../problems/bounds.ts";
-import { isForeignFrame } from "../../problems/places.ts";
-import type { Problem } from "../../problems/problem.ts";
-import { type Files, readProblems } from "../../problems/standing.ts";
+import { isError, type Problem, problemFrom } from "../../problems/problem.ts";
 import { builtin } from "../../system/runtime/builtins.ts";
-import { attempt } from "../../util/errors.ts";
-import { deadlineIn } from "../../util/time.ts";
-import { ServerError } from "../errors.ts";
-import { lastOutput, logFiles } from "../log/log.ts";
-import { detachedRun } from "../observe/lookup.ts";
-import { type ServerOptions, timeoutProblem } from "../options.ts";
-import { readRun, type Run } from "../observe/runs.ts";
+import { deadlineIn, withAnyOf } from "../../util/time.ts";
 import { describeRun } from "../control/status.ts";
-import { readStored } from "../store/store.ts";
-import { projectFiles } from "./project_files.ts";
-import { type Answer, type CheckResponse, request, requirePaths } from "./requests.ts";
-import { logPieces } from "../log/times.ts";
+import { ServerError } from "../errors.ts";
+import { hasLostOutput, logEnd, logFiles, readLog } from "../log/log.ts";
+import { logPieces, noteEnd } from "../log/times.ts";
+import { detachedRun } from "../observe/lookup.ts";
+import { readRun, type Run } from "../observe/runs.ts";
 import { waitForPhase } from "../observe/wait.ts";
-import { NOTICE_MS, watch } from "./settle.ts";
+import { type ServerOptions, timeoutProblem } from "../options.ts";
+import type { Claim } from "../store/store.ts";
+import { type BrowserRun, chosenBrowser, runInBrowser, skippedRun } from "./in_browser.ts";
+import { Inspection, type Round } from "./inspection.ts";
+import { readNotes, saveNotes } from "./notes.ts";
+import { MOST_FILES, projectFiles } from "./project_files.ts";
+import { type CheckResponse, requirePaths } from "./requests.ts";
+import { hasScripts } from "./sources.ts";
+import {
+  answerProblem,
+  endProblem,
+  failedAnswers,
+  logFindings,
+  withPlaceFromPage,
+} from "./verdict.ts";
 
-const DEFAULT_TIMEOUT_MS = 10_000;
-/** The whole answer as JSON, with room for its own keys. */
+const DEFAULT_TIMEOUT_MS = 15_000;
+/** The part of that time, counted from the edit, for which we wait for a sign that it was taken. */
+const PATIENCE = 0.4;
+/** Most watchers react within this time. After it we also ask the server, as often as this. */
+const NOTICE_MS = 400;
+/** The whole answer as JSON. */
 const ANSWER_BYTES = 31_800;
-/** How much of an ended server's output is given, and how recent an error must be to count as the cause. */
-const LAST_CHARACTERS = 2000;
-const LAST_MS = 1000;
+const MOST_NAMED = 10;
+const STILL_AT_WORK = "the server was still at work. A longer --timeout allows more";
 
 /** Which server {@linkcode checkServer} checks, and how. */
 export interface CheckOptions extends ServerOptions {
-  /** The paths to request, such as `/about`. The default is the server's own URL. */
+  /** The paths to request, such as `/about`. The default is every URL that the server announced. */
   paths?: readonly string[] | undefined;
-  /** How long the whole check may take. The default is 10 s. */
+  /** How long the whole check may take. The default is 15 s. */
   timeoutMs?: number | undefined;
+  /** With false, no page is loaded in a browser. */
+  browser?: boolean | undefined;
+  /** Ends the check, which then throws the signal's reason. */
+  signal?: AbortSignal | undefined;
 }
 
 /** The state of a server after the latest edit. */
 export interface CheckResult {
-  /** It has settled, no error stands, every request got an answer below 500, and it is still running. */
+  /** The server has taken every edit, and nothing that was looked at has an error. */
   ok: boolean;
-  /** False if it was still at work when the time ran out. Then the rest may not be final. */
+  /** False if we cannot tell. `reason` then says why, and the rest may not be final. */
   settled: boolean;
-  /** One for each path. It is empty for a server that has no URL. */
+  /** One for each page, and for each script or file that failed. It is empty for a server with no URL. */
   responses: CheckResponse[];
-  /** The problems that stand, errors first: at most 20, and 32 kB. */
+  /** Errors first: at most 20, and 32 kB. */
   problems: Problem[];
-  /** How many more there are, if any were left out. */
+  /** What was looked at, besides the log and the pages. */
+  looked: {
+    /** How many scripts of the pages were requested. */
+    scripts: number;
+    /** How many of the project's files were requested. */
+    files: number;
+    /** Whether a browser ran the pages' scripts. */
+    browser: boolean;
+    /** If it did not, why. */
+    skipped: string | null;
+  };
+  /** Why we cannot tell, and what to do. */
+  reason?: string;
+  /** How many more problems there are, if any were left out. */
   omitted?: number;
 }
 
-function isError({ level }: Problem): boolean {
-  return level === "error";
+interface Request {
+  paths: readonly string[];
+  timeoutMs: number;
+  /** The browser's path, or the run that says why there is none. */
+  browser: string | BrowserRun;
+  deadline: AbortSignal;
 }
 
-function resultOf(settled: boolean, responses: CheckResponse[], all: Problem[]): CheckResult {
-  const problems = withinBounds(all, ANSWER_BYTES - bytesAsJson(responses));
-  const omitted = all.length - problems.length;
-  const ok = settled && !all.some(isError) &&
-    responses.every(({ status }) => status !== null && status < 500);
-  return { ok, settled, responses, problems, ...omitted > 0 && { omitted } };
-}
-
-/** The last output of a server that has ended, with the place of the last error in it. */
-function endProblem({ file, record }: Run, files: Files): Problem {
-  const lines = lastOutput(file).trimEnd().split("\n").filter((line) =>
-    !isForeignFrame(line.slice(0, 500))
-  );
-  const text = lines.join("\n").slice(-LAST_CHARACTERS);
-  const pieces = logPieces(file);
-  const time = pieces.at(-1)?.time ?? null;
-  // An error from long before the end is not its cause.
-  const lastPieces = pieces.filter((piece) => (piece.time ?? 0) >= (time ?? 0) - LAST_MS);
-  const last = readProblems(lastPieces, {
-    ...files,
-    hasChangedSince: () => false,
-    hasTargetSince: () => false,
-  }).problems.filter(
-    isError,
-  ).at(-1);
-  const how = record?.end ? ` (${record.end.reason}, status ${record.end.status})` : "";
+function resultOf(
+  all: Problem[],
+  doubt: string | undefined,
+  seen?: Partial<CheckResult>,
+): CheckResult {
+  const looked = { scripts: 0, files: 0, browser: false, skipped: "the server is not running" };
+  const result: CheckResult = {
+    ok: !doubt && !all.some(isError),
+    settled: !doubt,
+    responses: [],
+    problems: [],
+    looked,
+    ...seen,
+    ...doubt && { reason: doubt },
+  };
+  const sorted = [...all.filter(isError), ...all.filter((problem) => !isError(problem))];
+  const problems = withinBounds(sorted, ANSWER_BYTES - bytesAsJson(result));
   return {
-    time: time === null ? null : new Date(time).toISOString(),
-    level: "error",
-    message: `the server has ended${how}${last ? `: ${last.message}` : ""}`,
-    file: last?.file ?? null,
-    line: last?.line ?? null,
-    column: last?.column ?? null,
-    code: last?.code ?? null,
-    text,
+    ...result,
+    problems,
+    ...all.length > problems.length && { omitted: all.length - problems.length },
   };
 }
 
-/** Next prints some errors only in the page that it serves, as JSON that holds a stack. */
-function problemsInPages(answers: readonly Answer[], files: Files): Problem[] {
-  const stacks = answers.filter(({ response }) => (response.status ?? 0) >= 500).flatMap(
-    ({ body }) => {
-      const literal = /"stack":("(?:[^"\\]|\\.){0,20000}")/.exec(body)?.[1];
-      return (literal && attempt<string>(() => JSON.parse(literal))) || [];
-    },
-  );
-  return readProblems([{ text: stacks.join("\n"), time: null }], files).problems;
+/** The run once it is neither starting nor stopping, or as it is at the deadline. */
+async function steadyRun(claim: Claim, deadline: AbortSignal): Promise<Run> {
+  await waitForPhase(claim, ["running"], deadline);
+  const run = readRun(claim.file);
+  // A supervisor records the end a moment after it happens, once the last output is in the log.
+  if (run.state === "ended") await waitForPhase(claim, ["ended"], deadline);
+  return run.state === "ended" ? readRun(claim.file) : run;
 }
 
-/** The run once it is no longer starting or stopping, or as it is at the deadline. */
-async function steadyRun(run: Run, deadline: number): Promise<Run> {
-  const { file, record } = run;
-  // A supervisor records the end a moment after it happens, once the last output is in the log.
-  const phases = run.state === "ended" ? [] : ["running"] as const;
-  if (record) {
-    await waitForPhase({ file, record }, phases, deadlineIn(deadline - performance.now()));
+function urlsOf({ file, record }: Claim, paths: readonly string[]): URL[] {
+  const { urls = [] } = describeRun(readRun(file)) ?? {};
+  const [first] = urls;
+  if (!first) return [];
+  if (paths.length > 0) return paths.map((path) => new URL(path, first));
+  return urls.filter((url) => url === first || record.printed.includes(url)).map((url) =>
+    new URL(url)
+  );
+}
+
+/** Requests the pages until the server has taken every edit, or has had its time. Undefined if it never was idle. */
+async function lastRound(
+  inspection: Inspection,
+  { paths, timeoutMs, deadline }: Request,
+): Promise<Round | undefined> {
+  const { claim, files, edits } = inspection;
+  const patience = deadlineIn((edits.at(-1)?.time ?? 0) + PATIENCE * timeoutMs - Date.now());
+  // A harmless change may still start a build, so it too gets a moment.
+  let notice = deadlineIn(
+    Math.min(NOTICE_MS, (files.edits.at(-1)?.time ?? 0) + NOTICE_MS - Date.now()),
+  );
+  while (true) {
+    if (inspection.untaken().length > 0) await inspection.awaitReaction(notice);
+    if (!await inspection.settle(deadline)) return undefined;
+    const wasTaken = inspection.untaken().length === 0;
+    const round = await inspection.requestRound(urlsOf(claim, paths), deadline);
+    const isTaken = inspection.untaken().length === 0;
+    // A reaction that came during the requests may not be over.
+    const hasJustReacted = !wasTaken && inspection.reactedAt() >= round.startedAt;
+    if (deadline.aborted || (isTaken ? !hasJustReacted : patience.aborted)) return round;
+    notice = deadlineIn(NOTICE_MS);
   }
-  return readRun(run.file);
+}
+
+async function browserRun(
+  inspection: Inspection,
+  round: Round,
+  { browser, deadline }: Request,
+): Promise<BrowserRun> {
+  const urls = round.pages.filter(hasScripts).map(({ finalUrl }) => finalUrl);
+  if (urls.length === 0) return skippedRun("no page has any");
+  if (typeof browser !== "string") return browser;
+  const load = (): Promise<BrowserRun> =>
+    runInBrowser(browser, [...new Set(urls)], inspection.files, deadline);
+  const startedAt = Date.now();
+  let run = await load();
+  // Vite hands its last error to the next browser that comes, even after a repair, and that browser
+  // reports it back. So an error from before the edit must come a second time.
+  if (run.isFinished && !run.problems.some(isError) && inspection.hasOnlyOldErrors()) {
+    await inspection.settle(deadline, 100);
+    inspection.notes.notRepeated = [startedAt, Date.now()];
+    run = await load();
+  }
+  inspection.noteRequests(startedAt, run.problems.some(isError));
+  await inspection.takeLoaded(run.loaded, deadline);
+  return run;
+}
+
+/** Why a server that shows no error may still have one. */
+function doubtAbout(inspection: Inspection): string | undefined {
+  const { claim: { file, record }, files, notes, edits } = inspection;
+  if (hasLostOutput(file, true)) {
+    return "the disk is or was full, so an error may be missing from the log. Free some space, and run restart";
+  }
+  if (!files.isWhole) {
+    return `the project has over ${MOST_FILES} files, so an edit may have been missed`;
+  }
+  const untaken = inspection.untaken().map(({ path }) =>
+    builtin("path").relative(record.project, path)
+  );
+  if (untaken.length > 0) {
+    const more = untaken.length > MOST_NAMED ? ` and ${untaken.length - MOST_NAMED} more` : "";
+    return `nothing shows that the server has taken the edit to ${
+      untaken.slice(-MOST_NAMED).join(", ")
+    }${more}. ` +
+      "If the server uses that, run restart";
+  }
+  const firstAt = logPieces(file, 0, 1)[0]?.time ?? 0;
+  const hasGap = readLog(file, 0, 0).start > Math.max(notes.readUpTo, 0) &&
+    firstAt > Math.max(edits.at(-1)?.time ?? 0, Date.parse(record.ready_at ?? ""));
+  return hasGap && (edits.at(-1)?.time ?? 0) > notes.settledAt
+    ? "the log no longer goes back to the latest edit. Save the file again, or run restart"
+    : undefined;
+}
+
+function remember(inspection: Inspection, round: Round, isCertain: boolean): void {
+  const { claim, notes, edits } = inspection;
+  const untaken = inspection.untaken();
+  const editedAt = edits.at(-1)?.time ?? 0;
+  if (untaken.length === 0) {
+    Object.assign(notes, { takenUpTo: Math.max(notes.takenUpTo, editedAt), taken: {} });
+  }
+  if (isCertain) notes.readUpTo = logEnd(claim.file);
+  if (isCertain && editedAt >= notes.settledAt) notes.settledAt = round.startedAt;
+  saveNotes(claim, notes);
+  noteEnd(claim.file);
+}
+
+async function inspect(inspection: Inspection, request: Request): Promise<CheckResult> {
+  const { notes } = inspection;
+  const { paths, deadline } = request;
+  const found = await lastRound(inspection, request);
+  const round = found ?? { startedAt: Date.now(), pages: [], scripts: [], sources: [] };
+  const failed = failedAnswers(round, paths.length > 0);
+  const doPagesAnswer = round.pages.length > 0 && failed.length === 0;
+  const hasError = (): boolean =>
+    logFindings(inspection, round, doPagesAnswer).some(({ problem }) => isError(problem));
+  const inBrowser = !found || failed.length > 0 || hasError()
+    ? skippedRun(found ? "an error was found before that" : "the server was still at work")
+    : await browserRun(inspection, round, request);
+  // Many servers compile a page only when it is asked for, and report on it a moment later.
+  const isIdle = !!found && (round.pages.length === 0 || await inspection.settle(deadline, 100));
+
+  const findings = withPlaceFromPage(
+    logFindings(inspection, round, doPagesAnswer),
+    failed,
+    inspection.files,
+  );
+  // An error from before an edit that may have mended it proves nothing either way.
+  const untakenAt = inspection.untaken().at(-1)?.time ?? 0;
+  const errors = findings.filter(({ problem }) => isError(problem));
+  const isExplained = errors.some(({ lastAt, isInProject }) => lastAt >= untakenAt && isInProject);
+  const fileOf = (url: string): string | undefined =>
+    round.sources.find(({ answer }) => answer.url === url)?.path;
+  const answered = failed.filter(({ isLate }) => !isLate);
+  const unexplained = answered.filter(({ status }) => !isExplained || status === 404)
+    .map((answer) => answerProblem(answer, inspection, fileOf(answer.url)))
+    .filter(({ file }) =>
+      file || errors.length === 0 || answered.some(({ status }) => status === 404)
+    );
+  const missing = round.pages.filter((page) => page.status === 404 && !failed.includes(page))
+    .map(({ url }) => problemFrom({ level: "warning", message: `GET ${url} answered 404` }));
+  // Vite prints what the browser reports, so one fault may come from both.
+  const inLog = findings.map(({ problem }) => problem).filter(({ file, line }) =>
+    !file || !inBrowser.problems.some((other) => other.file === file && other.line === line)
+  );
+  const problems = [...new Map(
+    [...unexplained, ...inBrowser.problems, ...inLog, ...missing].map((
+      each,
+    ) => [JSON.stringify(each), each]),
+  ).values()];
+
+  const isBroken = answered.length > 0 || inBrowser.problems.some(isError) ||
+    (isIdle && errors.some(({ lastAt }) => lastAt >= untakenAt));
+  const doubt = isBroken
+    ? undefined
+    : !isIdle || failed.length > 0
+    ? (isIdle && doubtAbout(inspection)) || STILL_AT_WORK
+    : !inBrowser.isFinished
+    ? "a page was still loading in the browser. A longer --timeout allows more"
+    : doubtAbout(inspection);
+  notes.errors = errors.slice(0, 20);
+  notes.suspects = [
+    ...failed.map(({ url }) => fileOf(url)),
+    ...problems.filter(isError).map(({ file }) => file),
+  ]
+    .filter((file): file is string => !!file).slice(0, 20);
+  remember(inspection, round, !doubt);
+  return resultOf(problems, doubt, {
+    responses: [...new Set([...round.pages, ...failed.slice(0, 20)])]
+      .map(({ url, status, error }) => ({ url: url.slice(0, 500), status, ...error && { error } })),
+    looked: {
+      scripts: round.scripts.length,
+      files: round.sources.length,
+      browser: !inBrowser.skipped,
+      skipped: inBrowser.skipped,
+    },
+  });
+}
+
+async function check(claim: Claim, request: Request): Promise<CheckResult> {
+  const { file } = claim;
+  const before = await steadyRun(claim, request.deadline);
+  const record = before.record ?? claim.record;
+  const files = projectFiles(record.project, Date.parse(record.ready_at ?? record.started_at));
+  if (before.state === "ended") return resultOf([endProblem(before, files)], undefined);
+  if (before.state !== "running") return resultOf([], STILL_AT_WORK);
+  if (!builtin("fs").existsSync(logFiles(file).newer)) {
+    throw new ServerError("no-logs", `the log of the server "${record.name}" has been deleted`);
+  }
+  const result = await inspect(
+    new Inspection({ file, record }, files, readNotes({ file, record })),
+    request,
+  );
+  const after = await steadyRun(claim, request.deadline);
+  if (after.state === "ended") {
+    return resultOf([endProblem(after, files)], undefined, { responses: result.responses });
+  }
+  // What we saw is of a server that has been restarted since.
+  const isSame = after.state === "running" && after.record?.started_at === record.started_at;
+  return isSame ? result : await check(claim, request);
 }
 
 /**
- * Waits until a detached server has dealt with the latest edit, requests its
- * pages, and gives the problems that stand in its log. It throws a `ServerError`
- * when there is no server or no log to check.
+ * Says whether the latest edit worked. It waits until a detached server has
+ * taken the edit, requests its pages, loads them in an installed browser, and
+ * reads its log. It throws a `ServerError` when there is no server or no log.
  *
  * @example
  * ```ts
@@ -129,47 +326,19 @@ async function steadyRun(run: Run, deadline: number): Promise<Run> {
  * ```
  */
 export async function checkServer(options?: CheckOptions): Promise<CheckResult> {
-  const { paths = [], timeoutMs = DEFAULT_TIMEOUT_MS } = options ?? {};
+  const { paths = [], timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options ?? {};
   requirePaths(paths);
   const problem = timeoutProblem(timeoutMs);
   if (problem) throw new ServerError("bad-option", problem);
-  const deadline = performance.now() + timeoutMs;
-  const found = detachedRun(options, "checked");
-  const { file } = found;
-  const files = projectFiles(found.record.project);
-  let run = await steadyRun(found, deadline);
-  if (run.state === "ended") return resultOf(true, [], [endProblem(run, files)]);
-  if (!builtin("fs").existsSync(logFiles(file).newer)) {
-    throw new ServerError(
-      "no-logs",
-      `the log of the server "${found.record.name}" has been deleted`,
-    );
-  }
-
-  const watcher = watch({ file, record: run.record ?? found.record }, files);
-  let settled = run.state === "running" && await watcher.settle(deadline);
-  const base = settled && describeRun(readRun(file))?.url;
-  const answers: Answer[] = [];
-  const retryUntil = Math.min(deadline, performance.now() + NOTICE_MS);
-  const mayRetry = (): boolean =>
-    performance.now() < retryUntil && !readStored(file).record?.end &&
-    !watcher.read().problems.some(isError);
-  if (base) {
-    for (const path of paths.length > 0 ? paths : [""]) {
-      answers.push(await request(new URL(path, base), deadline, mayRetry));
-    }
-    // Many servers compile a page only when it is asked for, and report on it a moment later.
-    settled = !answers.some(({ isLate }) => isLate) && await watcher.settle(deadline);
-  }
-  const responses = answers.map(({ response }) => response);
-  run = await steadyRun(readRun(file), deadline);
-  if (run.state === "ended" || run.state === "stopping") {
-    return resultOf(true, responses, [endProblem(run, files)]);
-  }
-  const { problems } = watcher.read();
-  return resultOf(
-    settled,
-    responses,
-    problems.some(isError) ? problems : [...problemsInPages(answers, files), ...problems],
+  const run = detachedRun(options, "checked");
+  const browser = options?.browser === false
+    ? skippedRun("the browser is switched off")
+    : chosenBrowser() ??
+      skippedRun("no Chrome, Chromium or Edge was found. CHROME_PATH can name one");
+  const result = await withAnyOf(
+    [signal, deadlineIn(timeoutMs)],
+    (deadline) => check(run, { paths, timeoutMs, browser, deadline }),
   );
+  signal?.throwIfAborted();
+  return result;
 }

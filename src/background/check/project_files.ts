@@ -1,128 +1,130 @@
-// A project's files: when they last changed, and which of them a tool means by a path.
+// A project's files: which have been edited, and which of them a tool means by a path.
 
-import type { Files } from "../../problems/standing.ts";
+import type { Files } from "../../problems/mentions.ts";
 import { builtin } from "../../system/runtime/builtins.ts";
 import { attempt } from "../../util/errors.ts";
 
-/** In a larger project the rest is not looked at, and any moment may be that of the last edit. */
-const MOST_ENTRIES = 20_000;
-/** A log that names more files than this gets no further look at the disk. */
-const MOST_LOOKUPS = 2000;
+/** In a larger project a check cannot tell what was edited. */
+export const MOST_FILES = 250_000;
+/** A log that names more paths than this gets no further look at the disk. */
+const MOST_LOOKUPS = 20_000;
 
-/** What servers write themselves. A folder that is not listed only makes a check wait longer. */
-const NOT_SOURCE = /^(?:\.(?!env)|(?:node_modules|__pycache__|venv)$)|\.(?:log|tsbuildinfo)$/;
-const OUTPUT_FOLDER = /(?:^|[/\\])(?:dist|build|out|target|coverage|tmp)[/\\]/;
-/** An edit to one of these ends a problem that names no file. After an edit to any other, it goes on standing. */
-const SOURCE_ENDING =
-  /(?:\.(?:[cm]?[jt]sx?|vue|svelte|astro|s?css|less|html|mdx?|py|rb|go|rs|php|java|kt|cs|exs?|c|cpp|h|toml|ya?ml)|(?:package|config)\.json|\.env[\w.]*)$/;
+/** These are large, and nobody edits them. */
+const SKIPPED_FOLDER =
+  /^(?:\.(?:git|hg|jj|next|nuxt|cache|turbo|venv|yarn)|node_modules|__pycache__|venv)$/;
+
+// A change that matches one of these needs no sign from the server. Any other does, so a kind of file
+// that is missing here only makes a check say that it cannot tell.
+const HARMLESS = [
+  // Notes, such as README.md, and the settings of editors and other tools.
+  /(?:^|\/)(?:[A-Z][A-Z\d_-]+|[Nn]otes?|[Tt]odo|[Rr]eadme)(?:\.(?:md|txt|rst))?$/,
+  /(?:^|\/)\.(?:[^/]+\/|git\w+$|DS_Store$|editorconfig$)|(?:~|\.sw[a-p])$/,
+  // Tests.
+  /(?:^|\/)(?:(?:tests?|__tests__|e2e)\/|test_[^/]+$)|[._](?:test|spec)\.\w+$/,
+  // What servers write themselves.
+  /(?:^|\/)(?:dist|build|out|_site|target|coverage|tmp)\/|\.(?:log|tsbuildinfo|pid|pyc|(?:sqlite3?|db)(?:-\w+)?)$/,
+  // Pictures and fonts.
+  /\.(?:png|jpe?g|gif|webp|avif|ico|woff2?|ttf)$/,
+];
+
+/** A file that has changed, or a folder from which one was removed. */
+export interface Edit {
+  path: string;
+  time: number;
+  /** The server need not show that it took this one. */
+  isHarmless: boolean;
+}
 
 /** A project's files, as they were when a check began. */
 export interface ProjectFiles extends Files {
-  /** When anything in the project last changed. */
-  editedAt: number;
+  /** The changes since the server was ready, the oldest first. */
+  edits: Edit[];
+  /** False if the project has more than `MOST_FILES`. */
+  isWhole: boolean;
 }
 
 /** When a file last changed. A copy or a checkout can set mtime back, and Deno gives ctime only in whole seconds. */
-function changeTime(path: string): number | undefined {
-  const stat = attempt(() => builtin("fs").statSync(path));
+function changeTime(path: string): number {
+  const { ctimeMs = 0, mtimeMs = 0 } = attempt(() => builtin("fs").statSync(path)) ?? {};
   // An mtime in the future says nothing about when the file was written.
-  return stat &&
-    Math.floor(Math.max(stat.ctimeMs, stat.mtimeMs < stat.ctimeMs + 1000 ? stat.mtimeMs : 0));
+  return Math.floor(Math.max(ctimeMs, mtimeMs < ctimeMs + 1000 ? mtimeMs : 0));
 }
 
-function scan(project: string): { paths: string[]; editedAt: number; sourceEditedAt: number } {
-  const { join } = builtin("path");
-  const [folders, paths] = [[project], [] as string[]];
-  let [editedAt, sourceEditedAt] = [0, 0];
+function scan(root: string, since: number): Pick<ProjectFiles, "edits" | "isWhole"> & {
+  byName: Map<string, string[]>;
+} {
+  const [fs, { sep }] = [builtin("fs"), builtin("path")];
+  const [folders, edits, byName] = [[root], [] as Edit[], new Map<string, string[]>()];
+  let count = 0;
   // An array's iterator also visits what is added on the way.
   for (const folder of folders) {
-    if (paths.length + folders.length > MOST_ENTRIES) {
-      return { paths, editedAt: Date.now(), sourceEditedAt };
-    }
-    // A folder changes when a file in it is deleted or renamed.
-    editedAt = Math.max(editedAt, changeTime(folder) ?? 0);
-    for (
-      const entry of attempt(() => builtin("fs").readdirSync(folder, { withFileTypes: true })) ?? []
-    ) {
-      if (NOT_SOURCE.test(entry.name)) continue;
-      const path = join(folder, entry.name);
-      (entry.isDirectory() ? folders : paths).push(path);
-      const time = changeTime(path) ?? 0;
-      editedAt = Math.max(editedAt, time);
-      if (SOURCE_ENDING.test(path) && !OUTPUT_FOLDER.test(path.slice(project.length))) {
-        sourceEditedAt = Math.max(sourceEditedAt, time);
+    // The last time at which something that is still here was put in the folder.
+    let lastAdded = since;
+    for (const entry of attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
+      if (++count > MOST_FILES) return { edits, byName, isWhole: false };
+      const path = folder + sep + entry.name;
+      const time = changeTime(path);
+      lastAdded = Math.max(lastAdded, time);
+      if (entry.isDirectory()) {
+        if (!SKIPPED_FOLDER.test(entry.name)) folders.push(path);
+        continue;
+      }
+      byName.get(entry.name)?.push(path) ?? byName.set(entry.name, [path]);
+      const inProject = time > since && path.slice(root.length + 1).replaceAll(sep, "/");
+      if (inProject) {
+        edits.push({
+          path,
+          time,
+          isHarmless: HARMLESS.some((it) => it.test(inProject)),
+        });
       }
     }
+    // We do not know what was removed, and editors and tools remove temporary files all the time.
+    const time = changeTime(folder);
+    if (time > lastAdded) edits.push({ path: folder, time, isHarmless: true });
   }
-  return { paths, editedAt, sourceEditedAt };
+  return { edits: edits.sort((one, other) => one.time - other.time), byName, isWhole: true };
 }
 
-/** A tool gives a path from its own folder, which in a monorepo may be above or below the project's. */
-function locate(
-  printed: string,
-  source: string,
-  project: string,
-  paths: readonly string[],
-): string {
-  const { isAbsolute, join, normalize, resolve, sep } = builtin("path");
-  const near = [".", "..", "../..", "../../.."].map((above) => resolve(project, above, printed));
-  const exists = (path: string): boolean => changeTime(path) !== undefined;
-  const ending = normalize(join(sep, printed));
-  const below = paths.filter((path) => path.endsWith(ending));
-  const packageName = source.split(/[: ]/)[0]?.split("/").at(-1);
-  const own = below.find((path) => path.endsWith(`${sep}${packageName}${ending}`));
-  // Vite gives paths from the project's root, with a slash before them.
-  return (isAbsolute(printed) ? undefined : own) ?? near.find(exists) ?? own ?? below[0] ??
-    resolve(project, printed);
-}
+/** Looks at a project's files. `since` is the time before which no change counts. */
+export function projectFiles(root: string, since: number): ProjectFiles {
+  const { basename, isAbsolute, join, normalize, resolve, sep } = builtin("path");
+  const { byName, edits, isWhole } = scan(root, since);
+  const lastAt = edits.filter(({ isHarmless }) => !isHarmless).at(-1)?.time ?? 0;
+  const edited = new Set(edits.filter(({ time }) => time > lastAt - 2000).map(({ path }) => path));
+  const found = new Map<string, string | undefined>();
 
-/** Whether an import that ends like this can mean this file. It may leave out the file's ending, or `index`. */
-function isImportedAs(path: string, ending: string): boolean {
-  return [path, path.replace(/\.\w+$/, ""), path.replace(/.index\.\w+$/, "")].some((form) =>
-    form.endsWith(ending)
-  );
-}
-
-function memoised<T>(find: (key: string) => T, otherwise: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    if (!known.has(key) && known.size < MOST_LOOKUPS) known.set(key, find(key));
-    return known.has(key) ? known.get(key) as T : otherwise(key);
-  };
-}
-
-/** Looks at a project's files. */
-export function projectFiles(project: string): ProjectFiles {
-  const { dirname, normalize, resolve } = builtin("path");
-  const { paths, editedAt, sourceEditedAt } = scan(project);
-  const located = memoised(
-    (key) =>
-      locate(key.slice(key.indexOf("\0") + 1), key.slice(0, key.indexOf("\0")), project, paths),
-    (key) => resolve(project, key.slice(key.indexOf("\0") + 1)),
-  );
-  // A file that is not there has been deleted, or is known by that path only inside a container.
-  const changedAt = memoised(
-    (file) =>
-      changeTime(file) ??
-        Math.max(sourceEditedAt, file.startsWith(project) && changeTime(dirname(file)) || 0),
-    () => sourceEditedAt,
-  );
-  const targetChangedAt = memoised(
-    (ending) => Math.max(0, ...paths.filter((path) => isImportedAs(path, ending)).map(changedAt)),
-    () => 0,
-  );
+  function pathIn(printed: string): string {
+    const path = printed.startsWith("file:") &&
+      attempt(() => builtin("url").fileURLToPath(printed));
+    return path || printed.replace(/\?.*/, "");
+  }
+  /** A tool gives a path from its own folder, which in a monorepo may be above or below the project's. */
+  function locate(path: string, source: string): string | undefined {
+    const named = byName.get(basename(path)) ?? [];
+    const near = [".", "..", "../..", "../../.."].map((above) => resolve(root, above, path));
+    // Vite gives paths from the project's root, with a slash before them.
+    const ending = normalize(join(sep, path));
+    const below = named.filter((each) => each.endsWith(ending));
+    const packageName = source.split(/[: ]/)[0]?.split("/").at(-1);
+    const own = below.find((each) => each.endsWith(`${sep}${packageName}${ending}`));
+    return (isAbsolute(path) ? undefined : own) ?? near.find((each) => named.includes(each)) ??
+      own ??
+      below.find((each) => edited.has(each)) ?? below[0];
+  }
+  function find(printed: string, source: string): string | undefined {
+    const key = `${source}\0${printed}`;
+    if (!found.has(key) && found.size < MOST_LOOKUPS) {
+      found.set(key, locate(pathIn(printed), source));
+    }
+    return found.get(key);
+  }
   return {
-    editedAt,
-    hasTargetSince: (importer, specifier, time) =>
-      targetChangedAt(
-        specifier[0] === "."
-          ? resolve(dirname(importer), specifier)
-          : normalize(specifier.slice(1)),
-      ) > time,
-    resolve(file, source): string {
-      const path = file.startsWith("file:") && attempt(() => builtin("url").fileURLToPath(file));
-      return located(`${source}\0${path || file.replace(/\?.*/, "")}`);
-    },
-    hasChangedSince: (file, time) => (file === null ? sourceEditedAt : changedAt(file)) > time,
+    root,
+    edits,
+    isWhole,
+    find,
+    resolve: (printed, source) => find(printed, source) ?? resolve(root, pathIn(printed)),
+    isEdited: (path) => edited.has(path),
   };
 }

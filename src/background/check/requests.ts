@@ -22,8 +22,10 @@ export interface CheckResponse {
 }
 
 /** A response, and what is needed beside it. */
-export interface Answer {
-  response: CheckResponse;
+export interface Answer extends CheckResponse {
+  /** The URL that answered, after any redirects. */
+  finalUrl: string;
+  type: string;
   /** The start of the page. */
   body: string;
   isLate: boolean;
@@ -58,35 +60,51 @@ export function requirePaths(paths: unknown): asserts paths is readonly string[]
   }
 }
 
-async function follow(first: URL, deadline: number): Promise<{ status: number; body: string }> {
+async function follow(first: URL, as: "page" | "script", deadline: AbortSignal): Promise<Answer> {
   for (let [url, count] = [first, 0];; count++) {
-    const { status, location, body } = await httpGet(url, deadline - performance.now());
-    const next = status >= 300 && status < 400 && location ? new URL(location, url) : undefined;
-    if (next?.origin !== first.origin) return { status, body };
+    const { location, ...answer } = await httpGet(url, as, deadline);
+    const isRedirect = answer.status >= 300 && answer.status < 400 && location;
+    const next = isRedirect ? new URL(location, url) : undefined;
+    if (next?.origin !== first.origin) {
+      return { url: first.href, finalUrl: url.href, ...answer, isLate: false };
+    }
     if (count === MOST_REDIRECTS) throw new Error("too many redirects");
     url = next;
   }
 }
 
-/** Requests a URL. While `mayRetry` holds, a refused connection is taken for a server that is restarting. */
+/** Requests a URL. Until `retries` aborts, a refused connection is taken for a server that is restarting. */
 export async function request(
   url: URL,
-  deadline: number,
-  mayRetry: () => boolean,
+  as: "page" | "script",
+  deadline: AbortSignal,
+  retries?: AbortSignal,
 ): Promise<Answer> {
   while (true) {
     try {
-      const { status, body } = await follow(url, deadline);
-      return { response: { url: url.href, status }, body, isLate: false };
+      return await follow(url, as, deadline);
     } catch (cause) {
       const isLate = errorCode(cause) === "ETIMEDOUT";
-      if (errorCode(cause) !== "ECONNREFUSED" || !mayRetry()) {
+      if (errorCode(cause) !== "ECONNREFUSED" || retries?.aborted !== false || deadline.aborted) {
         const error = displayValue(
           isLate ? "no answer in time" : errorCode(cause) ?? messageOf(cause),
         );
-        return { response: { url: url.href, status: null, error }, body: "", isLate };
+        return {
+          url: url.href,
+          finalUrl: url.href,
+          status: null,
+          error,
+          type: "",
+          body: "",
+          isLate,
+        };
       }
       await sleep(RETRY_MS);
     }
   }
+}
+
+/** Whether the request failed, or the server did. */
+export function hasFailed({ status }: CheckResponse): boolean {
+  return status === null || status >= 500;
 }

@@ -4,7 +4,7 @@
 import type { Piece } from "../../problems/lines.ts";
 import { builtin } from "../../system/runtime/builtins.ts";
 import { attempt } from "../../util/errors.ts";
-import { logFiles, readLog, sizeOf } from "./log.ts";
+import { logEnd, logFiles, readLog, sizeOf } from "./log.ts";
 
 /** About 20,000 lines. Beyond it, every other line of the older part is dropped. */
 const MOST_BYTES = 400_000;
@@ -25,11 +25,20 @@ export function noteTime(recordFile: string, position: number, time: number): vo
   });
 }
 
+function lastWriteTime(recordFile: string): number {
+  return Math.floor(attempt(() => builtin("fs").statSync(logFiles(recordFile).newer).mtimeMs) ?? 0);
+}
+
+/** Notes the time of the log's end. A server that has lost its supervisor has nobody else to do so. */
+export function noteEnd(recordFile: string): void {
+  noteTime(recordFile, logEnd(recordFile), lastWriteTime(recordFile));
+}
+
 /** The log from a position on, as text with times. What is not noted yet has the time of the last write. */
-export function logPieces(recordFile: string, from = 0): Piece[] {
-  const { times, newer } = logFiles(recordFile);
-  const { start, bytes } = readLog(recordFile, from);
-  const lastWrite = Math.floor(attempt(() => builtin("fs").statSync(newer).mtimeMs) ?? 0);
+export function logPieces(recordFile: string, from = 0, most?: number): Piece[] {
+  const { times } = logFiles(recordFile);
+  const { start, bytes } = readLog(recordFile, from, most);
+  const lastWrite = lastWriteTime(recordFile);
   const decoder = new TextDecoder();
   const pieces: Piece[] = [];
   let offset = 0;

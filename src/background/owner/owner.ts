@@ -37,7 +37,6 @@ export interface Outcome {
   ending: Ending;
   /** How the command last exited, if it ever started. */
   exit: Exit | undefined;
-  wasReady: boolean;
 }
 
 function requestFor(job: Job, stop: AbortSignal | undefined): Observation["request"] {
@@ -114,15 +113,14 @@ export async function ownRun(
 
   let phase: Phase = { name: "claimed" };
   let sight: Sight = { server: "none" };
-  let wasReady = false;
   while (true) {
     phase = step(phase, { ...sight, request: requestFor(job, stop) });
-    if (phase.name === "ended") return { ending: phase.ending, exit: current?.exit, wasReady };
+    if (phase.name === "ended") return { ending: phase.ending, exit: current?.exit };
     if (phase.name === "claimed" && current) {
       Object.assign(record, freshProgress(record));
-      [current, wasReady] = [undefined, false];
+      current = undefined;
     }
-    wasReady ||= phase.name === "running";
+    if (phase.name === "running") record.ready_at ??= new Date().toISOString();
     record.phase = phase.name;
     record.restarting = phase.name === "stopping" && phase.then === "restart";
     saveRecord();

@@ -56,6 +56,8 @@ interface Progress {
   /** It is stopping in order to start again. */
   restarting: boolean;
   started_at: string;
+  /** When it became ready. */
+  ready_at: string | null;
   expires_at: string | null;
   server: Identity | null;
   /**
@@ -96,6 +98,7 @@ export function freshProgress(
     restarting: false,
     started_at: new Date(now).toISOString(),
     expires_at: ttl_ms === null ? null : new Date(now + ttl_ms).toISOString(),
+    ready_at: null,
     server: null,
     members: [],
     detaching: false,
@@ -176,6 +179,7 @@ export function parseRecord(text: string): ServerRecord | "newer" | "damaged" {
       others: [],
       detaching: false,
       restarting: false,
+      ready_at: null,
       urls,
       printed: urls,
       confirmed: false,

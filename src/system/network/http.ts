@@ -3,7 +3,8 @@
 
 import { builtin } from "../runtime/builtins.ts";
 
-const MOST_BODY_LENGTH = 256_000;
+/** A development bundle can have its source map at the end of this much. */
+const MOST_BODY_LENGTH = 16_000_000;
 /** A page may be a stream that never ends. */
 const BODY_MS = 1000;
 
@@ -11,33 +12,33 @@ const BODY_MS = 1000;
 export interface HttpAnswer {
   status: number;
   location: string | undefined;
+  type: string;
   body: string;
 }
 
-/** Requests a URL, and follows no redirect. Rejects with the code ETIMEDOUT if no answer comes in time. */
-export function httpGet(url: URL, timeoutMs: number): Promise<HttpAnswer> {
+/** Requests a URL as a page or as a script, and follows no redirect. Rejects with the code ETIMEDOUT at the deadline. */
+export function httpGet(
+  url: URL,
+  as: "page" | "script",
+  deadline: AbortSignal,
+): Promise<HttpAnswer> {
   return new Promise((resolve, reject) => {
-    const options = {
-      agent: false,
-      autoSelectFamily: true,
-      rejectUnauthorized: false,
-      headers: { accept: "text/html,*/*" },
-    };
-    let timer = setTimeout(
-      () => fail(Object.assign(new Error("timed out"), { code: "ETIMEDOUT" })),
-      Math.min(timeoutMs, 2 ** 31 - 1),
-    );
+    const headers = as === "page"
+      ? { accept: "text/html,*/*" }
+      : { accept: "*/*", "sec-fetch-dest": "script" };
+    const options = { agent: false, autoSelectFamily: true, rejectUnauthorized: false, headers };
+    let timer: ReturnType<typeof setTimeout> | undefined;
     const request = builtin(url.protocol === "https:" ? "https" : "http").get(
       url,
       options,
       (response) => {
+        const { statusCode: status = 0, headers: { location, "content-type": type = "" } } =
+          response;
         let body = "";
         function finish(): void {
-          clearTimeout(timer);
-          resolve({ status: response.statusCode ?? 0, location: response.headers.location, body });
-          request.destroy();
+          resolve({ status, location, type, body });
+          close();
         }
-        clearTimeout(timer);
         timer = setTimeout(finish, BODY_MS);
         response.setEncoding("utf8").on("end", finish).on("error", fail).on(
           "data",
@@ -48,10 +49,19 @@ export function httpGet(url: URL, timeoutMs: number): Promise<HttpAnswer> {
         );
       },
     ).on("error", fail);
-    function fail(error: Error): void {
+    function close(): void {
       clearTimeout(timer);
-      reject(error);
+      deadline.removeEventListener("abort", giveUp);
       request.destroy();
     }
+    function fail(error: Error): void {
+      reject(error);
+      close();
+    }
+    function giveUp(): void {
+      fail(Object.assign(new Error("timed out"), { code: "ETIMEDOUT" }));
+    }
+    if (deadline.aborted) giveUp();
+    else deadline.addEventListener("abort", giveUp);
   });
 }

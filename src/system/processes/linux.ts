@@ -116,6 +116,8 @@ export function procTable({ waits = true }: { waits?: boolean } = {}): ProcessTa
 export const linux: ProcessReader = {
   cost: "free",
   readTable: procTable,
+  timeOf: (start) =>
+    Date.now() - parseFloat(readProc("uptime")) * 1000 + (Number(start) - 1) * TICK_MS,
   openNames: (pids, descriptors) =>
     pids.map((pid) => ({ pid, names: descriptors.flatMap((each) => openName(pid, each) ?? []) })),
 };

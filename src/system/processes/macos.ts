@@ -98,5 +98,6 @@ export function ps(columns: readonly string[], ...flags: string[]): string {
 export const macos: ProcessReader = {
   cost: "program",
   readTable: () => psTable(ps(PS_COLUMNS), ps),
+  timeOf: (start) => Date.parse(`${start} UTC`),
   openNames: (pids, descriptors) => attempt(() => lsof(["-d", descriptors.join()], pids)) ?? [],
 };

@@ -63,3 +63,8 @@ export function hasEnded(identity: Identity): boolean {
 export function isTableQuick(): boolean {
   return processReader().cost !== "slow";
 }
+
+/** When a process started, in milliseconds since 1970, or 0 where the system does not say. */
+export function startTimeOf({ start }: Identity): number {
+  return (start && attempt(() => processReader().timeOf(start))) || 0;
+}

@@ -40,6 +40,8 @@ export interface ProcessReader {
   cost: "free" | "program" | "slow";
   /** Throws if there is none. With `waits: false`, a process may be read while it loads a program. */
   readTable(options?: { waits?: boolean }): ProcessTable;
+  /** The time of day, in milliseconds, that a `start` stands for. It is rounded down. */
+  timeOf(start: string): number;
   /** By pid, what these descriptors are open on. Empty where the system does not say. */
   openNames(
     pids: readonly number[],

@@ -84,5 +84,7 @@ export const windows: ProcessReader = {
     const rows = windowsProcesses();
     return windowsTable(rows);
   },
+  // Its ticks are 100 ns long, and count from the year 1.
+  timeOf: (start) => Number(start) / 10_000 + Date.parse("0001-01-01T00:00:00Z"),
   openNames: () => [],
 };

@@ -1,0 +1,105 @@
+// Runs inside the namespaces: makes each kind of fault beside one real program, checks straight after
+// each save, and then learns the truth from a plain request and a real browser. Prints its row as JSON.
+
+import { join, resolve } from "node:path";
+import type { CheckResult } from "../../src/background/mod.ts";
+import { sleep } from "../../src/util/time.ts";
+import { capture, writeFile } from "../support/project.ts";
+import { type Change, FAULTY, type Faulty } from "./faults.ts";
+import { outcomeOf } from "./witness.ts";
+
+const project = FAULTY.find(({ name }) => name === Deno.args[0]) as Faulty;
+const cwd = resolve("projects", `fault-${project.name}`);
+
+/** Playwright drives the browser, so that the truth shares no code with the check. */
+const TRUTH = `import { chromium } from "@playwright/test";
+  const answer = await fetch(process.argv[2], { signal: AbortSignal.timeout(5000) }).catch(() => {});
+  let works = answer?.status === 200;
+  if (works) {
+    const browser = await chromium.launch({ executablePath: "/usr/bin/chromium" });
+    const page = await browser.newPage();
+    page.on("pageerror", () => works = false);
+    page.on("console", (message) => works &&= !/nowhere is not defined/.test(message.text()));
+    await page.goto(process.argv[2], { waitUntil: "networkidle" });
+    await page.getByText("hello").first().waitFor({ timeout: 3000 }).catch(() => works = false);
+    await page.waitForTimeout(500);
+    await browser.close();
+  }
+  console.log(works);`;
+const truthScript = writeFile(resolve("projects"), "truth.mjs", TRUTH);
+
+for (const [name, text] of Object.entries(project.files)) writeFile(cwd, name, text);
+writeFile(cwd, "package.json", {
+  type: "module",
+  scripts: { dev: `is-ai-agent run -- ${project.dev}` },
+});
+const started = await outcomeOf(["npm", "run", "dev"], cwd);
+const counts = { checks: 0, falseOk: 0, falseNotOk: 0, cannotTell: 0, faults: 0, rightFile: 0 };
+const times = { plain: [] as number[], browser: [] as number[] };
+const remarks: string[] = [];
+
+/** `faulty` is the file that has been broken, if one is. */
+async function tryChange(
+  label: string,
+  change: Change | undefined,
+  faulty?: string,
+): Promise<void> {
+  if (change) writeFile(cwd, ...change);
+  const start = performance.now();
+  const { code, json, text } = await outcomeOf(["is-ai-agent", "check"], cwd);
+  const { problems = [], looked } = json as Partial<CheckResult>;
+  times[looked?.browser ? "browser" : "plain"].push(performance.now() - start);
+  // A reloader that polls once a second may not have noticed yet.
+  await sleep(1500);
+  const isServed =
+    (await capture(["node", truthScript, String(started.json.url)])).trim() === "true";
+  const works = isServed && !(faulty && project.isStatic);
+  const file = problems.find(({ level }) => level === "error")?.file;
+  const isRightFile = !!faulty && file === join(cwd, faulty);
+  const outcome = code === 2
+    ? "cannotTell"
+    : works === (code === 0)
+    ? undefined
+    : works
+    ? "falseNotOk"
+    : "falseOk";
+  counts.checks++;
+  if (outcome) counts[outcome]++;
+  if (faulty && code === 1) counts.faults++;
+  if (isRightFile && code === 1) counts.rightFile++;
+  if (outcome || (faulty && !isRightFile)) {
+    remarks.push(`${label}: ${outcome ?? "another file"}`);
+    console.log(`${project.name}, ${label}: ${outcome ?? "another file"}: ${text.slice(0, 1500)}`);
+  }
+  // That is what the check suggests.
+  if (code === 2 || /has ended/.test(text)) {
+    await outcomeOf(["is-ai-agent", "restart"], cwd);
+    // A reloader that polls takes its first look as the unchanged state.
+    await sleep(1500);
+  }
+}
+
+await tryChange("at the start", undefined);
+for (const [kind, change] of Object.entries(project.faults)) {
+  const [file] = change;
+  await tryChange(kind, change, file);
+  if (kind === "syntax") await tryChange("notes while broken", ["NOTES.md", "one\n"], file);
+  if (kind === "import") await tryChange("a repair in another file", project.missing);
+  await tryChange(`the repair of ${kind}`, [file, project.files[file] ?? ""]);
+}
+await tryChange("an unrelated edit", ["NOTES.md", "two\n"]);
+await outcomeOf(["is-ai-agent", "stop"], cwd);
+
+function median(samples: number[]): string {
+  const middle = samples.sort((one, other) => one - other)[samples.length >> 1];
+  return middle ? `${(middle / 1000).toFixed(1)} s` : "";
+}
+console.log(JSON.stringify([
+  project.name,
+  counts.falseOk + counts.falseNotOk > 0 ? "WRONG" : "pass",
+  ...[counts.checks, counts.falseOk, counts.falseNotOk, counts.cannotTell].map(String),
+  `${counts.rightFile} of ${counts.faults}`,
+  median(times.plain),
+  median(times.browser),
+  remarks.join("; "),
+]));

@@ -1,0 +1,141 @@
+// Runs the scripts of a server's pages in a browser, and gives what went wrong as problems.
+
+import type { Place } from "../../problems/places.ts";
+import { type Problem, problemFrom } from "../../problems/problem.ts";
+import { variableReader } from "../../system/runtime/globals.ts";
+import { findBrowser, openBrowser } from "../../system/spawning/browser.ts";
+import { attempt, messageOf } from "../../util/errors.ts";
+import { displayValue } from "../../util/text.ts";
+import { ServerError } from "../errors.ts";
+import { allowOnlyGet, type Frame, loadPage, type PageFault, type PageLoad } from "./load_page.ts";
+import type { ProjectFiles } from "./project_files.ts";
+import { request } from "./requests.ts";
+import { originalPlace } from "./source_map.ts";
+import { fileAt, sourceMapIn } from "./sources.ts";
+
+const MOST_FRAMES = 8;
+const MOST_FAULTS = 20;
+
+/** What came of running the pages' scripts. */
+export interface BrowserRun {
+  /** Why they were not run, or null if they were. */
+  skipped: string | null;
+  problems: Problem[];
+  /** The URLs that the pages loaded. */
+  loaded: string[];
+  /** False if the time ran out first. */
+  isFinished: boolean;
+}
+
+/** The run that did not happen, for this reason. */
+export function skippedRun(skipped: string): BrowserRun {
+  return { skipped, problems: [], loaded: [], isFinished: true };
+}
+
+/** The browser to use, if there is one. Throws if `CHROME_PATH` names none. */
+export function chosenBrowser(): string | undefined {
+  const given = variableReader()("CHROME_PATH")?.trim().replace(/^"(.*)"$/, "$1");
+  const program = findBrowser(given);
+  if (program || !given) return program;
+  throw new ServerError(
+    "bad-option",
+    `CHROME_PATH is "${displayValue(given)}", which is no program`,
+  );
+}
+
+/** Returns a function that gives the source's place for a frame, if that is in the project. */
+function placeFinder(
+  origins: readonly string[],
+  files: ProjectFiles,
+  deadline: AbortSignal,
+): (frame: Frame) => Promise<Place | undefined> {
+  const isOwn = (url: URL): boolean => origins.includes(url.origin);
+  const maps = new Map<string, Promise<object | undefined>>();
+  async function mapOf(url: URL): Promise<object | undefined> {
+    const { text, url: link } = sourceMapIn((await request(url, "script", deadline)).body);
+    const linked = link && attempt(() => new URL(link, url));
+    const json = linked && isOwn(linked) ? (await request(linked, "script", deadline)).body : text;
+    return attempt(() => JSON.parse(json ?? ""));
+  }
+  return async ({ url: href, lineNumber = 0, columnNumber = 0 }) => {
+    const url = attempt(() => new URL(href));
+    if (!url || (url.protocol.startsWith("http") && !isOwn(url))) return undefined;
+    if (isOwn(url) && !maps.has(href) && !href.includes("node_modules")) maps.set(href, mapOf(url));
+    const map = await maps.get(href);
+    const mapped = map && attempt(() => originalPlace(map, lineNumber, columnNumber));
+    const file = fileAt(mapped ? attempt(() => new URL(mapped.file, url).href) ?? "" : href, files);
+    return file ? { line: lineNumber + 1, column: columnNumber + 1, ...mapped, file } : undefined;
+  };
+}
+
+/** Whether an error follows from a script of another origin: it is in one, or misses what one would define. */
+function isOthersFault(
+  { kind, url, frames, text }: PageFault,
+  failed: string[],
+  origins: string[],
+): boolean {
+  const isForeign = (href = ""): boolean =>
+    href.startsWith("http") && !origins.some((origin) => href.startsWith(`${origin}/`));
+  if (kind === "script") return isForeign(url);
+  const missing = /^ReferenceError: (\S+) is not defined/.exec(text)?.[1]?.toLowerCase();
+  return (frames.length > 0 && frames.every(({ url }) => isForeign(url))) ||
+    failed.filter(isForeign).some((href) =>
+      text.includes(href) || /^TypeError: Failed to fetch$/m.test(text) ||
+      (missing && (missing.length < 3 || href.toLowerCase().includes(missing)))
+    );
+}
+
+async function problemsOf(
+  { faults, failed }: PageLoad,
+  origins: string[],
+  placeOf: (frame: Frame) => Promise<Place | undefined>,
+): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const fault of faults.slice(0, MOST_FAULTS)) {
+    const { kind, text, frames, url = "" } = fault;
+    let place: Place | undefined;
+    for (const frame of frames.slice(0, MOST_FRAMES)) place ??= await placeOf(frame);
+    // A framework logs the errors that the project's code did not catch. What that code logs, it has handled.
+    if (kind === "logged" && (!place || await placeOf({ url, lineNumber: 0 }))) continue;
+    const lines = text.slice(0, 4000).split("\n").filter((line, at) =>
+      at === 0 || !/node_modules/.test(line)
+    );
+    problems.push(problemFrom({
+      level: isOthersFault(fault, failed, origins) ? "warning" : "error",
+      message: `in the browser: ${lines[0]?.slice(0, 500)}`,
+      ...place,
+      text: lines.join("\n"),
+    }));
+  }
+  return problems;
+}
+
+/** Loads these pages in this browser, one after the other. */
+export async function runInBrowser(
+  program: string,
+  urls: readonly string[],
+  files: ProjectFiles,
+  deadline: AbortSignal,
+): Promise<BrowserRun> {
+  const run: BrowserRun = { skipped: null, problems: [], loaded: [], isFinished: true };
+  const origins = urls.map((url) => new URL(url).origin);
+  const placeOf = placeFinder(origins, files, deadline);
+  let browser;
+  try {
+    browser = await openBrowser(program, deadline);
+    await allowOnlyGet(browser);
+    for (const url of urls) {
+      const load = await loadPage(browser, url, deadline);
+      run.problems.push(...await problemsOf(load, origins, placeOf));
+      run.loaded.push(...load.loaded);
+      run.isFinished &&= load.isFinished;
+    }
+    return run;
+  } catch (error) {
+    // Once it has started, a page may be what ended it.
+    if (browser || deadline.aborted) return { ...run, isFinished: false };
+    return skippedRun(`the browser did not start: ${displayValue(messageOf(error))}`);
+  } finally {
+    await browser?.close();
+  }
+}

@@ -1,0 +1,186 @@
+// Loads one page in a browser, and notes what goes wrong in it.
+
+import type { Browser, Fields } from "../../system/spawning/browser.ts";
+import { waitUntil } from "../../util/time.ts";
+
+/** A page is done after this long with none of its own requests open. */
+const QUIET_MS = 250;
+/** How long we wait for other origins, and for requests that are no scripts. */
+const OTHERS_MS = 2000;
+
+/**
+ * Runs in the page before its scripts. A request that is refused would make the page report an error of
+ * our making, so here it just never ends. The browser refuses any that gets past this.
+ */
+const HOLD_BACK = `{
+  const isGet = (method) => String(method).toUpperCase() === "GET";
+  const { fetch } = globalThis, { open, send } = XMLHttpRequest.prototype, held = new WeakSet();
+  globalThis.fetch = (input, init) =>
+    isGet(init?.method ?? input?.method ?? "GET") ? fetch(input, init) : new Promise(() => {});
+  Object.assign(XMLHttpRequest.prototype, {
+    open(...args) { isGet(args[0]) ? held.delete(this) : held.add(this); return open.apply(this, args); },
+    send(...args) { if (!held.has(this)) send.apply(this, args); },
+  });
+}`;
+
+/** A place in a script, counted from 0. */
+export interface Frame {
+  url: string;
+  lineNumber: number;
+  columnNumber?: number;
+}
+
+/** Something that went wrong in a page. */
+export interface PageFault {
+  /** `logged` is an error that code gave to `console.error`, and `script` one that did not load. */
+  kind: "uncaught" | "logged" | "script";
+  text: string;
+  /** Where it was thrown, the innermost first. For a script, where it was imported. */
+  frames: Frame[];
+  /** The script that did not load, or that logged the error. */
+  url?: string | undefined;
+}
+
+/** What came of loading a page. */
+export interface PageLoad {
+  faults: PageFault[];
+  /** The URLs that it loaded. */
+  loaded: string[];
+  /** Those that it could not. */
+  failed: string[];
+  isFinished: boolean;
+}
+
+/** The frames in the text of a stack. */
+function framesIn(stack: string): Frame[] {
+  return [
+    ...stack.slice(0, 20_000).matchAll(/^ +at (?:[^(\n]*\()?(\w[\w-]*:\/.+):(\d+):(\d+)\)?$/gm),
+  ]
+    .map(([, url = "", line, column]) => ({
+      url,
+      lineNumber: Number(line) - 1,
+      columnNumber: Number(column) - 1,
+    }));
+}
+
+function faultIn(
+  method: string,
+  { exceptionDetails: thrown, type, args, stackTrace, entry }: Fields,
+): PageFault | undefined {
+  if (method === "Runtime.exceptionThrown") {
+    const text = String(thrown.exception?.description ?? thrown.exception?.value ?? thrown.text);
+    const frames = [...framesIn(text), ...thrown.stackTrace?.callFrames ?? [], thrown];
+    return { kind: "uncaught", text, frames: frames.filter(({ url }) => url) };
+  }
+  const error = method === "Runtime.consoleAPICalled" && type === "error" &&
+    args.find(({ subtype }: Fields) => subtype === "error")?.description;
+  if (error) {
+    return {
+      kind: "logged",
+      text: error,
+      frames: framesIn(error),
+      url: stackTrace?.callFrames[0]?.url,
+    };
+  }
+  // This is how a module that is no JavaScript is reported, such as a page that is sent in its place.
+  if (method === "Log.entryAdded" && entry.level === "error" && /module script/.test(entry.text)) {
+    return { kind: "script", text: `${entry.url}: ${entry.text}`, frames: [], url: entry.url };
+  }
+  return undefined;
+}
+
+/** From now on the browser sends only GET requests, from any page, frame or worker. */
+export async function allowOnlyGet(browser: Browser): Promise<void> {
+  browser.listeners.add((method, { requestId, request }) => {
+    if (method !== "Fetch.requestPaused") return;
+    const answer = request.method === "GET"
+      ? browser.send("Fetch.continueRequest", { requestId })
+      : browser.send("Fetch.failRequest", { requestId, errorReason: "Aborted" });
+    answer.catch(() => {});
+  });
+  await browser.send("Fetch.enable");
+  await browser.send("Browser.setDownloadBehavior", { behavior: "deny" });
+}
+
+/** Loads a page until it is quiet, or the deadline has passed. */
+export async function loadPage(
+  browser: Browser,
+  url: string,
+  deadline: AbortSignal,
+): Promise<PageLoad> {
+  const { targetId } = await browser.send("Target.createTarget", { url: "about:blank" });
+  const { sessionId } = await browser.send("Target.attachToTarget", { targetId, flatten: true });
+  const send = (method: string, params?: object): Promise<Fields> =>
+    browser.send(method, params, sessionId);
+  const open = new Map<string, Fields>();
+  const [faults, loaded, failed] = [[] as PageFault[], [] as string[], [] as string[]];
+  const isOwnCode = ({ type, request }: Fields): boolean =>
+    (type === "Script" || type === "Document") && request.url.startsWith(`${new URL(url).origin}/`);
+  let [hasLoaded, activeAt, ownActiveAt] = [false, performance.now(), performance.now()];
+
+  function fail({ type, request, initiator }: Fields, cause: string): void {
+    failed.push(request.url);
+    if (type !== "Script") return;
+    const frames = [initiator, ...initiator.stack?.callFrames ?? []].filter(({ url }) => url);
+    faults.push({
+      kind: "script",
+      text: `${request.url} did not load: ${cause}`,
+      frames,
+      url: request.url,
+    });
+  }
+  function onRequest(method: string, params: Fields): void {
+    const started = open.get(params.requestId);
+    // A worker's script has no loader, and only the worker hears how its request ends.
+    if (method === "Network.requestWillBeSent" && params.loaderId) {
+      open.set(params.requestId, params);
+    } else if (!started) return;
+    else if (method === "Network.responseReceived") {
+      const { status } = params.response;
+      if (status >= 400) fail(started, `status ${status}`);
+      else loaded.push(started.request.url);
+      // A stream of events has no end to wait for.
+      if (status >= 400 || !isOwnCode(started)) open.delete(params.requestId);
+    } else if (method === "Network.loadingFinished" || method === "Network.loadingFailed") {
+      if (params.errorText && !params.canceled) fail(started, params.errorText);
+      open.delete(params.requestId);
+    }
+    activeAt = performance.now();
+    if (isOwnCode(started ?? params)) ownActiveAt = activeAt;
+  }
+  browser.listeners.add((method, params, session) => {
+    if (session !== sessionId) return;
+    if (method.startsWith("Network.")) return onRequest(method, params);
+    if (method === "Page.loadEventFired") [hasLoaded, activeAt] = [true, performance.now()];
+    if (method === "Page.javascriptDialogOpening") {
+      send("Page.handleJavaScriptDialog", { accept: false }).catch(() => {});
+    }
+    // Vite reloads a page once it has prepared new dependencies, and the failures before that are past.
+    if (method === "Page.frameNavigated" && params.frame.id === targetId) {
+      if (params.frame.url === url) faults.length = 0;
+      for (const [id, { loaderId }] of open) {
+        if (loaderId !== params.frame.loaderId) open.delete(id);
+      }
+      hasLoaded = false;
+    }
+    const fault = faults.length < 100 && faultIn(method, params);
+    if (fault) faults.push(fault);
+  });
+  await Promise.all([
+    ...["Page", "Runtime", "Network", "Log"].map((domain) => send(`${domain}.enable`)),
+    send("Page.addScriptToEvaluateOnNewDocument", { source: HOLD_BACK }),
+  ]);
+  await send("Page.navigate", { url });
+  const isQuiet = await waitUntil(() => {
+    const now = performance.now();
+    if ([...open.values()].some(isOwnCode)) return false;
+    const isOutdated = faults.some(({ text }) => text.endsWith("status 504"));
+    return (hasLoaded && !isOutdated && open.size === 0 && now - activeAt >= QUIET_MS) ||
+      now - ownActiveAt >= OTHERS_MS;
+  }, deadline);
+  for (const started of open.values()) if (!isOwnCode(started)) fail(started, "no answer in time");
+  // A page that is stuck in a loop does not answer, and the deadline then closes the browser.
+  const isFinished = isQuiet &&
+    await send("Runtime.evaluate", { expression: "0" }).then(() => true, () => false);
+  return { faults, loaded, failed, isFinished };
+}

@@ -1,0 +1,56 @@
+// Turns a place in a script that a server sent into one in the source.
+
+import type { Place } from "../../problems/places.ts";
+
+interface SourceMap {
+  sources?: string[];
+  mappings?: string;
+  sections?: { offset: { line: number; column: number }; map: SourceMap }[];
+}
+
+const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+/** Each number is five bits a digit, the lowest first. A sixth bit says that more follow, and the very first is the sign. */
+function numbersIn(segment: string): number[] {
+  const numbers: number[] = [];
+  let [value, shift] = [0, 0];
+  for (const char of segment) {
+    const digit = DIGITS.indexOf(char);
+    value += (digit & 31) << shift;
+    shift += 5;
+    if (digit & 32) continue;
+    numbers.push(value & 1 ? -(value >>> 1) : value >>> 1);
+    [value, shift] = [0, 0];
+  }
+  return numbers;
+}
+
+/** The source's place for this line and column of the script, which count from 0. */
+export function originalPlace(map: SourceMap, line: number, column: number): Place | undefined {
+  const section = map.sections?.filter(({ offset }) => offset.line <= line).at(-1);
+  if (section) return originalPlace(section.map, line - section.offset.line, column);
+  let [source, sourceLine, sourceColumn] = [0, 0, 0];
+  let place: Place | undefined;
+  for (const [row, segments] of (map.mappings ?? "").split(";", line + 1).entries()) {
+    let at = 0;
+    for (const segment of segments.split(",")) {
+      // Each number is the difference from the one before.
+      const [step = 0, toSource, toLine = 0, toColumn = 0] = numbersIn(segment);
+      at += step;
+      if (toSource === undefined) continue;
+      [source, sourceLine, sourceColumn] = [
+        source + toSource,
+        sourceLine + toLine,
+        sourceColumn + toColumn,
+      ];
+      if (row === line && (at <= column || !place)) {
+        place = {
+          file: map.sources?.[source] ?? "",
+          line: sourceLine + 1,
+          column: sourceColumn + 1,
+        };
+      }
+    }
+  }
+  return place;
+}

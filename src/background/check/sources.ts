@@ -1,0 +1,94 @@
+// Finds the scripts of a page, and the URLs at which a server gives out the project's own files.
+
+import { builtin } from "../../system/runtime/builtins.ts";
+import { isBelow } from "../../system/runtime/paths.ts";
+import { attempt } from "../../util/errors.ts";
+import type { ProjectFiles } from "./project_files.ts";
+import type { Answer } from "./requests.ts";
+
+const SCRIPT_TAG = /<script\b[^<>]{0,2000}>/gi;
+/** A server that does not compile runs other kinds of file when they are requested, as PHP does. */
+const FOR_BROWSERS = /\.(?:m?js|css|html)$/;
+/** Beside a framework's components, a plain script may be for the server alone. */
+const PLAIN_SCRIPT = /\.[cm]?[jt]s$/;
+
+function scriptTags({ type, body }: Answer): string[] {
+  const isHtml = /html/.test(type) || (!type && /^\s*</.test(body));
+  const tags = isHtml ? body.replace(/<!--[^]*?(?:-->|$)/g, "").match(SCRIPT_TAG) ?? [] : [];
+  return tags.filter((tag) =>
+    !/\bnomodule\b|type=["']?(?!module|text\/javascript|["'])/i.test(tag)
+  );
+}
+
+/** Whether a browser would run anything for this page. */
+export function hasScripts(page: Answer): boolean {
+  return scriptTags(page).length > 0;
+}
+
+/** The URLs of a page's scripts on its own origin. */
+export function scriptsOf(page: Answer): string[] {
+  const base = new URL(
+    /<base\s[^<>]{0,500}?href=["']?([^"'\s>]+)/i.exec(page.body)?.[1] ?? "",
+    page.finalUrl,
+  );
+  return scriptTags(page).flatMap((tag) => {
+    const [, , quoted, bare] = /\ssrc=(?:(["'])(.*?)\1|([^\s>]+))/i.exec(tag) ?? [];
+    const source = (quoted ?? bare)?.replaceAll("&amp;", "&");
+    const url = source && attempt(() => new URL(source, base));
+    return url && url.origin === new URL(page.finalUrl).origin ? url.href : [];
+  });
+}
+
+/** The file of the project that a URL stands for, if there is one. */
+export function fileAt(url: string, files: ProjectFiles): string | undefined {
+  const path = attempt(() => decodeURIComponent(new URL(url).pathname)) ?? "";
+  const names = path.replace(/\/$/, "/index.html").replace(/^.*\/@fs\//, "/").split("/");
+  if (names.includes("node_modules")) return undefined;
+  // A server may put its own folders before the path, such as /static or /_nuxt.
+  return names.slice(1).map((_, at) => files.find(`/${names.slice(at + 1).join("/")}`, "")).find(
+    Boolean,
+  );
+}
+
+/** A file's text, or nothing. */
+export function textOf(path: string): string | undefined {
+  return attempt(() => builtin("fs").readFileSync(path, "utf8"));
+}
+
+/** The source map at the end of a script, if it is written there, or else its URL. */
+export function sourceMapIn(script: string): { text?: string | undefined; url?: string } {
+  const at = script.lastIndexOf("sourceMappingURL=");
+  const url = at < 0 ? undefined : /^\S+/.exec(script.slice(at + "sourceMappingURL=".length))?.[0];
+  if (!url?.startsWith("data:")) return url ? { url } : {};
+  const bytes = attempt(() =>
+    Uint8Array.from(atob(url.slice(url.indexOf(",") + 1)), (it) => it.charCodeAt(0))
+  );
+  return { text: bytes && new TextDecoder().decode(bytes) };
+}
+
+/** Whether this answer was compiled from the file as it is now. */
+export function isCompiledFrom({ body }: Answer, path: string): boolean {
+  const text = textOf(path);
+  return text !== undefined && !!sourceMapIn(body).text?.includes(JSON.stringify(text));
+}
+
+/** Where the server would give out this file, going by where it has given out these pages and scripts. */
+export function urlOfFile(
+  path: string,
+  served: readonly Answer[],
+  files: ProjectFiles,
+): URL | undefined {
+  const { dirname, relative, sep } = builtin("path");
+  const encoded = (part: string): string => part.split(sep).map(encodeURIComponent).join("/");
+  for (const { finalUrl, status, body, type } of served) {
+    const known = status === 200 && fileAt(finalUrl, files);
+    if (!known || !isBelow(path, dirname(known))) continue;
+    const isAsItIs = body === textOf(known);
+    if (isAsItIs ? FOR_BROWSERS.test(path) : /javascript/.test(type)) {
+      return new URL(`./${encoded(relative(dirname(known), path))}`, finalUrl);
+    }
+  }
+  const vite = served.find(({ finalUrl }) => finalUrl.endsWith("/@vite/client"));
+  if (!vite || PLAIN_SCRIPT.test(path)) return undefined;
+  return new URL(`../@fs/${encoded(path).replace(/^\//, "").replace("%3A", ":")}`, vite.finalUrl);
+}

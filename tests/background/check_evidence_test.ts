@@ -1,0 +1,100 @@
+// `check` says OK only on evidence from after the edit, and "not OK" only for what stands now.
+
+import { assert, assertEquals, assertMatch } from "@std/assert";
+import { appendFileSync, rmSync, statSync } from "node:fs";
+import { ERROR, serving, verdict, watching } from "../support/checks.ts";
+import { eventually, writeFile } from "../support/processes.ts";
+import { ONCE, testServers } from "../support/servers.ts";
+
+const SOON = ["--timeout", "4s"];
+
+testServers("an edit that the server never takes is no OK, whatever the file", async (project) => {
+  const { save, check } = await serving(project, {}, { TICK: "1" });
+  assertEquals((await check()).code, 0);
+  save("NOTES.md", "x");
+  assertEquals((await check()).code, 0);
+  for (const name of ["app.js", "views/page.frobnicate", "Procfile"]) {
+    save(name, "broken (");
+    for (const _ of ["once", "again"]) {
+      const { code, reason } = await check(...SOON);
+      assertEquals(code, 2);
+      assert(reason.includes(name) && reason.includes("run restart"), reason);
+    }
+  }
+  await project.asAgent("restart");
+  assertEquals((await check()).code, 0);
+}, ONCE);
+
+testServers("a changed page shows that its own file was taken, and no other", async (project) => {
+  const { save, check } = await serving(project);
+  await check();
+  save("public/index.html", "changed");
+  assertEquals((await check()).code, 0);
+  save("app.js", "broken (");
+  save("public/index.html", "changed again");
+  assertMatch((await check(...SOON)).reason, /the edit to app\.js\. /);
+}, ONCE);
+
+testServers("a watcher that takes 4 s is waited for", async (project) => {
+  const { save, check } = await watching(project, { DELAY: "4000" });
+  save(ERROR);
+  assertEquals(verdict(project, await check()), [1, "error source.ts:2"]);
+}, ONCE);
+
+testServers("an error ends when the server has reacted, and not before", async (project) => {
+  const { save, check } = await watching(project);
+  save(ERROR);
+  await check();
+  writeFile(project.cwd, "NOTES.md", "x");
+  assertEquals(verdict(project, await check()), [1, "error source.ts:2"]);
+  save("this gets no answer");
+  assertEquals(verdict(project, await check(...SOON)), [2, "error source.ts:2"]);
+  save("print:words that no list has");
+  assertEquals(verdict(project, await check()), [0]);
+}, ONCE);
+
+testServers("an error outlasts the log that held it", async (project) => {
+  const { save, server, check } = await watching(project);
+  save(ERROR);
+  await check();
+  for (const _ of [1, 2, 3]) {
+    appendFileSync(server.log_file, `${"GET /filler ".repeat(40)}\n`.repeat(11_000));
+    await eventually(() => statSync(server.log_file).size < 1e6);
+  }
+  assert(!(await project.asAgent("logs", "--tail", "100000")).output.includes("TS1"));
+  assertEquals(verdict(project, await check("--timeout", "60s")), [1, "error source.ts:2"]);
+}, ONCE);
+
+testServers("a line of the start and a stray request are only warnings", async (project) => {
+  const { server, check } = await serving(project, {}, { AT_START: "Error: no telemetry" });
+  assertEquals(verdict(project, await check()), [0, "warning"]);
+  await (await fetch(`${server.url}throws`)).text();
+  assertEquals(verdict(project, await check()), [0, "warning", "warning app.js:3"]);
+  assertEquals(verdict(project, await check("/throws")).slice(0, 1), [1]);
+}, ONCE);
+
+testServers("a 404 is a warning at the root, and an error for a named path", async (project) => {
+  const { check } = await serving(project, { "public/index.html": null });
+  assertEquals(verdict(project, await check()), [0, "warning"]);
+  assertEquals(verdict(project, await check("/")), [1, "error"]);
+}, ONCE);
+
+testServers("every URL and each page's scripts are requested", async (project) => {
+  const files = { "public/index.html": '<script src="/a.js"></script>', "public/a.js": "" };
+  const { save, check } = await serving(project, files, { PORTS: "2" });
+  const { code, responses, looked } = await check("--no-browser");
+  assertEquals([code, responses.length, looked.scripts, looked.browser], [0, 2, 2, false]);
+  save("second_fails.log", "");
+  const { problems } = await check("--no-browser");
+  assertEquals(problems.map(({ text }) => text), ["the flux capacitor is empty"]);
+  rmSync(`${project.cwd}/second_fails.log`);
+  rmSync(`${project.cwd}/public/a.js`);
+  assertMatch((await check("--no-browser")).problems[0].message, /a\.js answered 404$/);
+}, ONCE);
+
+testServers("a fresh error is not OK although the request hangs", async (project) => {
+  const { save, check } = await watching(project);
+  save(ERROR);
+  // A check that waited for the answer would outlast the test's own limit.
+  assertEquals(verdict(project, await check("/hang", "--timeout", "1h")), [1, "error source.ts:2"]);
+}, ONCE);

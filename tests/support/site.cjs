@@ -1,0 +1,24 @@
+// A server for tests that never reloads. It gives out the files of public/, and notes each request.
+const { appendFileSync, existsSync, readFileSync } = require("node:fs");
+const { createServer } = require("node:http");
+const process = require("node:process");
+
+const TYPES = { html: "text/html", js: "text/javascript" };
+
+if (process.env.AT_START) console.error(process.env.AT_START);
+if (process.env.TICK) setInterval(() => console.log(`tick ${Date.now()}`), 500);
+
+for (let count = 0; count < Number(process.env.PORTS ?? 1); count++) {
+  const server = createServer(({ url, method }, response) => {
+    appendFileSync("requests.log", `${method} ${url}\n`);
+    console.log(`${method} ${url}`);
+    if (url === "/throws") console.error(`TypeError: no\n    at f (${process.cwd()}/app.js:3:1)`);
+    if (url === "/throws" || (count > 0 && existsSync("second_fails.log"))) {
+      return response.writeHead(500).end("<style>p {}</style><p>the flux capacitor is empty</p>");
+    }
+    const file = `public${url === "/" ? "/index.html" : url}`;
+    if (!existsSync(file)) return response.writeHead(404).end();
+    response.writeHead(200, { "content-type": TYPES[file.split(".").pop()] ?? "text/plain" });
+    response.end(readFileSync(file));
+  }).listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}/`));
+}
