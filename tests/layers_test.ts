@@ -10,6 +10,7 @@ const RANKS = {
   core: 2,
   ancestors: 3,
   hooks: 4,
+  commands: 4,
   output: 4,
   background: 4,
   cli: 5,
@@ -57,5 +58,5 @@ Deno.test("only system/ knows the runtime or the platform, and nothing imports n
     /\b(Deno|Bun|globals(?!\.ts)|platform(?!\.ts)|win32|darwin|isWindows|processReader|(linux|macos|windows)\.ts)\b/;
   const matching = (pattern) => FILES.filter((file) => pattern.test(codeOf(file)));
   assertEquals(matching(knowing).filter((file) => layerOf(file) !== "system"), []);
-  assertEquals(matching(/(from|import) "[^.]/), []);
+  assertEquals(matching(/^(?!import type).*(from|import) "[^.]/m), []);
 });

@@ -3,7 +3,7 @@
 
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { build, stop } from "esbuild";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { runInNewContext } from "node:vm";
 import { checksCommand } from "../scripts/runtimes/copy_checks.ts";
@@ -30,6 +30,7 @@ const PROMISED_EXPORTS = {
     "isAiAgent withoutAgentEnv",
   "is-ai-agent/ancestors": "detectAncestors detectCaller",
   "is-ai-agent/hooks": "answerHook detectHost hookManifest openState pluginFiles runHook",
+  "is-ai-agent/commands": "commandsOf filesOf rewriteCommands",
   "is-ai-agent/output": "canPrompt createLogger describeError reportErrors resolveMode",
   "is-ai-agent/background":
     "ServerError checkServer getServer listServers readLogs restartServer runServer stopServer stopServers",
@@ -117,6 +118,16 @@ testInFolder("the npm package works once installed", async (dir, test) => {
       assertEquals([checks.code, checks.stdout.includes("refused")], [0, false], checks.stdout);
     });
   }
+
+  await test.step("it installs no peer, and says which one a part needs", async () => {
+    assertEquals(readdirSync(join(dir, "node_modules")).filter((name) => name[0] !== "."), [
+      "is-ai-agent",
+    ]);
+    const code =
+      'import { commandsOf } from "is-ai-agent/commands"; commandsOf({ command: "ls" });';
+    const { stderr } = await run([PATHS.node, writeFile(dir, "peer.js", code)]);
+    assertMatch(stderr, /needs the package unbash\. Run: npm install unbash@6/);
+  });
 
   await test.step("the core is one file with no optional part, and its traces have real names", () => {
     const code = readFileSync(join(installed, "esm/mod.js"), "utf8");

@@ -22,6 +22,14 @@ await runHook({ plugin: "guard" }, {
     if (tool.kind === "shell" && tool.command.includes("rm -rf")) return { deny: "Ask the user first." };
   },
 });`;
+const PARSING_GUARD = `import { commandsOf, filesOf } from "is-ai-agent/commands";
+import { runHook } from "is-ai-agent/hooks";
+await runHook({ plugin: "guard" }, {
+  beforeTool({ tool }) {
+    if (filesOf(tool).some((path) => path.endsWith("/.env"))) return { deny: "That holds secrets." };
+    if (commandsOf(tool, "rm").some(({ flags }) => flags.includes("-r"))) return { deny: "Ask first." };
+  },
+});`;
 const TOOL_CALL = JSON.stringify({
   hook_event_name: "PreToolUse",
   session_id: "s",
@@ -77,6 +85,33 @@ function hookRow(measure: string, time: number, floor: number, target: number): 
   };
 }
 
+/** What a line of 100 kB adds to the parsing guard, beside one of 10 kB. */
+async function longLineRow(bench: Bench, shortTime: number): Promise<Row> {
+  const part = 'git add "src/a b.ts" && echo "$(date)" | tee -a log\n';
+  const guardOn = (bytes: number): () => Promise<number> =>
+    wallTime(
+      bench,
+      [join(bench.dir, "parsing.js")],
+      TOOL_CALL.replace(
+        "rm -rf",
+        `${JSON.stringify(part).slice(1, -1).repeat(bytes / part.length)}$&`,
+      ),
+    );
+  const time = await medians(Math.ceil(bench.rounds / 4), {
+    short: guardOn(1e4),
+    long: guardOn(1e5),
+  });
+  const [short, long] = [time.short - shortTime, time.long - shortTime];
+  return {
+    measure: "What a line of 100 kB adds to that",
+    ours: `${long.toFixed(1)} ms`,
+    against: listed({ "a line of 10 kB": short }, "ms"),
+    value: long / short,
+    unit: "×",
+    target: 10,
+  };
+}
+
 /** Time and memory beside an empty ES module, and an empty CommonJS script for reference. */
 export async function commandRows(bench: Bench): Promise<Row[]> {
   const ours = [installedCli(bench), "-o", "json"];
@@ -85,6 +120,7 @@ export async function commandRows(bench: Bench): Promise<Row[]> {
     command: wallTime(bench, ours),
     hook: wallTime(bench, [writeFile(bench.dir, "hook.js", HOOK)], PAYLOAD),
     guard: wallTime(bench, [writeFile(bench.dir, "guard.js", GUARD)], TOOL_CALL),
+    parsing: wallTime(bench, [writeFile(bench.dir, "parsing.js", PARSING_GUARD)], TOOL_CALL),
     "empty module": wallTime(bench, empty),
     "empty CommonJS": wallTime(bench, [writeFile(bench.dir, "empty.cjs", "")]),
     "am-i-vibing": wallTime(bench, [
@@ -101,7 +137,7 @@ export async function commandRows(bench: Bench): Promise<Row[]> {
     ours: peakMemory(bench, ours),
     empty: peakMemory(bench, empty),
   });
-  const { command, hook, guard, ...others } = time;
+  const { command, hook, guard, parsing, ...others } = time;
   const floor = time["empty module"];
   return [
     {
@@ -123,5 +159,14 @@ export async function commandRows(bench: Bench): Promise<Row[]> {
     hookRow("A hook, Node, stdin a pipe", hook, floor, 1.3),
     hookRow("A guard that denies, Node, stdin a pipe", guard, floor, 1.35),
     hookRow("The same, stdin a socket", socket.guard, socket.floor, 1.35),
+    {
+      measure: "What `commandsOf` and `filesOf` add to that guard",
+      ours: `${(parsing - guard).toFixed(1)} ms`,
+      against: "",
+      value: parsing - guard,
+      unit: "ms",
+      target: 15,
+    },
+    await longLineRow(bench, parsing),
   ];
 }

@@ -10,7 +10,7 @@ import { writeFile } from "../support/project.ts";
 import manifest from "../../package.json" with { type: "json" };
 
 /** Each is one file, because it runs at every start of a tool or a hook, and Node takes 0.5 ms a file. */
-const SINGLE_FILES = ["mod.js", "src/hooks/mod.js"];
+const SINGLE_FILES = ["mod.js", "src/hooks/mod.js", "src/commands/mod.js"];
 
 /** These share their code. The supervisor is listed because another process starts it by its path. */
 const SHARING = [
@@ -61,7 +61,7 @@ async function bundle(
     input: Object.fromEntries(
       files.map((file) => [file.replace(/\.(js|ts)$/, ""), join(esm, file)]),
     ),
-    external: /^node:/,
+    external: [/^node:/, ...Object.keys(manifest.peerDependencies)],
     tsconfig: false,
     write: false,
     experimental: { attachDebugInfo: "none" },

@@ -203,4 +203,31 @@ def home():
     },
     missing: ["missing.php", "<?php\n"],
   },
+  // The check was not developed against the two that follow.
+  pythonProject("bottle", "app.py", {
+    "app.py": `from bottle import jinja2_template, route, run, static_file
+from lib import word
+route("/")(lambda: jinja2_template("page.html", template_lookup=["templates"], word=word()))
+route("/static/<name>")(lambda name: static_file(name, root="static"))
+run(port=8080, debug=True, reloader=True)\n`,
+  }),
+  {
+    name: "hugo",
+    dev: "hugo server",
+    files: {
+      "config.toml": 'disableKinds = ["taxonomy", "term"]\n',
+      "data/site.json": '{ "word": "hello" }\n',
+      "layouts/index.html": page("/client.js", "{{ .Site.Data.site.word }}"),
+      "layouts/partials/other.html": "",
+      "static/client.js": CLIENT,
+    },
+    faults: {
+      syntax: ["data/site.json", '{ "word": }\n'],
+      import: ["layouts/index.html", page("/client.js", 'hello {{ partial "missing.html" . }}')],
+      "run-time": ["layouts/index.html", page("/client.js", "hello {{ div 1 0 }}")],
+      template: ["layouts/index.html", page("/client.js", "hello {{ if }}")],
+      browser: ["static/client.js", BROKEN_CLIENT],
+    },
+    missing: ["layouts/partials/missing.html", "<p></p>\n"],
+  },
 ];

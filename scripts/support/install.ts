@@ -3,6 +3,7 @@
 import { cpSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { capture, fromRoot, IS_WINDOWS, run, which, writeFile } from "./project.ts";
+import manifest from "../../package.json" with { type: "json" };
 
 /** The command that runs npm. On Windows `npm` is a batch file, which a path must not go through. */
 export function npmCommand(): string[] {
@@ -25,8 +26,8 @@ export async function installPackage(
 ): Promise<void> {
   const staging = join(into, "staging");
   // A copy without scripts, or `prepack` would rebuild esm/ under whoever is using it.
-  const { scripts: _, ...manifest } = JSON.parse(readFileSync(join(from, "package.json"), "utf8"));
-  writeFile(staging, "package.json", manifest);
+  const { scripts: _, ...published } = JSON.parse(readFileSync(join(from, "package.json"), "utf8"));
+  writeFile(staging, "package.json", published);
   for (const name of ["esm", "README.md", "LICENSE"]) {
     cpSync(join(from, name), join(staging, name), { recursive: true });
   }
@@ -36,9 +37,13 @@ export async function installPackage(
   await npmInstall(into, ["./package.tgz", ...others]);
 }
 
-/** Builds the package from this checkout and installs it, with `others`, in the folder `into`. */
+/** The optional peer dependencies, in the versions that we test. */
+export const OPTIONAL_PEERS: string[] = (["unbash", "jsonc-parser"] as const)
+  .map((name) => `${name}@${manifest.devDependencies[name]}`);
+
+/** Builds the package from this checkout and installs it, with its peers and `others`, in the folder `into`. */
 export async function buildAndInstall(into: string, others: string[] = []): Promise<void> {
   console.error("Building and installing…");
   await run([Deno.execPath(), "run", "-A", "scripts/build/tsc.ts"]);
-  await installPackage(fromRoot(), into, others);
+  await installPackage(fromRoot(), into, [...OPTIONAL_PEERS, ...others]);
 }

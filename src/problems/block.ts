@@ -24,7 +24,7 @@ export class Block {
   readonly #heading: Heading;
   readonly #time: number | null;
   readonly #lines: string[];
-  readonly #isTraceback: boolean;
+  #isTraceback: boolean;
   readonly #indent: number;
   #message: string;
   /** The first line only names a place, or ends in a colon, so the next line at the margin is the message. */
@@ -59,7 +59,9 @@ export class Block {
     // tsc quotes the code after an empty line, with only its number before it.
     const isQuotedCode = this.#isAfterEmptyLine && this.#lines.length === 2 &&
       /^\d+ (?!error|warning)/.test(text);
-    if (!isIndented && this.#awaitsMessage) {
+    // A line such as "Exception in thread x:" may come before a traceback.
+    if (this.#awaitsMessage && TRACEBACK.test(text)) this.#isTraceback = true;
+    else if (!isIndented && this.#awaitsMessage) {
       this.#message = messageIn(text) || this.#message;
       this.#awaitsMessage = false;
     } else if (!isIndented && !isQuotedCode && (isHeading || !this.#takesAnyLine)) return false;

@@ -87,6 +87,8 @@ Deno.test("each way to print a place is read, and an unknown format keeps its te
     "Error: connect ECONNREFUSED db.example.com:5432":
       "error ECONNREFUSED connect ECONNREFUSED db.example.com:5432",
     "2026-01-02 03:04:05 FATAL flux capacitor is empty": "error flux capacitor is empty",
+    'Exception in thread x:\nTraceback (most recent call last):\n  File "/app/a.py", line 2\nNameError: y':
+      "error /app/a.py:2:null NameError: y",
     "the frobnicator failed, sorry": "error the frobnicator failed, sorry",
     "(node:12) [DEP0040] DeprecationWarning: punycode":
       "warning DEP0040 DeprecationWarning: punycode",

@@ -1,0 +1,42 @@
+// Reads a line that is not bash, or is not valid. It shows too much: even quoted text counts as commands.
+
+import { builtin } from "../system/runtime/builtins.ts";
+import { patternOf } from "./patterns.ts";
+import type { Reading } from "./reading.ts";
+import type { Field } from "./words.ts";
+
+const MOVES = /(?:^|[^\w-])(?:cd|chdir|sl|pushd|popd|(?:set|push|pop)-location)\b/i;
+/** The first keeps quoted text in one word, and the second looks into it. */
+const TOKENS = [
+  /(?:"[^"]*"|'[^']*'|[^\s;&|(){}<>"'])+|[\n;&|(){}]/g,
+  /[^\s;&|(){}<>"'`]+|[\n;&|(){}`]/g,
+];
+
+function fieldOf(token: string): Field {
+  const text = token.replace(/["'`^]/g, "").replace(
+    /^(~|\$HOME|\$env:USERPROFILE|%USERPROFILE%)(?=$|[\\/])/i,
+    () => builtin("os").homedir(),
+  );
+  const pattern = patternOf(text.replaceAll("\\", "/")).replace(/\\([*?])/g, "$1");
+  return { text, pattern, isKnown: !/[$%]/.test(text) };
+}
+
+/** Adds whatever this line may run. */
+export function guessRuns(line: string, from: string | null, { runs, spend }: Reading): void {
+  spend(line.length);
+  const cwd = MOVES.test(line) ? null : from;
+  // Each shell has its own way to continue a line, and the `&` of `2>&1` ends nothing.
+  const joined = line.replace(/[\\`^]\r?\n/g, " ").replace(/\d?>&\d/g, " ");
+  // What is in brackets or comes down a pipe may be an operand.
+  const isFed = /[|({]/.test(line);
+  for (const tokens of TOKENS) {
+    let fields: Field[] = [];
+    for (const token of [...joined.match(tokens) ?? [], ";"]) {
+      if (!/^[\n;&|(){}`]$/.test(token)) fields.push(fieldOf(token));
+      else if (fields.length > 0) {
+        runs.push({ fields, cwd, isFed, isGuess: true });
+        fields = [];
+      }
+    }
+  }
+}

@@ -1,0 +1,50 @@
+/**
+ * Reads a hook's shell line as a shell does, so that a guard can ask what it would run and which files
+ * it names. Nothing is ever run. On npm it needs the package `unbash`.
+ *
+ * @example
+ * ```ts
+ * import { commandsOf } from "@sdairs/is-ai-agent/commands";
+ *
+ * const tool = { command: "cd web && git push -uf", cwd: "/app" };
+ * if (commandsOf(tool, "git push").some(({ flags }) => flags.includes("-f"))) console.log("forced");
+ * ```
+ *
+ * @module
+ */
+
+import { mayNotBeBash, readCall, type ToolCall } from "./call.ts";
+import { namedFiles } from "./files.ts";
+import { type Command, matchesOf } from "./match.ts";
+import { type Change, rewritten } from "./rewrite.ts";
+
+export type { Change, Command, ToolCall };
+
+/**
+ * Each command that the call's line would run. `words`, such as `git push`, picks a program and its
+ * subcommands, behind any wrapper. A tool that is no shell gives none. It throws past its limits.
+ */
+export function commandsOf(tool: ToolCall, words?: string): Command[] {
+  const guessed = new Set<string>();
+  return matchesOf(readCall(tool), words).filter(({ command, run }) => {
+    // A line that is read in several ways gives most of its commands in each.
+    const key = JSON.stringify([command.program, command.args, command.flags, command.paths]);
+    const isRepeat = run.isGuess && guessed.has(key);
+    guessed.add(key);
+    return !isRepeat;
+  }).map(({ command }) => command);
+}
+
+/** Every absolute path that a call of any kind names, with the real path too where that differs. */
+export function filesOf(tool: ToolCall): string[] {
+  return namedFiles(tool);
+}
+
+/**
+ * The call's line with each matching command changed, and the rest byte for byte as it was.
+ * Undefined if nothing changed. It throws if a command cannot be changed where it is.
+ */
+export function rewriteCommands(tool: ToolCall, words: string, change: Change): string | undefined {
+  const matches = matchesOf(readCall(tool), words ?? "");
+  return rewritten(tool.command ?? "", matches, change, !mayNotBeBash(tool));
+}

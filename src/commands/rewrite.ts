@@ -1,0 +1,88 @@
+// Changes words of a line in their places. Unlike a guard, a rewrite does harm if it sees too much.
+
+import { displayValue } from "../util/text.ts";
+import type { Command, Match } from "./match.ts";
+import { type Field, programIn, type Span } from "./words.ts";
+
+/** Behind a wrapper that is missing here, a command is left as it is. */
+const WRAPPER = /^(sudo|doas|env|exec|command|time|timeout|nice|nohup|xargs|cross-env)$/;
+const PLAIN_WORD = /^[\w@%+=:,./-]+$/;
+
+/** Gives a command's new words, the program first, or nothing to leave it as it is. */
+export type Change = (command: Command) => readonly string[] | undefined;
+
+/** Whether the program is what these words run, and no argument as in `which npm`. */
+function runsProgram(wrapper: Field[]): boolean {
+  const [first] = wrapper;
+  const texts = wrapper.map(({ text }) => text);
+  if (!first || /(^| )(-exec|-execdir|(run|exec)( \S+){0,6} --)$/.test(texts.slice(-8).join(" "))) {
+    return true;
+  }
+  const takesValue = (text = ""): boolean => /^-[ugIn]$/.test(text);
+  return WRAPPER.test(programIn(first)) && !takesValue(texts.at(-1)) &&
+    texts.every((text, at) =>
+      at === 0 || WRAPPER.test(text) || /^(-(?![vV]$)|\d|\w+=)/.test(text) ||
+      takesValue(texts[at - 1])
+    );
+}
+
+/** The line with these commands changed, or undefined if none was. Throws for a change that cannot be made. */
+export function rewritten(
+  line: string,
+  matches: Match[],
+  change: Change,
+  canQuote: boolean,
+): string | undefined {
+  const edits = new Map<number, Span & { text: string }>();
+  const certain = matches.filter(({ run }) => !run.isGuess);
+  for (const { command, wrapper, fields } of certain.length > 0 ? certain : matches) {
+    const words = runsProgram(wrapper) && change(command);
+    if (!words) continue;
+    if (!Array.isArray(words) || !words[0] || words.some((word) => typeof word !== "string")) {
+      throw new TypeError("a change must give a list of words, the program first");
+    }
+    const refuse = (): never => {
+      const text = displayValue([command.program, ...command.args].join(" "));
+      throw new Error(`cannot rewrite "${text}" where it is. Run it as a plain command of its own`);
+    };
+    // Braces and variables make several arguments of one word, which cannot be changed one by one.
+    const spanAt = (at: number): Span | undefined => {
+      const span = fields[at]?.span;
+      return span === fields[at - 1]?.span || span === fields[at + 1]?.span ? undefined : span;
+    };
+    const places = new Map(fields.map(({ text }, at) => [text, at]));
+    const spell = (word: string, { isQuoted }: Span): string => {
+      const at = places.get(word);
+      // An argument that has only moved keeps its quotes and variables.
+      const old = at === undefined ? undefined : spanAt(at) ?? refuse();
+      if (old) return line.slice(old.from, old.to);
+      if (PLAIN_WORD.test(word)) return word;
+      return canQuote && !isQuoted ? `'${word.replaceAll("'", "'\\''")}'` : refuse();
+    };
+    // What is the same at the end stays where it is, so a word can be added before it.
+    const olds = [command.program, ...command.args];
+    let kept = 0;
+    while (
+      kept < Math.min(olds.length, words.length) - 1 && olds.at(-1 - kept) === words.at(-1 - kept)
+    ) kept++;
+    const last = olds.length - kept - 1;
+    const news = words.slice(0, words.length - kept);
+    for (let at = 0; at <= last; at++) {
+      const own: string[] = news.slice(at, at === last ? undefined : at + 1);
+      if (own.length === 1 && own[0] === olds[at]) continue;
+      const span = spanAt(at) ?? refuse();
+      const texts = own.map((word, index) =>
+        index === 0 && word === olds[at] ? line.slice(span.from, span.to) : spell(word, span)
+      );
+      edits.set(span.from, { ...span, text: texts.join(" ") });
+    }
+  }
+  let [result, end] = ["", 0];
+  for (
+    const { from, to, text } of [...edits.values()].sort((one, other) => one.from - other.from)
+  ) {
+    if (from < end) throw new Error("cannot rewrite a command inside an argument that changes too");
+    [result, end] = [result + line.slice(end, from) + text, to];
+  }
+  return edits.size > 0 ? result + line.slice(end) : undefined;
+}
