@@ -10,4 +10,5 @@ import { prepareBuiltins } from "./src/system/runtime/builtins.ts";
 import { ownArguments, setExitStatus } from "./src/system/runtime/self.ts";
 
 await prepareBuiltins();
-setExitStatus(await main(ownArguments()));
+const status = await main(ownArguments());
+if (status !== undefined) setExitStatus(status);

@@ -13,7 +13,8 @@ const RANKS = {
   commands: 4,
   output: 4,
   background: 4,
-  cli: 5,
+  install: 5,
+  cli: 6,
 };
 const ROOT_LAYERS = { "mod.ts": "core", "cli.ts": "cli" };
 const FILES = readdirSync(fromRoot("src"), { recursive: true })

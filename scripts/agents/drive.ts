@@ -13,7 +13,7 @@ import { recipeNamed } from "./recipes.ts";
 export interface Script {
   /** A string is a command for its shell tool. */
   steps: (string | Call)[];
-  /** Shell lines to run in its place, with its settings. */
+  /** Shell lines to run in its place, with its settings. In them, `agent` starts it. */
   instead?: string;
   /** Shell lines to run once it has exited. */
   after?: string;
@@ -75,6 +75,7 @@ function prepare(
     "set -e",
     ...Object.entries(env).map(([name, value]) => `export ${shellLine([`${name}=${value}`])}`),
     ...setup.map(shellLine),
+    `agent() { ${shellLine(argv)} < /dev/null; }`,
     plan.before ?? "",
     (isInnermost ? plan.instead : undefined) ??
       `exec ${shellLine(argv)} < /dev/null`,

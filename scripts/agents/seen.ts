@@ -29,6 +29,9 @@ export const SEEN: Partial<Record<HostId, Feature[]>> = {
   droid: ["session-start", "rewrite", "after-tool", "deny", "resume", "session-end"],
   "kimi-code": ["deny-prompt", "prompt", "deny", "resume"],
   goose: ["deny", "resume", "session-end"],
+  opencode: [...CONTEXT, "rewrite", "deny-prompt", "deny", "resume"],
+  "kilo-code": [...CONTEXT, "rewrite", "deny-prompt", "deny", "resume"],
+  pi: [...CONTEXT, ...STEERING, "deny", "resume"],
   cline: ["before-tool", "after-tool", "deny"],
 };
 

@@ -31,6 +31,7 @@ const SHARED_FILES = Object.entries({
   caller: "ancestors/",
   server_owner: "background/(owner/(owner|readiness)|store/|launch/job|log/times)",
   server_control: "background/(control|launch|check|log/read_logs)",
+  guard_start: "cli/hooks/hooks_command|install/(run_guard|places|guard)\\.",
   command_formats: "cli/(conditions|table)\\.|core/carry",
 }).map(([name, paths]) => ({
   name,
@@ -48,6 +49,15 @@ const CATALOGUE_AS_JSON: Plugin = {
     const parsed = `/* @__PURE__ */ JSON.parse(\`${json.replace(/[\\`$]/g, "\\$&")}\`);`;
     return code.replace(/(?<=^export const CATALOGUE = )[^]*?^\];/m, () => parsed);
   },
+};
+
+/** The command uses the hooks' own file, and not a second copy of it. */
+const HOOKS_BY_NAME: Plugin = {
+  name: "hooks-by-name",
+  resolveId: (source, importer) =>
+    importer && source.endsWith("/hooks/mod.js")
+      ? { id: `${manifest.name}/hooks`, external: true }
+      : null,
 };
 
 /** Bundles these files of `esm`, and returns the new files without writing them. */
@@ -82,7 +92,7 @@ function bundleCode(
   groups: typeof SHARED_FILES = [],
 ): Promise<OutputChunk[]> {
   return bundle(esm, files, {
-    plugins: [CATALOGUE_AS_JSON],
+    plugins: [CATALOGUE_AS_JSON, HOOKS_BY_NAME],
     // The declarations hold the documentation.
     output: { comments: { jsdoc: false }, codeSplitting: { groups } },
   });

@@ -8,7 +8,7 @@ const SHORT_FLAGS: Record<string, string> = {
   h: "help",
   V: "version",
 };
-const FLAGS_WITH_VALUE = ["output", "name", "port", "ttl", "timeout", "tail"];
+const FLAGS_WITH_VALUE = ["output", "name", "port", "ttl", "timeout", "tail", "host"];
 const DETECTION_FLAGS = ["caller", "ignore-override"];
 
 const COMMAND_FLAGS = {
@@ -17,6 +17,7 @@ const COMMAND_FLAGS = {
   list: [],
   shell: ["function"],
   env: [...DETECTION_FLAGS, "names"],
+  hooks: ["host", "user", "dry-run"],
   run: ["background", "foreground", "name", "port", "ttl", "timeout", "force", "with-agent"],
   status: ["name", "all", "project"],
   check: ["name", "timeout", "no-browser"],
@@ -38,7 +39,7 @@ export interface Args {
   command: Command;
   /** By long name. A flag that takes no value holds the empty string. */
   flags: Map<string, string>;
-  /** For `run`, the command to run. For `check`, the paths. */
+  /** For `run`, the command to run. For `check` and `hooks`, the words that are no flags. */
   rest: string[];
   /** The first mistake. It is not thrown, since the flags decide how to report it. */
   problem: string | undefined;
@@ -122,14 +123,20 @@ export function parseArgs(argv: readonly string[]): Args {
   }
   const rest = queue.slice(queue[0] === "--" ? 1 : 0);
   const command = (NAMED_COMMANDS.includes(words[0] ?? "") ? words.shift() : "detect") as Command;
-  if (command === "check") rest.unshift(...words.splice(0));
+  const takesWords = command === "check" || command === "hooks";
+  if (takesWords) rest.unshift(...words.splice(0));
+  const flags = new Map<string, string>();
+  for (const { name, value = "" } of given) {
+    // Only --host may be repeated.
+    flags.set(name, name === "host" && flags.has(name) ? `${flags.get(name)},${value}` : value);
+  }
   return {
     command,
-    flags: new Map(given.map(({ name, value }) => [name, value ?? ""])),
+    flags,
     rest,
     problem: given.map((flag) => flagProblem(flag, command)).find(Boolean) ??
       wordProblem(
-        words[0] ?? (command === "run" || command === "check" ? undefined : rest[0]),
+        words[0] ?? (command === "run" || takesWords ? undefined : rest[0]),
         command,
       ),
   };

@@ -30,6 +30,9 @@ Commands for detection:
   env      print the variables that carry the agent into a container
   shell    print detection as a script that needs only sh
 
+Commands for guards:
+  hooks    install, check or uninstall a guard of an agent's tool calls
+
 Commands for dev servers:
   run      run a server; under an agent, detach it
   check    say whether the latest edit worked
@@ -75,6 +78,19 @@ ${DETECTION}
 Prints detection as a script that needs only sh.
 
   --function           print a function to include in a script of your own
+`,
+  hooks: `Usage: is-ai-agent hooks install GUARD [--host ID]… [--user] [--dry-run]
+       is-ai-agent hooks uninstall GUARD [--host ID]… [--dry-run]
+       is-ai-agent hooks doctor [PLUGIN_FOLDER]
+
+GUARD is a module that exports options and handlers. install registers it with the
+agents that this project or machine shows signs of. doctor runs what is registered,
+and exits with 0 if all is well, 1 if not, and 2 when it cannot tell.
+
+  --host ID            only this agent, such as claude-code; it can be repeated
+  --user               use your own settings, and not the project's
+  --dry-run            say what would change, and change nothing
+${OUTPUT}
 `,
   run: `Usage: is-ai-agent run [FLAGS] -- COMMAND…
 

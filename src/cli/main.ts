@@ -15,7 +15,7 @@ async function detectCommand(args: Args): Promise<number> {
   return answer ? 0 : 1;
 }
 
-async function dispatch(args: Args): Promise<number> {
+async function dispatch(args: Args): Promise<number | undefined> {
   const { command, flags, problem } = args;
   if (!problem && (flags.has("help") || flags.has("version"))) {
     write("stdout", flags.has("help") ? (await import("./help.ts")).HELP[command] : `${VERSION}\n`);
@@ -40,13 +40,15 @@ async function dispatch(args: Args): Promise<number> {
       return (await import("./list.ts")).listCommand(args);
     case "shell":
       return (await import("./shell/shell_script.ts")).shellScriptCommand(args);
+    case "hooks":
+      return await (await import("./hooks/hooks_command.ts")).hooksCommand(args);
     case "env":
       return await (await import("./env.ts")).envCommand(args);
   }
 }
 
-/** Runs the command and returns its exit status. Errors are 2, since 1 means "no agent". */
-export async function main(argv: readonly string[]): Promise<number> {
+/** Runs the command and returns its exit status, unless it has set that itself. Errors are 2, since 1 means "no agent". */
+export async function main(argv: readonly string[]): Promise<number | undefined> {
   try {
     return await dispatch(parseArgs(argv));
   } catch (error) {

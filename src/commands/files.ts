@@ -116,7 +116,8 @@ export function namedFiles(tool: ToolCall): string[] {
       found.add(path);
     }
   }
-  const folders = tool.paths?.length ? tool.paths : [root];
+  const searched = tool.paths?.filter((path) => exists(`${path}/`)) ?? [];
+  const folders = searched.length > 0 ? searched : [root];
   const spend = textBudget();
   for (
     const [, text] of texts.filter(([key]) => GLOB_KEY.test(key) && !/exclude|ignore/i.test(key))

@@ -8,8 +8,8 @@ import type { Result } from "./decide/result.ts";
 import { payloadOf } from "./read/read_payload.ts";
 import { readCall, type World } from "./read/reading.ts";
 import { conclude } from "./reply/conclude.ts";
-import { checkStateOptions } from "./state/state.ts";
-import type { HandlersOptions, HookHandlers, HookState } from "./types.ts";
+import { checkStateOptions, stateInMemory } from "./state/state.ts";
+import type { HandlersOptions, HookHandlers } from "./types.ts";
 
 /** The home folder when `env` names none. */
 const HOME = "/home/user";
@@ -34,15 +34,6 @@ export interface HookAnswer {
   status: number;
   /** What it would print on stderr, such as the cause of a failure. Left out if that is nothing. */
   stderr?: string;
-}
-
-function stateInMemory(): HookState {
-  let mode: string | null = null;
-  return {
-    readMode: () => mode,
-    setMode: (next) => void (mode = next),
-    clearMode: () => void (mode = null),
-  };
 }
 
 /**

@@ -4,9 +4,10 @@ import { onCrash, onExit, onStall } from "../system/runtime/crashes.ts";
 import { divertStdout } from "../system/runtime/divert_stdout.ts";
 import { exit, setExitStatus } from "../system/runtime/self.ts";
 import { warn, write } from "../system/runtime/stdio.ts";
-import { attempt } from "../util/errors.ts";
+import { attempt, messageOf } from "../util/errors.ts";
+import { TRIAL_PREFIX, TRIAL_VARIABLE, type TrialReport } from "../util/trial.ts";
 import { callHandler, failure, type Verdict } from "./decide/call_handler.ts";
-import { failsClosed } from "./decide/options.ts";
+import { failsClosed, HANDLER_NAMES } from "./decide/options.ts";
 import { readPayload } from "./read/read_payload.ts";
 import { readCall, type World } from "./read/reading.ts";
 import { conclude, problemLine } from "./reply/conclude.ts";
@@ -33,6 +34,17 @@ export async function answerOnce(
     const reply = conclude(reading, final, { plugin, isClosed, hasLogged: hasLogged() });
     answeredStatus = reply.status;
     attempt(() => write("stderr", reply.stderr));
+    if (world.read(TRIAL_VARIABLE)) {
+      const report: TrialReport = {
+        plugin,
+        onError: options?.onError,
+        timeoutMs: options?.timeoutMs,
+        handlers: HANDLER_NAMES.filter((name) => handlers?.[name]),
+        isDenied: !!reply.result.deny || reply.status !== 0,
+        failure: final.failures.map(messageOf)[0],
+      };
+      warn(`\n${TRIAL_PREFIX}${JSON.stringify(report)}`);
+    }
     write("stdout", reply.stdout);
     if (reply.status !== 0) setExitStatus(reply.status);
     return reply.status;

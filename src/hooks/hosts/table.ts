@@ -25,6 +25,8 @@ import { qwenCode } from "./claude_like/qwen_code.ts";
 import { vscodeCopilot } from "./claude_like/vscode_copilot.ts";
 import { windsurf } from "./own_format/windsurf.ts";
 import type { HostId } from "../types.ts";
+import { kiloCode, openCode } from "./in_process/opencode.ts";
+import { pi } from "./in_process/pi.ts";
 
 /** Where two signs are trusted equally, the earlier host wins. */
 export const HOSTS: Readonly<Record<HostId, Adapter>> = {
@@ -51,6 +53,9 @@ export const HOSTS: Readonly<Record<HostId, Adapter>> = {
   "amazon-q-cli": amazonQ,
   antigravity,
   devin,
+  opencode: openCode,
+  "kilo-code": kiloCode,
+  pi,
 };
 
 /** A host's adapter. Throws on an unknown id, since a typo would otherwise fail without a word. */

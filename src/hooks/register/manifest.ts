@@ -34,10 +34,10 @@ export interface ManifestHook {
   [key: string]: unknown;
 }
 
-/** The hooks in a host's manifest. Most hosts have groups of hooks by event. Cline has a script for each event. */
+/** The hooks in a host's manifest. Most hosts have groups of hooks by event. For some it is the text of files, by their names. */
 export type Manifest<Id extends HostId = HostId> = Id extends "kimi-code"
   ? (ManifestHook & { event: string })[]
-  : Id extends "cline" ? Record<string, string>
+  : Id extends "cline" | "kilo-code" | "opencode" | "pi" ? Record<string, string>
   : Id extends "amazon-q-cli" | "crush" | "cursor" | "kiro" | "windsurf"
     ? Record<string, ManifestHook[]>
   : Record<string, { matcher?: string; hooks: ManifestHook[] }[]>;

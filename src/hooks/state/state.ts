@@ -1,8 +1,9 @@
 // A plugin's mode on disk. docs/hooks-reference.md describes the format, which must stay readable.
 
+import { isPermitted, needsPermission, variableReader } from "../../system/runtime/globals.ts";
+import { TRIAL_VARIABLE } from "../../util/trial.ts";
 import { builtin } from "../../system/runtime/builtins.ts";
 import { ifExists, replaceFile } from "../../system/runtime/files.ts";
-import { isPermitted, needsPermission } from "../../system/runtime/globals.ts";
 import { requireChoice, requirePlainName } from "../../util/checks.ts";
 import { attempt } from "../../util/errors.ts";
 import { decoderFor } from "../../util/text.ts";
@@ -80,6 +81,16 @@ export function stateInFolder(
   };
 }
 
+/** A state that is empty at first, and is never stored. */
+export function stateInMemory(): HookState {
+  let mode: string | null = null;
+  return {
+    readMode: () => mode,
+    setMode: (next) => void (mode = next),
+    clearMode: () => void (mode = null),
+  };
+}
+
 /** Throws if the options cannot name a state. */
 export function checkStateOptions({ plugin, scope = "shared" }: StateOptions): void {
   requirePlainName("plugin", plugin);
@@ -95,6 +106,7 @@ export function hostAndState(options: StateOptions): { host: Host; state: HookSt
     throw new Error(needsPermission("a hook", "--allow-env"));
   }
   const { host, former } = locateHost(options);
+  if (variableReader(options.env)(TRIAL_VARIABLE)) return { host, state: stateInMemory() };
   const payload = sessionId ? { sessionId } : input ?? {};
   const session = scope === "session" ? readEvent(HOSTS[host.id], payload).sessionId : null;
   const state = stateInFolder(host.stateDir, plugin, session);
