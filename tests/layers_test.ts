@@ -24,7 +24,10 @@ const FILES = readdirSync(fromRoot("src"), { recursive: true })
 
 const layerOf = (file) => ROOT_LAYERS[file] ?? file.split("/")[1];
 const codeOf = (file) =>
-  readFileSync(fromRoot(file), "utf8").replace(/\/\*[^]*?\*\/|(^| )\/\/.*/gm, "");
+  readFileSync(fromRoot(file), "utf8").replace(/`\/\/ Written by[^]*?\n`;/, "").replace(
+    /\/\*[^]*?\*\/|(^| )\/\/.*/gm,
+    "",
+  );
 const IMPORTS = new Map(FILES.map((file) => [
   file,
   [...codeOf(file).matchAll(/(?:from |import[( ])"(\.[^"]+)"/g)]

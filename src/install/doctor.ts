@@ -68,7 +68,7 @@ async function checkGuard(
   cwd: string,
 ): Promise<Checkup> {
   const path = builtin("path").relative(cwd, fileOf(guard));
-  const command = (verb: string): string => `is-ai-agent hooks ${verb} "${path}"`;
+  const command = (verb: string): string => `npx is-ai-agent hooks ${verb} "${path}"`;
   const again = `run ${command("install")} --host ${host}${guard.project ? "" : " --user"}`;
   const mend = `mend that, or run ${command("uninstall")}`;
   const checkup: Checkup = {

@@ -5,7 +5,7 @@ import { attempt } from "../../src/util/errors.ts";
 import { which } from "../../scripts/support/project.ts";
 import { HOSTS } from "../../src/hooks/hosts/table.ts";
 import { hookManifest, pluginFiles } from "../../src/hooks/mod.ts";
-import { hook, send } from "../support/hooks.ts";
+import { hook, IN_PROCESS, send } from "../support/hooks.ts";
 import {
   exec,
   IS_LINUX,
@@ -38,8 +38,9 @@ function brokenCommands(dir) {
 testInFolder("under every host, a script that cannot start blocks the call", async (dir) => {
   assertEquals(guardFor("cursor", "c"), { command: "c", failClosed: true });
   assertEquals(guardFor("goose", "c").on_failure, "block");
-  // Those two block by themselves on any status but 0.
-  const hosts = Object.keys(HOSTS).filter((host) => host !== "cursor" && host !== "antigravity");
+  // These block by themselves on any status but 0, or our file in them does.
+  const closed = ["cursor", "antigravity", ...IN_PROCESS];
+  const hosts = Object.keys(HOSTS).filter((host) => !closed.includes(host));
   const linesFor = (command) => new Set(hosts.map((host) => guardFor(host, command).command));
   for (const shell of ["sh", "bash"]) {
     for (const line of brokenCommands(dir).flatMap((command) => [...linesFor(command)])) {

@@ -26,11 +26,11 @@ testOnRuntimes("each way of breaking is a denial with its cause", async (runtime
     [`return ${WAIT}`, /within 300 ms/, "timeoutMs: 300"],
     ["for (;;);", /within 300 ms/, "timeoutMs: 300"],
     ["", /timeoutMs must be/, 'timeoutMs: "1s"'],
-    // Deno gives no sign of it, and the default limit is too long to wait for here.
+    // Only Node gives a sign of it while a timer is set, and the default limit is too long to wait for here.
     [
       "return new Promise(() => {})",
       /settled|within 300/,
-      runtime.name === "Deno" ? "timeoutMs: 300" : "",
+      runtime.name === "Node" ? "" : "timeoutMs: 300",
     ],
   ];
   for (const [body, cause, options = ""] of faults) {

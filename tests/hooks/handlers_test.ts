@@ -1,11 +1,7 @@
 import { assertEquals, assertMatch } from "@std/assert";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { writeFile } from "../../scripts/support/project.ts";
 import { HOSTS } from "../../src/hooks/hosts/table.ts";
-import { codeBlocks } from "../support/docs.ts";
-import { hook } from "../support/hooks.ts";
-import { exec, NODE, PATHS, testInFolder, testOnRuntimes } from "../support/processes.ts";
+import { hook, inProcess } from "../support/hooks.ts";
+import { exec, NODE, testInFolder, testOnRuntimes } from "../support/processes.ts";
 
 const CALL = {
   hook_event_name: "PreToolUse",
@@ -52,6 +48,7 @@ testInFolder(
       cline: [{ cancel: true, errorMessage: REASON }, null],
       antigravity: [deny, { decision: "continue", reason: REASON }],
       devin: [nested, block],
+      ...inProcess([{ deny: REASON }, { resume: REASON }]),
       windsurf: ["status", null],
       kiro: ["status", null],
       "amazon-q-cli": ["status", null],
@@ -202,19 +199,3 @@ testInFolder(
     }
   },
 );
-
-testInFolder("the guide's guard answers, passes its test, and becomes a plugin", async (dir) => {
-  const [, guard, hook, test, build] = codeBlocks("docs/hooks.md", "js").map((code) =>
-    code.replace("is-ai-agent/hooks", NODE.url("src/hooks/mod"))
-  );
-  writeFile(dir, "guard.mjs", guard);
-  const call = { ...CALL, tool_name: "Read", tool_input: { file_path: "/p/.env" } };
-  assertEquals(
-    reasonOf(await send([PATHS.node, writeFile(dir, "hook.mjs", hook)], call)),
-    "That file holds secrets.",
-  );
-  assertEquals((await exec([PATHS.node, writeFile(dir, "guard.test.mjs", test)])).code, 0);
-  await exec([PATHS.node, writeFile(dir, "build.mjs", build)], { cwd: dir });
-  const { hooks } = JSON.parse(readFileSync(join(dir, "plugin/hooks/hooks.json"), "utf8"));
-  assertEquals(Object.keys(hooks), ["PreToolUse", "UserPromptSubmit"]);
-});

@@ -3,9 +3,11 @@ import { join } from "node:path";
 import { HOSTS } from "../../src/hooks/hosts/table.ts";
 import { detectHost } from "../../src/hooks/mod.ts";
 import { CAPTURES } from "../support/cases.ts";
-import { send } from "../support/hooks.ts";
+import { IN_PROCESS, inProcess, send } from "../support/hooks.ts";
 
-const HOOKS = CAPTURES.filter(({ surface, agent }) => surface === "hook" && agent in HOSTS)
+const HOOKS = CAPTURES.filter(({ surface, agent }) =>
+  surface === "hook" && agent in HOSTS && !IN_PROCESS.includes(agent)
+)
   .map((capture) => ({ ...capture, agent: capture.host ?? capture.agent }));
 const hostOf = (env, input) => detectHost({ env: { HOME: "/h", ...env }, input });
 
@@ -79,6 +81,9 @@ Deno.test("state goes in the host's own data folder, else its configuration fold
     augment: [".augment"],
     windsurf: [".codeium/windsurf"],
     cline: [".cline"],
+    opencode: [".config/opencode"],
+    "kilo-code": [".config/kilo"],
+    pi: [".pi/agent", "PI_CODING_AGENT_DIR"],
     kiro: [".kiro"],
     "amazon-q-cli": [".aws/amazonq"],
     antigravity: [".gemini/antigravity"],
@@ -127,19 +132,21 @@ Deno.test("each host gets its own shape on each event", async () => {
     augment: [start],
     openhands: [undefined, flat],
     antigravity: [{ injectSteps: [{ systemMessage: { systemMessage: "c" } }] }],
+    ...inProcess([flat, flat]),
     kiro: ["c", "c"],
     "amazon-q-cli": ["c", "c"],
   };
   for (const host of Object.keys(HOSTS)) {
     const expected = shapes[host] ?? [];
     for (const [index, event] of ["session-start", "prompt", "subagent-start"].entries()) {
-      const shape = expected[index] ?? "";
+      const empty = host === "cursor" || IN_PROCESS.includes(host) ? "{}" : "";
+      const shape = expected[index] ?? empty;
       const text = typeof shape === "string" ? shape : JSON.stringify(shape);
       const { stdout, seen } = await send({}, { host, event, decide: () => ({ context: "c" }) });
-      assertEquals([stdout, seen[0].deliversContext], [text, text !== ""], `${host} ${event}`);
+      assertEquals([stdout, seen[0].deliversContext], [text, text !== empty], `${host} ${event}`);
       for (const nothing of [undefined, null, {}, { context: "" }]) {
         const { stdout } = await send({}, { host, event, decide: () => nothing });
-        assertEquals(stdout, host === "cursor" ? "{}" : "");
+        assertEquals(stdout, empty);
       }
     }
   }
@@ -152,7 +159,7 @@ Deno.test("a message goes only to the hosts that show one", async () => {
     const { stdout } = await send({}, { host, event: "prompt", decide: () => ({ message: "m" }) });
     assertEquals(
       stdout.replace("{}", ""),
-      showing.includes(host) ? '{"systemMessage":"m"}' : "",
+      showing.includes(host) ? '{"systemMessage":"m"}' : inProcess('{"message":"m"}')[host] ?? "",
       host,
     );
   }
@@ -192,6 +199,7 @@ Deno.test("each host gets its own shape of context around a tool", async () => {
     cursor: both("additional_context"),
     cline: both("contextModification"),
     crush: [{ context: "c" }, null],
+    ...inProcess([{}, { additionalContext: "c" }]),
   };
   const replyTo = async (hook_event_name, host) => {
     const payload = { hook_event_name, tool_name: "Frob" };

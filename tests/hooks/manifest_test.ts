@@ -2,6 +2,7 @@ import { assertEquals, assertThrows } from "@std/assert";
 import { EVENTS } from "../../src/hooks/read/event.ts";
 import { HOSTS } from "../../src/hooks/hosts/table.ts";
 import { hookManifest } from "../../src/hooks/mod.ts";
+import { IN_PROCESS, inProcess } from "../support/hooks.ts";
 
 Deno.test("hookManifest() registers each host's own names", () => {
   const basic = "SessionStart UserPromptSubmit PreToolUse PostToolUse Stop SessionEnd";
@@ -33,6 +34,7 @@ Deno.test("hookManifest() registers each host's own names", () => {
     windsurf: "pre_user_prompt pre_run_command pre_read_code pre_write_code pre_mcp_tool_use " +
       "post_run_command post_read_code post_write_code post_mcp_tool_use post_cascade_response",
     cline: "TaskStart TaskResume UserPromptSubmit PreToolUse PostToolUse",
+    ...inProcess("hook.js"),
     kiro: amazon,
     "amazon-q-cli": amazon,
   };
@@ -62,7 +64,7 @@ Deno.test("hookManifest() has each host's form and unit", () => {
     antigravity: [{ matcher: "*", ...group()[0] }],
   };
   const options = { command: "c", events: ["beforeTool"], timeoutMs: 1500, onError: "allow" };
-  for (const host of Object.keys(HOSTS)) {
+  for (const host of Object.keys(HOSTS).filter((host) => !IN_PROCESS.includes(host))) {
     const [first] = Object.values(hookManifest({ ...options, host }));
     assertEquals(first, hooks[host] ?? group(), host);
   }

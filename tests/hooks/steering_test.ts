@@ -4,7 +4,7 @@ import { assert, assertEquals, assertMatch, assertThrows } from "@std/assert";
 import { join } from "node:path";
 import { HOSTS } from "../../src/hooks/hosts/table.ts";
 import { answerHook, hookManifest, pluginFiles } from "../../src/hooks/mod.ts";
-import { send } from "../support/hooks.ts";
+import { inProcess, send } from "../support/hooks.ts";
 import { exec, IS_WINDOWS, testInFolder, writeFile } from "../support/processes.ts";
 
 const CALL = {
@@ -40,6 +40,8 @@ Deno.test("a host that can ask or rewrite is told in its own form, and every oth
     },
     cursor: { rewrite: { updated_input: input } },
     crush: { rewrite: { updated_input: input } },
+    ...inProcess({ rewrite: { input } }),
+    pi: { ask: { ask: "why" }, rewrite: { input } },
     "qwen-code": { ask: likeClaude.ask },
     droid: { rewrite: likeClaude.rewrite },
     augment: { rewrite: likeClaude.rewrite },

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { HOSTS } from "../../src/hooks/hosts/table.ts";
 import { absolutePath } from "../../src/system/runtime/paths.ts";
 import { checkProperty } from "../support/cases.ts";
-import { partOf, send, toolsFor } from "../support/hooks.ts";
+import { inProcess, partOf, send, toolsFor } from "../support/hooks.ts";
 
 const PATCH = "*** Begin Patch\r\n*** Update File: a b\r\n*** Move to: /x/c\r\n@@\r\n-old\r\n" +
   "+*** Add File: text\r\n*** Add File: e\r\n+1\r\n+2\r\n*** Delete File: ../d\r\n*** End Patch";
@@ -96,6 +96,8 @@ Deno.test("every name in a host's lists decides a call", async () => {
     windsurf: "run_command / read_code / write_code",
     cline:
       "execute_command run_commands / read_file read_files / write_to_file replace_in_file editor",
+    ...inProcess("bash / read / write edit apply_patch:patchText"),
+    pi: "bash powershell / read / write edit",
     kiro: amazon,
     "amazon-q-cli": amazon,
     antigravity: "run_command send_command_input:Input / view_file / write_to_file",

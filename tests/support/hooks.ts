@@ -49,3 +49,7 @@ export function partOf(actual, expected) {
   if (keys.length === 0) return actual;
   return Object.fromEntries(keys.map((key) => [key, partOf(actual[key], expected[key])]));
 }
+
+/** The hosts for which we write a file that runs the hook. They share one form. */
+export const IN_PROCESS = ["opencode", "kilo-code", "pi"];
+export const inProcess = (value) => Object.fromEntries(IN_PROCESS.map((host) => [host, value]));

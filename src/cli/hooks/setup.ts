@@ -69,7 +69,7 @@ export async function installCommand(
     ...actions.flatMap((action) => actionLines(action, isDryRun)),
     ...actions.length === 0 ? [`Nothing is registered for ${path}`] : [],
     ...verb === "install" && !isDryRun
-      ? ["Restart the agents, and check with: is-ai-agent hooks doctor"]
+      ? ["Restart the agents, and check with: npx is-ai-agent hooks doctor"]
       : [],
   ]);
   return ok ? 0 : 2;
@@ -114,7 +114,7 @@ export async function doctorCommand(
   print(flags, { ok: status === 0, hooks }, [
     ...checkups.flatMap(checkupLines),
     ...hooks.length === 0
-      ? ["Not OK: no guard is registered. Run: is-ai-agent hooks install GUARD"]
+      ? ["Not OK: no guard is registered. Run: npx is-ai-agent hooks install GUARD"]
       : [],
   ]);
   return status;

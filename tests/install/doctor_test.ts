@@ -1,0 +1,112 @@
+import { assert, assertEquals, assertMatch } from "@std/assert";
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { pluginFiles } from "../../src/hooks/mod.ts";
+import { GUARD, testGuarded } from "../support/guarded.ts";
+import { writeFile } from "../support/processes.ts";
+
+const CLAUDE = ".claude/settings.json";
+
+testGuarded("doctor finds a broken guard, a new handler and a switch", async (project) => {
+  assertEquals(await project.doctor(), [1]);
+  await project.install("claude-code", "opencode");
+  assertMatch(
+    (await project.hooks(["doctor"])).stdout,
+    /^OK: Claude Code: guard.mjs answered in \d+ ms\nOK: OpenCode/,
+  );
+  project.write("guard.mjs", GUARD.replace("stop()", "prompt() {}, stop()"));
+  assertEquals(await project.doctor(), [
+    1,
+    ...Array(2).fill("the handler prompt is not registered"),
+  ]);
+  await project.install("claude-code", "opencode");
+  project.write(".claude/settings.local.json", { disableAllHooks: true });
+  assertEquals(await project.doctor(), [1, "its hooks are switched off"]);
+  project.write("guard.mjs", GUARD.replace("state.setMode", "nowhere"));
+  assertMatch((await project.hooks(["doctor"])).stdout, /nowhere is not defined\n {2}Cure: /);
+});
+
+testGuarded("doctor runs nothing that somebody else wrote", async (project) => {
+  const settings = { hooks: { PreToolUse: [{ hooks: [{ command: ": > ran" }] }] } };
+  project.write(CLAUDE, settings);
+  await project.install("claude-code");
+  assertEquals(await project.doctor(), [0]);
+  project.write(CLAUDE, project.read(CLAUDE).replaceAll('"node -e', '": > ran; node -e'));
+  assertEquals(await project.doctor(), [1, "what is registered is not what the guard now needs"]);
+  assert(!existsSync(join(project.root, "ran")));
+});
+
+testGuarded("doctor reads Codex's approvals, and gives none", async (project) => {
+  project.write("guard.mjs", GUARD.replace("stop() {},", ""));
+  await project.install("codex");
+  const before = project.files();
+  assertEquals(await project.doctor(), [
+    1,
+    "it does not trust this project",
+    "nobody has approved the hook",
+  ]);
+  assertEquals(project.files(), before);
+  const { command } = JSON.parse(project.read(".codex/hooks.json")).hooks.PreToolUse[0].hooks[0];
+  // `deno task agents` checks this form against the real Codex.
+  const hooks = [{ async: false, command, timeout: 600, type: "command" }];
+  const hash = createHash("sha256").update(JSON.stringify({ event_name: "pre_tool_use", hooks }))
+    .digest("hex");
+  const key = `"${project.root}/.codex/hooks.json:pre_tool_use:0:0"`;
+  const approved = `[hooks.state.${key}]\r\ntrusted_hash = "sha256:${hash}" # mine\r\n`;
+  const cases = {
+    [approved]: [0],
+    [`${approved}enabled = false`]: [1, "this hook is switched off"],
+    [`${approved}[features]\nhooks = false`]: [1, "its hooks are switched off"],
+    [approved.replace(hash, "0")]: [1, "its approval is for another version of the hook"],
+    [`[hooks.state]\n${key} = { trusted_hash = "x" }`]: [
+      2,
+      `we cannot read ${project.home}/.codex/config.toml`,
+    ],
+  };
+  for (const [text, expected] of Object.entries(cases)) {
+    writeFile(
+      project.home,
+      ".codex/config.toml",
+      `[projects."${project.root}"]\ntrust_level = 'trusted'\n${text}`,
+    );
+    assertEquals(await project.doctor(), expected);
+  }
+});
+
+testGuarded("doctor reads Pi's trust, where the nearest folder decides", async (project) => {
+  await project.install("pi");
+  const untrusted = [1, "it does not trust this project"];
+  assertEquals(await project.doctor(), untrusted);
+  writeFile(project.home, ".pi/agent/trust.json", { [project.home]: true });
+  assertEquals(await project.doctor(), [0]);
+  writeFile(project.home, ".pi/agent/trust.json", { [project.home]: true, [project.root]: false });
+  assertEquals(await project.doctor(), untrusted);
+});
+
+testGuarded("doctor checks a plugin from a copy, as a host would run it", async (project) => {
+  function build(code, events) {
+    const files = pluginFiles({ name: "guard", version: "1.0.0", script: "hook.mjs", events });
+    for (
+      const [path, text] of Object.entries({ ...files, "hook.mjs": code, "gemini/hook.mjs": code })
+    ) {
+      project.write(`plugin/${path}`, text);
+    }
+    return project.doctor("plugin");
+  }
+  const call =
+    'await runHook({ plugin: "guard", stateIn: "config" }, { beforeTool: ({ state }) => state.setMode("x"), stop() {} });';
+  const bundled = `${project.read("node_modules/is-ai-agent/esm/src/hooks/mod.js")}\n${call}`;
+  assertEquals(await build(bundled, ["beforeTool", "stop"]), [0]);
+  assertEquals(await build(bundled, ["stop"]), [
+    1,
+    ...Array(2).fill("the handler beforeTool is not registered"),
+  ]);
+  const [code, problem] = await build(`import { runHook } from "is-ai-agent/hooks"; ${call}`, [
+    "stop",
+  ]);
+  assertEquals(code, 1);
+  assertMatch(problem, /did not start: .*Cannot find package 'is-ai-agent'/);
+  assertEquals((await build("", ["stop"]))[0], 2);
+  assert(!existsSync(join(project.home, ".claude")));
+});

@@ -1,0 +1,73 @@
+// The guards in the docs are ones that a reader can copy.
+
+import { assertEquals } from "@std/assert";
+import { join } from "node:path";
+import { codeBlocks } from "../support/docs.ts";
+import { testGuarded } from "../support/guarded.ts";
+import { exec, fromRoot, PATHS } from "../support/processes.ts";
+
+const [guard, test, hook, build] = codeBlocks("docs/hooks.md", "js");
+
+/** What the installed guard does with each line. */
+async function decisions(project, code, lines) {
+  project.write("guard.mjs", code);
+  await project.install("claude-code");
+  const settings = join(project.root, ".claude/settings.json");
+  return Object.fromEntries(
+    await Promise.all(
+      Object.keys(lines).map(async (line) => {
+        const { stdout } = await project.call(settings, line, { payload: { cwd: project.root } });
+        const { permissionDecision, updatedInput } =
+          JSON.parse(stdout || "{}").hookSpecificOutput ?? {};
+        return [line, permissionDecision ?? updatedInput?.command ?? "pass"];
+      }),
+    ),
+  );
+}
+
+testGuarded(
+  "the guards of the README and the guide read a line as a shell does",
+  async (project) => {
+    const secrets = {
+      "cat .env": "deny",
+      "cd web && cat .env.local": "deny",
+      "cat .env.example": "pass",
+      'echo "git push" .env': "pass",
+    };
+    assertEquals(await decisions(project, codeBlocks("README.md", "js")[0], secrets), secrets);
+    const lines = { ...secrets, "git -C web push": "ask" };
+    assertEquals(await decisions(project, guard, lines), lines);
+  },
+);
+
+testGuarded("the examples for commands do what the page says", async (project) => {
+  const lines = {
+    "git push origin +main": "deny",
+    "git push -uf": "deny",
+    "git push": "pass",
+    "rm -rf $DIR": "deny",
+    "rm -r ../other": "deny",
+    "cd web && rm -rf ../dist": "pass",
+    "cd web && npm install": "cd web && pnpm install",
+  };
+  assertEquals(await decisions(project, codeBlocks("docs/commands.md", "js")[0], lines), lines);
+});
+
+testGuarded("the guide's guard passes its test, and becomes a plugin", async (project) => {
+  const node = (name, code) => exec([PATHS.node, project.write(name, code)], { cwd: project.root });
+  project.write("guard.mjs", guard);
+  assertEquals((await node("guard.test.mjs", test)).code, 0);
+  project.write("hook.mjs", hook);
+  await node("build.mjs", build);
+  const steps = codeBlocks("docs/hooks.md", "sh").find((code) => code.includes("esbuild"));
+  const env = {
+    PATH: `${fromRoot("node_modules/.bin")}:${project.env.PATH}:/bin`,
+    HOME: project.home,
+  };
+  const line = steps.replace("npx is-ai-agent", "node node_modules/is-ai-agent/esm/cli.js").replace(
+    "npx ",
+    "",
+  );
+  const { code, stdout } = await exec(["/bin/sh", "-ec", line], { cwd: project.root, env });
+  assertEquals([code, stdout.match(/^OK/gm)?.length], [0, 2], stdout);
+});
