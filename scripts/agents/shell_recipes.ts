@@ -128,12 +128,12 @@ export const SHELL_RECIPES: readonly Recipe[] = [{
     ],
     seen: ["edit a.txt one", "read a.txt", "edit a.txt two"],
   }),
-  launch: ({ url, hooks, project }) => ({
+  launch: ({ url, hooks }) => ({
     env: switchedOn("CLINE_", ["NO_AUTO_UPDATE", "TELEMETRY_DISABLED"]),
     files: Object.fromEntries(
       Object.entries(hooks).map(([name, text]) => [`project/.clinerules/hooks/${name}`, text]),
     ),
-    setup: [["chmod", "-R", "+x", `${project}/.clinerules`], [
+    setup: [["sh", "-c", "chmod -R +x .clinerules || true"], [
       "cline",
       "auth",
       "-p",

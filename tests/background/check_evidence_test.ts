@@ -98,3 +98,10 @@ testServers("a fresh error is not OK although the request hangs", async (project
   // A check that waited for the answer would outlast the test's own limit.
   assertEquals(verdict(project, await check("/hang", "--timeout", "1h")), [1, "error source.ts:2"]);
 }, ONCE);
+
+testServers("an error from cached code ends when the same request succeeds", async (project) => {
+  const { save, check } = await serving(project, { "app.js": "broken" });
+  assertEquals(verdict(project, await check("/cached")), [1, "error app.js:1"]);
+  save("app.js", "");
+  assertEquals(verdict(project, await check("/cached")), [0]);
+}, ONCE);

@@ -1,8 +1,9 @@
 // A server for tests that never reloads. It gives out the files of public/, and notes each request.
-const { appendFileSync, existsSync, readFileSync } = require("node:fs");
+const { appendFileSync, existsSync, readFileSync, statSync } = require("node:fs");
 const { createServer } = require("node:http");
 const process = require("node:process");
 
+let cached = "broken";
 const TYPES = { html: "text/html", js: "text/javascript" };
 
 if (process.env.AT_START) console.error(process.env.AT_START);
@@ -12,6 +13,14 @@ for (let count = 0; count < Number(process.env.PORTS ?? 1); count++) {
   const server = createServer(({ url, method }, response) => {
     appendFileSync("requests.log", `${method} ${url}\n`);
     console.log(`${method} ${url}`);
+    // Like PHP's cache, this looks at app.js again only a while after that has changed.
+    if (url === "/cached" && Date.now() - statSync("app.js").mtimeMs > 1500) {
+      cached = readFileSync("app.js", "utf8");
+    }
+    if (url === "/cached") {
+      if (cached) console.error(`Error: stale in ${process.cwd()}/app.js:1`);
+      return response.writeHead(cached ? 500 : 200).end();
+    }
     if (url === "/throws") console.error(`TypeError: no\n    at f (${process.cwd()}/app.js:3:1)`);
     if (url === "/throws" || (count > 0 && existsSync("second_fails.log"))) {
       return response.writeHead(500).end("<style>p {}</style><p>the flux capacitor is empty</p>");

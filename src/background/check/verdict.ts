@@ -137,7 +137,16 @@ export function logFindings(
       .map(({ text }) => stripAnsi(text)).join("").replace(/\d+/g, "0")
     : "";
   const isSettled = (edits.at(-1)?.time ?? 0) < notes.settledAt;
-  return [...dropped, ...inspection.read().findings].map((finding) => {
+  const cameWithOurs = ({ lastAt }: Finding, thatFailed: boolean): boolean =>
+    notes.requestTimes.some(([from, to, didFail]) =>
+      didFail === thatFailed && lastAt >= from - GAP_MS && lastAt <= to + GAP_MS
+    );
+  // PHP, for one, runs its cached code for a moment after a repair. The same request now succeeds.
+  const isMended = (finding: Finding): boolean =>
+    doPagesAnswer && finding.isFromRequest && finding.lastAt < round.startedAt &&
+    cameWithOurs(finding, true);
+  const findings = [...dropped, ...inspection.read().findings].filter((each) => !isMended(each));
+  return findings.map((finding) => {
     const { problem, lastAt, isInProject, isFromRequest } = finding;
     const isOfStart = !isInProject && startText.includes(problem.message.replace(/\d+/g, "0"));
     // Not every server logs its requests. A stack that comes when nothing is being built is from one too.
@@ -145,9 +154,7 @@ export function logFindings(
       /^\s+(?:at |File ")/m.test(problem.text);
     // A watcher may report just as a request comes. That request is not the cause if it was ours and
     // succeeded, or if this is the first that we see of a fault in the edited file.
-    const wasOurs = notes.requestTimes.some(([from, to, didFail]) =>
-      !didFail && lastAt >= from - GAP_MS && lastAt <= to + GAP_MS
-    );
+    const wasOurs = cameWithOurs(finding, false);
     const isOfEdit = files.isEdited(problem.file ?? "") && (!isSettled || lastAt < notes.settledAt);
     const isOfPastRequest = lastAt < round.startedAt &&
       (isThrown || (isFromRequest && !wasOurs && !isOfEdit));
