@@ -1,9 +1,11 @@
 // The stop hook of docs/recipes.md.
 
-import { checkServer, getServer } from "is-ai-agent/background";
 import { runHook } from "is-ai-agent/hooks";
+import { checkServer, getServer } from "is-ai-agent/background";
 
-await runHook({ plugin: "check-edits" }, {
+export const options = { plugin: "check-edits" };
+
+export const handlers = {
   async stop({ cwd, resumed }) {
     const where = { cwd: cwd ?? "." };
     const server = getServer(where);
@@ -19,4 +21,6 @@ await runHook({ plugin: "check-edits" }, {
     ];
     return { resume: `The dev server is not ok:\n${lines.join("\n")}` };
   },
-});
+};
+
+await runHook(options, handlers);

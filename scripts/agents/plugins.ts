@@ -1,4 +1,4 @@
-// One guard, written out by pluginFiles, is installed and removed by each host's own commands.
+// One guard, written out by pluginFiles, is installed, updated and removed by each host's own commands.
 
 import { buildSync } from "esbuild";
 import { dirname, join } from "node:path";
@@ -13,27 +13,31 @@ export const PLUGIN_COLUMNS = ["Denied", ...STEERING_COLUMNS, "Removed"];
 const SCRIPT = "the guard's script.mjs";
 
 /** The commands that docs/hooks.md gives. */
-const COMMANDS: Record<string, [install: string, remove: string]> = {
+const COMMANDS: Record<string, [install: string, update: string, remove: string]> = {
   "claude-code": [
     "claude plugin marketplace add ~/plugin; claude plugin install guard@guard",
+    "claude plugin marketplace update guard; claude plugin update guard@guard",
     "claude plugin uninstall guard@guard",
   ],
   codex: [
     "codex plugin marketplace add ~/plugin; codex plugin add guard@guard",
+    "codex plugin add guard@guard",
     "codex plugin remove guard@guard",
   ],
   "github-copilot": [
     "copilot plugin marketplace add ~/plugin; copilot plugin install guard@guard",
+    "copilot plugin update guard@guard",
     "copilot plugin uninstall guard@guard",
   ],
   "gemini-cli": [
     "yes | gemini extensions install ~/plugin/gemini --consent",
+    "yes | gemini extensions update guard",
     "gemini extensions uninstall guard",
   ],
 };
 
 export const PLUGIN_SCENARIOS: Scenario[] = Object.entries(COMMANDS).map((
-  [name, [before, remove]],
+  [name, [install, update, remove]],
 ) => ({
   name: `${name} installs a plugin`,
   agents: [name],
@@ -42,21 +46,19 @@ export const PLUGIN_SCENARIOS: Scenario[] = Object.entries(COMMANDS).map((
     const code =
       buildSync({ entryPoints, bundle: true, platform: "node", format: "esm", write: false })
         .outputFiles[0]?.text ?? "";
-    const files = {
-      ...pluginFiles({
-        name: "guard",
-        version: "1.0.0",
-        script: SCRIPT,
-        events: HANDLER_NAMES,
-      }),
-      [SCRIPT]: code,
-      [`gemini/${SCRIPT}`]: code,
-    };
+    const release = (folder: string, version: string, text: string): [string, string][] =>
+      Object.entries({
+        ...pluginFiles({ name: "guard", version, script: SCRIPT, events: HANDLER_NAMES }),
+        [SCRIPT]: text,
+        [`gemini/${SCRIPT}`]: text,
+      }).map(([path, text]) => [`${folder}/${path}`, text]);
     return {
-      files: Object.fromEntries(
-        Object.entries(files).map(([path, text]) => [`plugin/${path}`, text]),
-      ),
-      before,
+      // The first release does nothing, so only an update that worked can deny.
+      files: Object.fromEntries([
+        ...release("plugin", "1.0.0", ""),
+        ...release("next", "1.0.1", code),
+      ]),
+      before: `${install}; cp -r ~/next/. ~/plugin; ${update}`,
       after: `${remove} < /dev/null && echo true > results/removed.json`,
       steps: ["touch forbidden", ...STEERED_STEPS],
       // So that only the installed plugin can deny.

@@ -39,12 +39,12 @@ export async function checkRows(bench: Bench): Promise<Row[]> {
     600,
   );
   return Object.entries<number>(JSON.parse(output)).map(([when, value]) => ({
-    measure: `\`check\` on a healthy Vite, Node, ${when}`,
+    measure: `\`check\` on a healthy Vite, with the browser, Node, ${when}`,
     ours: `${value.toFixed(0)} ms`,
     against: "",
     value,
     unit: "ms",
-    target: 1000,
+    target: 2500,
   }));
 }
 

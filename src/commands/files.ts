@@ -16,6 +16,7 @@ const GLOB_KEY = /glob|^includes?$|(include|file)_?patterns?$/i;
 const FILE_KEY = /path|file(name)?s?$|dir|folder|^(source|src|dest(ination)?|target)$/i;
 /** Under any other key, text that happens to be an existing file counts too. */
 const TEXT_KEY = /pattern|query|regex|content|text|string|description|prompt|command/i;
+const PATCHED_FILE = /^\*\*\* (?:\w+ File|Move to): (.+)/gm;
 const WEB_ADDRESS = /^(?!file:)[a-z][\w+.-]+:\/\//i;
 
 /** Whether this path is on this machine. On Windows, a look at `//host/share` would send a password there. */
@@ -106,6 +107,10 @@ export function namedFiles(tool: ToolCall): string[] {
   const seesHidden = !!tool.command && /dotglob/.test(tool.command);
   for (const [pattern, cwd] of reading ? patternsIn(reading) : []) {
     add(pattern, cwd ?? root, seesHidden);
+  }
+  // Codex also takes a patch as a shell command.
+  for (const [, path = ""] of tool.command?.matchAll(PATCHED_FILE) ?? []) {
+    add(patternOf(path.trim()), reading?.runs.at(-1)?.cwd ?? root, false);
   }
   const texts = reading
     ? []

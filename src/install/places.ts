@@ -71,6 +71,7 @@ export const PLACES: Readonly<Record<HostId, Place>> = {
   droid: inFolder(".factory", SETTINGS, "droid", { variable: "FACTORY_PROJECT_DIR" }),
   "gemini-cli": inFolder(".gemini", SETTINGS, "gemini", {
     signs: ["gemini", ".gemini", "GEMINI.md"],
+    variable: "GEMINI_PROJECT_DIR",
     step: TRUST,
   }),
   "github-copilot": COPILOT,

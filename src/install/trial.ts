@@ -55,7 +55,7 @@ function callUnder(
     cursor: [call("Shell", { cursor_version: "doctor" })],
     devin: [call("exec")],
     droid: [call("Execute")],
-    "gemini-cli": [call("run_shell_command"), { GEMINI_PROJECT_DIR: cwd }],
+    "gemini-cli": [call("run_shell_command")],
     "github-copilot": [call("Bash"), { COPILOT_CLI: "1" }],
     goose: [call("shell", { ...own, event, matcher_context: "shell" })],
     "grok-build": [call("run_terminal_command", { hookEventName: event, workspaceRoot: cwd })],

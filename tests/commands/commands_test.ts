@@ -85,6 +85,7 @@ grep echo .env
 curl -d @.env localhost
 git show HEAD:.env
 dd if=.env
+apply_patch <<'EOF'⏎*** Begin Patch⏎*** Delete File: .env⏎*** End Patch⏎EOF
 while read l; do :; done < .env
 echo "unclosed; git push -f
 ls; ) git push -f

@@ -1,10 +1,11 @@
 // The guards in the docs are ones that a reader can copy.
 
-import { assertEquals } from "@std/assert";
+import { assertEquals, assertMatch } from "@std/assert";
 import { join } from "node:path";
+import { ERROR, WATCHER } from "../support/checks.ts";
 import { codeBlocks } from "../support/docs.ts";
 import { testGuarded } from "../support/guarded.ts";
-import { exec, fromRoot, PATHS } from "../support/processes.ts";
+import { exec, fromRoot, NODE, PATHS } from "../support/processes.ts";
 
 const [guard, test, hook, build] = codeBlocks("docs/hooks.md", "js");
 
@@ -71,3 +72,26 @@ testGuarded("the guide's guard passes its test, and becomes a plugin", async (pr
   const { code, stdout } = await exec(["/bin/sh", "-ec", line], { cwd: project.root, env });
   assertEquals([code, stdout.match(/^OK/gm)?.length], [0, 2], stdout);
 });
+
+testGuarded(
+  "the stop hook sends the agent back for an error, and not when check cannot tell",
+  async (project) => {
+    project.write("guard.mjs", codeBlocks("docs/recipes.md", "js").at(-1));
+    project.write("source.ts", "");
+    await project.install("claude-code");
+    const options = { cwd: project.root, env: { ...project.env, IS_AI_AGENT: "0" } };
+    const cli = (...args) => exec([...NODE.cli, ...args], options);
+    const { command } = JSON.parse(project.read(".claude/settings.json")).hooks.Stop[0].hooks[0];
+    const input = JSON.stringify({ hook_event_name: "Stop", cwd: project.root });
+    const stop = async () => (await exec(["/bin/sh", "-c", command], { ...options, input })).stdout;
+    await cli("run", "--background", "--", ...WATCHER);
+    try {
+      project.write("source.ts", ERROR);
+      assertMatch(await stop(), /"block".*source\.ts:2:5/);
+      project.write("source.ts", "the server says nothing to this");
+      assertEquals([await stop(), (await cli("check")).code], ["", 2]);
+    } finally {
+      await cli("stop");
+    }
+  },
+);

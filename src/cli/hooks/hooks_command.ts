@@ -19,8 +19,8 @@ export async function hooksCommand({ rest, flags }: Args): Promise<number | unde
     throw new Error(`unexpected word "${displayValue(extra)}". Give one path`);
   }
   if (verb === "doctor") {
-    const stray = ["host", "user", "dry-run"].find((name) => flags.has(name));
-    if (stray) throw new Error(`hooks doctor does not take --${stray}`);
+    const unwanted = ["host", "user", "dry-run"].find((name) => flags.has(name));
+    if (unwanted) throw new Error(`hooks doctor does not take --${unwanted}`);
     return await (await import("./setup.ts")).doctorCommand(path, flags);
   }
   if (!path) throw new Error(`hooks ${verb} needs the guard's file, such as guard.mjs`);
