@@ -105,3 +105,10 @@ testServers("an error from cached code ends when the same request succeeds", asy
   save("app.js", "");
   assertEquals(verdict(project, await check("/cached")), [0]);
 }, ONCE);
+
+testServers("what each request prints is no sign, however fast it comes", async (project) => {
+  const { save, check } = await serving(project, { "app.js": "broken" }, { CHATTY: "1" });
+  await check();
+  save("app.js", "still broken");
+  assertEquals((await check()).code, 2);
+}, ONCE);

@@ -11,6 +11,7 @@ if (process.env.TICK) setInterval(() => console.log(`tick ${Date.now()}`), 500);
 
 for (let count = 0; count < Number(process.env.PORTS ?? 1); count++) {
   const server = createServer(({ url, method }, response) => {
+    if (process.env.CHATTY) console.log("running app.js");
     appendFileSync("requests.log", `${method} ${url}\n`);
     console.log(`${method} ${url}`);
     // Like PHP's cache, this looks at app.js again only a while after that has changed.

@@ -21,6 +21,8 @@ const IDLE_MS = 300;
 const AFTER_REQUEST_MS = 100;
 /** How long a tool that says it is at work, or refuses connections, may take to go on. */
 const WORKING_MS = 2500;
+/** The log's times are those of its file, whose clock moves in steps. So a line may seem older than its request. */
+const CLOCK_LAG_MS = 20;
 const REACTION_BYTES = 1_000_000;
 const MOST_SCRIPTS = 40;
 const MOST_SOURCES = 40;
@@ -190,8 +192,12 @@ export class Inspection {
     }
   }
 
-  async #requestAll(urls: readonly URL[], deadline: AbortSignal): Promise<Round> {
-    const [startedAt, untaken, retries] = [Date.now(), this.untaken(), deadlineIn(WORKING_MS)];
+  async #requestAll(
+    urls: readonly URL[],
+    startedAt: number,
+    deadline: AbortSignal,
+  ): Promise<Round> {
+    const [untaken, retries] = [this.untaken(), deadlineIn(WORKING_MS)];
     const candidates = untaken.slice(-1000);
     const readTimes = candidates.map(readTimeOf);
     const newlyRead = (): Edit[] =>
@@ -245,12 +251,12 @@ export class Inspection {
     };
     const watching = waitUntil(() => giveUp.signal.aborted || isHopeless(), giveUp.signal)
       .then(() => giveUp.abort());
-    const times: [number, number] = [Date.now(), Infinity];
+    const times: [number, number] = [Date.now() - CLOCK_LAG_MS, Infinity];
     if (urls.length > 0) this.#rounds.push(times);
     try {
       const round = await withAnyOf(
         [deadline, giveUp.signal],
-        (signal) => this.#requestAll(urls, signal),
+        (signal) => this.#requestAll(urls, times[0], signal),
       );
       if (urls.length === 0) return round;
       await sleep(AFTER_REQUEST_MS);

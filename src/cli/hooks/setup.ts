@@ -68,7 +68,7 @@ export async function installCommand(
   print(flags, { ok, dry_run: isDryRun, actions }, [
     ...actions.flatMap((action) => actionLines(action, isDryRun)),
     ...actions.length === 0 ? [`Nothing is registered for ${path}`] : [],
-    ...verb === "install" && !isDryRun
+    ...verb === "install" && !isDryRun && actions.some(({ kind }) => kind === "wrote")
       ? ["Restart the agents, and check with: npx is-ai-agent hooks doctor"]
       : [],
   ]);
