@@ -1,5 +1,5 @@
 // A server for tests that never reloads. It gives out the files of public/, and notes each request.
-const { appendFileSync, existsSync, readFileSync, statSync } = require("node:fs");
+const { appendFileSync, existsSync, futimesSync, readFileSync, statSync } = require("node:fs");
 const { createServer } = require("node:http");
 const process = require("node:process");
 
@@ -11,7 +11,12 @@ if (process.env.TICK) setInterval(() => console.log(`tick ${Date.now()}`), 500);
 
 for (let count = 0; count < Number(process.env.PORTS ?? 1); count++) {
   const server = createServer(({ url, method }, response) => {
-    if (process.env.CHATTY) console.log("running app.js");
+    // A file's clock moves in steps, so a line can seem older than the request that caused it.
+    if (process.env.CHATTY) {
+      console.log("running app.js");
+      futimesSync(1, new Date(), new Date(Date.now() - 12));
+      return setTimeout(() => response.end(console.log(`${method} ${url}`)), 40);
+    }
     appendFileSync("requests.log", `${method} ${url}\n`);
     console.log(`${method} ${url}`);
     // Like PHP's cache, this looks at app.js again only a while after that has changed.
