@@ -65,7 +65,8 @@ export function ifExists<T>(action: () => T): T | undefined {
 
 /** Whether the disk that holds this path has no room for another write. False where that cannot be told. */
 export function isDiskFull(path: string): boolean {
-  const { bavail, bfree, blocks } = attempt(() => builtin("fs").statfsSync(path)) ?? {};
+  // Bun 1.1 lacks this function, and crashes on the error for calling it.
+  const { bavail, bfree, blocks } = attempt(() => builtin("fs").statfsSync?.(path)) ?? {};
   // Some blocks are kept for root. A file system with no size, such as ramfs, has no blocks at all.
   return !!blocks && (globalThis.process.getuid?.() === 0 ? bfree : bavail) === 0;
 }
