@@ -112,3 +112,13 @@ testServers("what each request prints is no sign, however fast it comes", async 
   save("app.js", "still broken");
   assertEquals((await check()).code, 2);
 }, ONCE);
+
+testServers(
+  "old code that reads the new file for its stack has not taken the edit",
+  async (project) => {
+    const { save, check } = await serving(project, {}, { RELOADS: "1" });
+    save("app.js", "mended");
+    assertEquals(verdict(project, await check("/traced")), [0]);
+  },
+  ONCE,
+);

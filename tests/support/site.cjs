@@ -1,5 +1,7 @@
 // A server for tests that never reloads. It gives out the files of public/, and notes each request.
-const { appendFileSync, existsSync, futimesSync, readFileSync, statSync } = require("node:fs");
+const { appendFileSync, existsSync, futimesSync, readFileSync, statSync, watch } = require(
+  "node:fs",
+);
 const { createServer } = require("node:http");
 const process = require("node:process");
 
@@ -7,6 +9,9 @@ let cached = "broken";
 const TYPES = { html: "text/html", js: "text/javascript" };
 
 if (process.env.AT_START) console.error(process.env.AT_START);
+if (process.env.RELOADS) {
+  watch("app.js", () => setTimeout(() => console.log(cached = "", "Restarting"), 1050));
+}
 if (process.env.TICK) setInterval(() => console.log(`tick ${Date.now()}`), 500);
 
 for (let count = 0; count < Number(process.env.PORTS ?? 1); count++) {
@@ -23,7 +28,8 @@ for (let count = 0; count < Number(process.env.PORTS ?? 1); count++) {
     if (url === "/cached" && Date.now() - statSync("app.js").mtimeMs > 1500) {
       cached = readFileSync("app.js", "utf8");
     }
-    if (url === "/cached") {
+    if (url === "/traced") readFileSync("app.js");
+    if (url === "/cached" || url === "/traced") {
       if (cached) console.error(`Error: stale in ${process.cwd()}/app.js:1`);
       return response.writeHead(cached ? 500 : 200).end();
     }

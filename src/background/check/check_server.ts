@@ -3,7 +3,7 @@
 import { bytesAsJson, withinBounds } from "../../problems/bounds.ts";
 import { isError, type Problem, problemFrom } from "../../problems/problem.ts";
 import { builtin } from "../../system/runtime/builtins.ts";
-import { deadlineIn, withAnyOf } from "../../util/time.ts";
+import { deadlineIn, waitUntil, withAnyOf } from "../../util/time.ts";
 import { describeRun } from "../control/status.ts";
 import { ServerError } from "../errors.ts";
 import { hasLostOutput, logEnd, logFiles, readLog } from "../log/log.ts";
@@ -17,7 +17,7 @@ import { type BrowserRun, chosenBrowser, runInBrowser, skippedRun } from "./in_b
 import { Inspection, type Round } from "./inspection.ts";
 import { readNotes, saveNotes } from "./notes.ts";
 import { MOST_FILES, projectFiles } from "./project_files.ts";
-import { type CheckResponse, requirePaths } from "./requests.ts";
+import { type CheckResponse, hasFailed, requirePaths } from "./requests.ts";
 import { hasScripts } from "./sources.ts";
 import {
   answerProblem,
@@ -32,6 +32,8 @@ const DEFAULT_TIMEOUT_MS = 15_000;
 const PATIENCE = 0.4;
 /** Most watchers react within this time. After it we also ask the server, as often as this. */
 const NOTICE_MS = 400;
+/** Reloaders that poll look once a second. */
+const POLL_MS = 1300;
 /** The whole answer as JSON. */
 const ANSWER_BYTES = 31_800;
 const MOST_NAMED = 10;
@@ -133,7 +135,8 @@ async function lastRound(
   { paths, timeoutMs, deadline }: Request,
 ): Promise<Round | undefined> {
   const { claim, files, edits } = inspection;
-  const patience = deadlineIn((edits.at(-1)?.time ?? 0) + PATIENCE * timeoutMs - Date.now());
+  const editedAt = edits.at(-1)?.time ?? 0;
+  const patience = deadlineIn(editedAt + PATIENCE * timeoutMs - Date.now());
   // A harmless change may still start a build, so it too gets a moment.
   let notice = deadlineIn(
     Math.min(NOTICE_MS, (files.edits.at(-1)?.time ?? 0) + NOTICE_MS - Date.now()),
@@ -141,11 +144,20 @@ async function lastRound(
   while (true) {
     if (inspection.untaken().length > 0) await inspection.awaitReaction(notice);
     if (!await inspection.settle(deadline)) return undefined;
-    const wasTaken = inspection.untaken().length === 0;
+    const hadReacted = inspection.reactedAt() >= editedAt;
     const round = await inspection.requestRound(urlsOf(claim, paths), deadline);
+    // Python reads the new file to print the old code's stack. So after a failure, that read
+    // proves nothing until a reloader has had its turn.
+    const hasReacted = (): boolean => inspection.reactedAt() >= editedAt;
+    if (round.pages.some(hasFailed) && !hasReacted()) {
+      await waitUntil(
+        () => hasReacted() || deadline.aborted,
+        deadlineIn(editedAt + POLL_MS - Date.now()),
+      );
+    }
     const isTaken = inspection.untaken().length === 0;
     // A reaction that came during the requests may not be over.
-    const hasJustReacted = !wasTaken && inspection.reactedAt() >= round.startedAt;
+    const hasJustReacted = !hadReacted && inspection.reactedAt() >= round.startedAt;
     if (deadline.aborted || (isTaken ? !hasJustReacted : patience.aborted)) return round;
     notice = deadlineIn(NOTICE_MS);
   }
