@@ -24,3 +24,4 @@ export { type RestartResult, restartServer } from "./control/restart_server.ts";
 export { type RunResult, runServer } from "./launch/run_server.ts";
 export { getServer, listServers, type Server } from "./control/status.ts";
 export { stopServer, stopServers } from "./control/stop_server.ts";
+export type { Signal } from "./options.ts";

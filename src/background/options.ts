@@ -31,7 +31,7 @@ export interface LogOptions extends ServerOptions {
   /** Give only what has come since the last read that had this option. */
   onlyNew?: boolean | undefined;
   /** Ends the read, which then throws the signal's reason. */
-  signal?: AbortSignal | undefined;
+  signal?: Signal | undefined;
 }
 
 /** What {@linkcode runServer} runs, and how. */
@@ -91,3 +91,7 @@ export function checkRunOptions(options: RunOptions, project: string): void {
   const problem = optionProblem(options, project);
   if (problem) throw new ServerError("bad-option", problem);
 }
+
+/** An `AbortSignal`. It is named in this way so that a program with no types for its runtime still compiles. */
+export type Signal = typeof globalThis extends { AbortSignal: { prototype: infer Own } } ? Own
+  : never;

@@ -116,9 +116,12 @@ export interface HandlerContext {
 export type Handler<
   Key extends "context" | "message" | "deny" | "ask" | "rewrite" | "resume",
   Extra = unknown,
-> = (
-  context: HandlerContext & Extra,
-) => HandlerResult<Key> | Promise<HandlerResult<Key>>;
+> =
+  // The condition always holds. It makes TypeScript compare two handlers by their shapes, so that one
+  // with fewer keys fits where more are allowed.
+  [Key] extends [string]
+    ? (context: HandlerContext & Extra) => HandlerResult<Key> | Promise<HandlerResult<Key>>
+    : never;
 
 /** `context` is for the model, `message` for the person, and `rewrite` is a command. The others hold a reason. */
 export type HandlerResult<Key extends string> =

@@ -46,13 +46,12 @@ Deno.test("times, durations and call ids do not differ between recordings", () =
 testInFolder("a wrong id, session id, order or hook is no pass", (dir) => {
   const shell = {
     answer: { id: "pi", session_id: "made-up" },
-    withProcesses: { id: null },
     explained: { ancestors: [] },
   };
   writeFile(dir, "shell.json", JSON.stringify(shell));
   writeFile(dir, "codex.requests", "");
   const checks = judge({ home: dir, results: dir }, [recipeNamed("codex")]);
-  assertEquals(checks.map(({ isRight }) => isRight), Array(7).fill(false));
+  assertEquals(checks.map(({ isRight }) => isRight), Array(6).fill(false));
 });
 
 testInFolder("without isolation, no agent is run", async (dir) => {

@@ -11,7 +11,7 @@ import { logPieces, noteEnd } from "../log/times.ts";
 import { detachedRun } from "../observe/lookup.ts";
 import { readRun, type Run } from "../observe/runs.ts";
 import { waitForPhase } from "../observe/wait.ts";
-import { type ServerOptions, timeoutProblem } from "../options.ts";
+import { type ServerOptions, type Signal, timeoutProblem } from "../options.ts";
 import type { Claim } from "../store/store.ts";
 import { type BrowserRun, chosenBrowser, runInBrowser, skippedRun } from "./in_browser.ts";
 import { Inspection, type Round } from "./inspection.ts";
@@ -48,7 +48,7 @@ export interface CheckOptions extends ServerOptions {
   /** With false, no page is loaded in a browser. */
   browser?: boolean | undefined;
   /** Ends the check, which then throws the signal's reason. */
-  signal?: AbortSignal | undefined;
+  signal?: Signal | undefined;
 }
 
 /** The state of a server after the latest edit. */

@@ -9,6 +9,8 @@ import { noteTime } from "./times.ts";
 
 /** A write that falls in the instant of a move is lost. So a move waits for a pause, up to this size. */
 const MOST_BYTES = 9_000_000;
+/** The newer half is a little over its size by the time that it is moved, and is still kept whole. */
+const KEPT_BYTES = 5_100_000;
 const PAUSE_MS = 20;
 /** A log that grows by more than this between two checks is being flooded. */
 const CALM_BYTES = 50_000;
@@ -56,7 +58,7 @@ export function capLog(claim: Claim): LogCap {
     const room = skipped > 0 ? 0 : Math.max(0, HALF_BYTES - length);
     const size = sizeOf(files.older);
     if (size > room) write(files.older, readBytes(files.older, size - room, room));
-    write(files.older, copy.subarray(Math.max(0, length - HALF_BYTES), length), "a");
+    write(files.older, copy.subarray(Math.max(0, length - KEPT_BYTES), length), "a");
   }
   /** Starts the newer half anew. `emptyNewer` empties it, and `keep` deals with what it held. */
   function move(emptyNewer: () => void, keep: () => void): void {
