@@ -4,6 +4,7 @@ import { builtin } from "../system/runtime/builtins.ts";
 import { windowsForm } from "../system/runtime/paths.ts";
 import { attempt } from "../util/errors.ts";
 import { folderOf, readCall, type ToolCall } from "./call.ts";
+import { exists, isLocal, LONGEST_PATH } from "./disk.ts";
 import { textBudget } from "./limits.ts";
 import { expandBraces, patternOf, textOf } from "./patterns.ts";
 import type { Reading } from "./reading.ts";
@@ -11,22 +12,12 @@ import { programsEnd, segmentsOf } from "./scripts.ts";
 import { hasWildcard, wildcardExpander } from "./wildcards.ts";
 import { pathFrom } from "./words.ts";
 
-const LONGEST_PATH = 4096;
 const GLOB_KEY = /glob|^includes?$|(include|file)_?patterns?$/i;
 const FILE_KEY = /path|file(name)?s?$|dir|folder|^(source|src|dest(ination)?|target)$/i;
 /** Under any other key, text that happens to be an existing file counts too. */
 const TEXT_KEY = /pattern|query|regex|content|text|string|description|prompt|command/i;
 const PATCHED_FILE = /^\*\*\* (?:\w+ File|Move to): (.+)/gm;
 const WEB_ADDRESS = /^(?!file:)[a-z][\w+.-]+:\/\//i;
-
-/** Whether this path is on this machine. On Windows, a look at `//host/share` would send a password there. */
-function isLocal(path: string): boolean {
-  return !path.startsWith("//");
-}
-
-function exists(path: string): boolean {
-  return isLocal(path) && builtin("fs").existsSync(path);
-}
 
 function withHome(pattern: string): string {
   return pattern.replace(/^~(?=\/|$)/, () => patternOf(builtin("os").homedir()));
@@ -60,10 +51,10 @@ function* patternsIn({ runs, named }: Reading): Generator<[string, string | null
   for (const { field, cwd } of named) yield [field.pattern, cwd];
   for (const { fields, cwd, isGuess } of runs) {
     for (const segment of isGuess ? [fields] : segmentsOf(fields)) {
-      const words = isGuess ? segment : segment.slice(0, programsEnd(segment));
       // Only `echo` itself is sure to print: in `grep echo .env` it is just a word.
       const isWrapper = /^(sudo|env|xargs|command|builtin)$/.test(segment[0]?.text ?? "");
-      for (const field of isWrapper ? words : segment) {
+      const words = isWrapper && !isGuess ? segment.slice(0, programsEnd(segment)) : segment;
+      for (const field of words) {
         if (field === fields[0] && !isGuess && !field.text.includes("/")) continue;
         for (const pattern of pathsInArgument(field.pattern)) yield [pattern, cwd];
       }
@@ -92,7 +83,9 @@ export function namedFiles(tool: ToolCall): string[] {
   const absolute = (cwd: string, path: string): string => pathFrom(cwd, path) ?? path;
 
   function add(pattern: string, cwd: string, seesHidden: boolean): void {
-    if (!pattern || done.size === done.add(`${cwd}\0${pattern}`).size) return;
+    const key = `${cwd}\0${pattern}`;
+    if (!pattern || done.has(key)) return;
+    done.add(key);
     const [start = ""] = /^(\/|[a-z]:\/)/i.exec(pattern) ?? [];
     const spelt = absolute(cwd, textOf(pattern));
     const matches = hasWildcard(pattern) && isLocal(spelt)

@@ -1,6 +1,6 @@
 // Follows the folder that a shell is in. After a branch it may be in one of several.
 
-import { builtin } from "../system/runtime/builtins.ts";
+import { exists, LONGEST_PATH } from "./disk.ts";
 import { type Field, pathFrom } from "./words.ts";
 
 const MOST_SPOTS = 8;
@@ -51,11 +51,11 @@ export function moved(program: string, args: Field[], home: string | null, spot:
   }
   if (!target) return { ok: to(program === "cd" ? home : null), failed: [] };
   if (target.text === "-") return { ok: to(spot.previous ?? null), failed: [] };
-  const isPlain = target.isKnown && target.text.length < 4096 && !/^[+-]|[*?]/.test(target.text);
+  const isPlain = target.isKnown && target.text.length < LONGEST_PATH &&
+    !/^[+-]|[*?]/.test(target.text);
   const path = isPlain ? pathFrom(spot.cwd, target.text) : null;
-  const cwd = path && path.length < 4096 ? path : null;
+  const cwd = path && path.length < LONGEST_PATH ? path : null;
   // After a `cd` that fails, the rest of the line runs where it was.
-  const exists = (folder: string | null): boolean =>
-    !!folder && !folder.startsWith("//") && builtin("fs").existsSync(folder);
-  return { ok: to(cwd), failed: cwd && !exists(cwd) && exists(spot.cwd) ? [spot] : [] };
+  const mayFail = cwd && !exists(cwd) && spot.cwd && exists(spot.cwd);
+  return { ok: to(cwd), failed: mayFail ? [spot] : [] };
 }

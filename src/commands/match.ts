@@ -62,7 +62,9 @@ function describe(
   const flags = args.filter(isFlag).flatMap(({ text }) => flagsIn(text, run.isGuess));
   return {
     command: { program, args: args.map(({ text }) => text), flags, cwd, paths },
-    ...{ run, wrapper, fields },
+    run,
+    wrapper,
+    fields,
   };
 }
 

@@ -2,7 +2,7 @@
 
 import { builtin } from "../system/runtime/builtins.ts";
 import { attempt } from "../util/errors.ts";
-import { foldersFrom, type Guard, has } from "./guard.ts";
+import { type Guard, repositoryTop } from "./guard.ts";
 import { valueOf } from "./json_text.ts";
 import type { Obstacle } from "./obstacle.ts";
 import { fileFor, userFolder } from "./places.ts";
@@ -52,12 +52,13 @@ export function codexObstacles(guard: Guard, here: string | undefined): Obstacle
   const { join } = builtin("path");
   const config = join(userFolder("codex"), "config.toml");
   const textOf = (file: string): string => attempt(() => readText(file)) ?? "";
-  const read = tomlReader(textOf(config));
+  const configText = textOf(config);
+  const read = tomlReader(configText);
   const found = new Map<string, Obstacle>();
   /** `key` is what the answer is kept under. If the file has it in a form that we do not read, we cannot tell. */
   function add(problem: string, cure: string, key?: string): void {
     const isDoubt = key &&
-      textOf(config).split("\n").some((line) => /=\s*\{/.test(line) && line.includes(key));
+      configText.split("\n").some((line) => /=\s*\{/.test(line) && line.includes(key));
     found.set(
       problem,
       isDoubt ? { problem: `we cannot read ${config}`, cure, isDoubt: true } : { problem, cure },
@@ -65,16 +66,15 @@ export function codexObstacles(guard: Guard, here: string | undefined): Obstacle
   }
 
   for (const file of [...here ? [join(here, ".codex/config.toml")] : [], config]) {
-    const feature = (name: string): string | undefined =>
-      tomlReader(textOf(file))("features", name);
-    const value = feature("hooks") ?? feature("codex_hooks");
+    const own = file === config ? read : tomlReader(textOf(file));
+    const value = own("features", "hooks") ?? own("features", "codex_hooks");
     if (value === "false") {
       add("its hooks are switched off", `take hooks out of [features] in ${file}`);
     }
     if (value) break;
   }
   const { project } = guard;
-  const top = project && foldersFrom(project).find((folder) => has(folder, ".git"));
+  const top = project && repositoryTop(project);
   const level = (folder = ""): string | undefined => read("projects", folder, "trust_level");
   if (project && (level(project) ?? level(top)) !== "trusted") {
     add(

@@ -8,7 +8,7 @@ import { fileOf, type Guard, guardNamedIn, lineFor } from "./guard.ts";
 import { describeGuard, HOST_IDS } from "./install.ts";
 import type { Obstacle } from "./obstacle.ts";
 import { obstaclesTo } from "./obstacles.ts";
-import { filesOf, PLACES } from "./places.ts";
+import { PLACES, textsOf } from "./places.ts";
 import { changesFor, entriesIn, manifestOf } from "./settings.ts";
 import { type Trial, tryLine } from "./trial.ts";
 
@@ -125,10 +125,9 @@ export async function checkInstalled(project: string | undefined, cwd: string): 
   const checkups: Checkup[] = [];
   for (const scope of new Set([project, undefined])) {
     const described = new Map<string, Promise<TrialReport>>();
-    for (const host of HOST_IDS.filter((host) => PLACES[host].project || !scope)) {
+    for (const host of HOST_IDS.filter((host) => PLACES[host].project)) {
       const filesByGuard = new Map<string, string[]>();
-      for (const file of filesOf(host, scope)) {
-        const text = attempt(() => builtin("fs").readFileSync(file, "utf8")) ?? "";
+      for (const { file, text } of textsOf(host, scope)) {
         // A file that cannot be parsed still shows which guard it is meant to run.
         const paths = attempt(() => entriesIn(text).map(({ guard }) => guard)) ??
           [guardNamedIn(text) ?? []].flat();
@@ -136,7 +135,7 @@ export async function checkInstalled(project: string | undefined, cwd: string): 
           filesByGuard.set(path, [...filesByGuard.get(path) ?? [], file]);
         }
       }
-      for (const [path, files] of PLACES[host].project ? filesByGuard : []) {
+      for (const [path, files] of filesByGuard) {
         const guard = { path, project: scope };
         const report = described.get(path) ?? describeGuard(guard);
         described.set(path, report);

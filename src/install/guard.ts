@@ -2,7 +2,7 @@
 
 import type { HostId } from "../hooks/mod.ts";
 import { builtin } from "../system/runtime/builtins.ts";
-import { isBelow } from "../system/runtime/paths.ts";
+import { foldersFrom, isBelow } from "../system/runtime/paths.ts";
 import { attempt } from "../util/errors.ts";
 import { displayValue } from "../util/text.ts";
 import { PLACES } from "./places.ts";
@@ -18,15 +18,14 @@ export interface Guard {
   project: string | undefined;
 }
 
-/** This folder and those above it, the nearest first. */
-export function foldersFrom(folder: string): string[] {
-  const parent = builtin("path").dirname(folder);
-  return parent === folder ? [folder] : [folder, ...foldersFrom(parent)];
-}
-
 /** Whether a folder has this entry. */
 export function has(folder: string, path: string): boolean {
   return builtin("fs").existsSync(builtin("path").join(folder, path));
+}
+
+/** The top of the repository that this folder is in, if it is in one. */
+export function repositoryTop(folder: string): string | undefined {
+  return foldersFrom(folder).find((each) => has(each, ".git"));
 }
 
 /** The nearest folder that is a repository or has this package installed. The home folder's settings are the user's. */
@@ -42,7 +41,7 @@ export function projectAt(cwd: string): string | undefined {
 function baseOf(project: string | undefined): string {
   const home = builtin("os").homedir();
   if (!project) return attempt(() => builtin("fs").realpathSync(home)) ?? home;
-  return foldersFrom(project).find((folder) => has(folder, ".git")) ?? project;
+  return repositoryTop(project) ?? project;
 }
 
 /** The guard that is in this file. Throws if settings cannot name it. */

@@ -2,12 +2,13 @@
 
 import type { HostId } from "../hooks/mod.ts";
 import { builtin } from "../system/runtime/builtins.ts";
+import { foldersFrom } from "../system/runtime/paths.ts";
 import { attempt } from "../util/errors.ts";
 import { codexObstacles } from "./codex.ts";
-import { foldersFrom, type Guard, lineFor } from "./guard.ts";
+import { type Guard, lineFor } from "./guard.ts";
 import { isLenient, treeOf, valueOf } from "./json_text.ts";
 import type { Obstacle } from "./obstacle.ts";
-import { fileFor, PLACES, userFolder } from "./places.ts";
+import { fileFor, PLACES, TRUST, userFolder } from "./places.ts";
 import { readText } from "./settings.ts";
 
 const MANAGED_BY_CLAUDE = [
@@ -107,7 +108,7 @@ export function obstaclesTo(guard: Guard, host: HostId, here = guard.project): O
     });
   }
   const isTrusted = guard.project ? trusts(host, guard.project) : true;
-  const cure = PLACES[host].step ?? "start it in this folder, and trust the folder";
+  const cure = PLACES[host].step ?? TRUST;
   if (isTrusted === false) found.push({ problem: "it does not trust this project", cure });
   else if (!isTrusted && PLACES[host].step) {
     found.push({ problem: "we cannot see whether it trusts this project", cure, isDoubt: true });

@@ -30,7 +30,8 @@ function inFolder(folder: string, file: string, program: string, more?: Partial<
 
 const SETTINGS = "settings.json";
 const CLAUDE: HostId[] = ["claude-code"];
-const TRUST = "start it in this folder, and trust the folder";
+/** How a person makes most hosts trust a project. */
+export const TRUST = "start it in this folder, and trust the folder";
 const COPILOT: Place = {
   project: ".github/hooks/NAME.json",
   user: "hooks/NAME.json",
@@ -131,4 +132,15 @@ export function filesOf(host: HostId, project: string | undefined): string[] {
   return (after === undefined ? [before] : paths).filter((path) =>
     attempt(() => fs.statSync(path, { throwIfNoEntry: false })?.isFile())
   );
+}
+
+/** The same files, each with its text, which is empty if it cannot be read. */
+export function textsOf(
+  host: HostId,
+  project: string | undefined,
+): { file: string; text: string }[] {
+  return filesOf(host, project).map((file) => ({
+    file,
+    text: attempt(() => builtin("fs").readFileSync(file, "utf8")) ?? "",
+  }));
 }

@@ -4,17 +4,18 @@ import { type HandlerContext, type HookHandlers, type HostId, runHook } from "..
 import { builtin } from "../system/runtime/builtins.ts";
 import { divertStdout } from "../system/runtime/divert_stdout.ts";
 import { variableReader } from "../system/runtime/globals.ts";
+import { foldersFrom } from "../system/runtime/paths.ts";
 import { workingFolder } from "../system/runtime/self.ts";
-import { attempt } from "../util/errors.ts";
-import { fileOf, foldersFrom, has } from "./guard.ts";
-import { filesOf, PLACES, registeredAs } from "./places.ts";
+import { fileOf, has, repositoryTop } from "./guard.ts";
+import { filesOf, PLACES, registeredAs, textsOf } from "./places.ts";
 
 /** Runs the guard at this path, as `install` wrote it for `host`. Rejects if the guard cannot be loaded. */
 export async function runGuard(path: string, host: HostId, isUser: boolean): Promise<void> {
   const { variable } = PLACES[host];
-  const folders = foldersFrom((variable && variableReader()(variable)) || workingFolder());
+  const start = (variable && variableReader()(variable)) || workingFolder();
+  const folders = foldersFrom(start);
   const holders = folders.filter((folder) => has(folder, path));
-  const top = folders.find((folder) => has(folder, ".git"));
+  const top = repositoryTop(start);
   // Without a repository, a file of the same name in a subfolder is not the guard.
   const base = holders.find((folder) => folder === top) ??
     holders.find((folder) => has(folder, ".git") || filesOf(host, folder).length > 0) ?? holders[0];
@@ -35,8 +36,8 @@ export async function runGuard(path: string, host: HostId, isUser: boolean): Pro
     const words = `hooks run \\"${path}\\"`;
     return !!PLACES[id].alsoReads?.includes(host) &&
       (isUser ? [undefined] : folders.slice(0, folders.indexOf(base ?? "") + 1))
-        .flatMap((folder) => filesOf(registeredAs(id), folder))
-        .some((file) => attempt(() => builtin("fs").readFileSync(file, "utf8"))?.includes(words));
+        .flatMap((folder) => textsOf(registeredAs(id), folder))
+        .some(({ text }) => text.includes(words));
   }
   const once = Object.entries(handlers).map(([name, handler]) => [
     name,

@@ -3,11 +3,11 @@
 import { type HookHandlers, hookManifest, type HostId } from "../hooks/mod.ts";
 import { builtin } from "../system/runtime/builtins.ts";
 import { ifExists } from "../system/runtime/files.ts";
-import { attempt, messageOf } from "../util/errors.ts";
+import { messageOf } from "../util/errors.ts";
 import type { TrialReport } from "../util/trial.ts";
 import { type Guard, guardNamedIn, lineFor } from "./guard.ts";
 import { childOf, isLenient, type Node, treeOf, valueOf, withItem, without } from "./json_text.ts";
-import { fileFor, filesOf, PLACES } from "./places.ts";
+import { fileFor, PLACES, textsOf } from "./places.ts";
 
 /** The shortest limit that any host has by default, less the time that a hook takes to start. */
 const USUAL_LIMIT_MS = 25_000;
@@ -127,9 +127,8 @@ export function changesFor(guard: Guard, host: HostId, report?: TrialReport): Ch
       : [],
   );
   // A file that does not name the guard is none of our business, even if it is broken.
-  const holders = filesOf(host, guard.project).filter((file) =>
-    attempt(() => builtin("fs").readFileSync(file, "utf8"))?.includes("is-ai-agent hooks run")
-  );
+  const holders = textsOf(host, guard.project)
+    .filter(({ text }) => text.includes("is-ai-agent hooks run")).map(({ file }) => file);
   return [...new Set([...wanted.keys(), ...holders])].map((file) => {
     try {
       const [before, content] = [readText(file), wanted.get(file)];

@@ -7,14 +7,15 @@ import { deadlineIn, waitUntil, withAnyOf } from "../../util/time.ts";
 import { describeRun } from "../control/status.ts";
 import { ServerError } from "../errors.ts";
 import { hasLostOutput, logEnd, logFiles, readLog } from "../log/log.ts";
-import { logPieces, noteEnd } from "../log/times.ts";
+import { noteEnd, oldestTime } from "../log/times.ts";
 import { detachedRun } from "../observe/lookup.ts";
 import { readRun, type Run } from "../observe/runs.ts";
 import { waitForPhase } from "../observe/wait.ts";
 import { type ServerOptions, type Signal, timeoutProblem } from "../options.ts";
+import { readyTime } from "../store/record.ts";
 import type { Claim } from "../store/store.ts";
 import { type BrowserRun, chosenBrowser, runInBrowser, skippedRun } from "./in_browser.ts";
-import { Inspection, type Round } from "./inspection.ts";
+import { AFTER_REQUEST_MS, Inspection, type Round } from "./inspection.ts";
 import { readNotes, saveNotes } from "./notes.ts";
 import { MOST_FILES, projectFiles } from "./project_files.ts";
 import { type CheckResponse, hasFailed, requirePaths } from "./requests.ts";
@@ -134,21 +135,20 @@ async function lastRound(
   inspection: Inspection,
   { paths, timeoutMs, deadline }: Request,
 ): Promise<Round | undefined> {
-  const { claim, files, edits } = inspection;
-  const editedAt = edits.at(-1)?.time ?? 0;
+  const { claim, files, editedAt } = inspection;
+  const hasReacted = (): boolean => inspection.reactedAt() >= editedAt;
   const patience = deadlineIn(editedAt + PATIENCE * timeoutMs - Date.now());
   // A harmless change may still start a build, so it too gets a moment.
   let notice = deadlineIn(
     Math.min(NOTICE_MS, (files.edits.at(-1)?.time ?? 0) + NOTICE_MS - Date.now()),
   );
   while (true) {
-    if (inspection.untaken().length > 0) await inspection.awaitReaction(notice);
+    await inspection.awaitReaction(notice);
     if (!await inspection.settle(deadline)) return undefined;
-    const hadReacted = inspection.reactedAt() >= editedAt;
+    const hadReacted = hasReacted();
     const round = await inspection.requestRound(urlsOf(claim, paths), deadline);
     // Python reads the new file to print the old code's stack. So after a failure, that read
     // proves nothing until a reloader has had its turn.
-    const hasReacted = (): boolean => inspection.reactedAt() >= editedAt;
     if (round.pages.some(hasFailed) && !hasReacted()) {
       await waitUntil(
         () => hasReacted() || deadline.aborted,
@@ -178,7 +178,7 @@ async function browserRun(
   // Vite hands its last error to the next browser that comes, even after a repair, and that browser
   // reports it back. So an error from before the edit must come a second time.
   if (run.isFinished && !run.problems.some(isError) && inspection.hasOnlyOldErrors()) {
-    await inspection.settle(deadline, 100);
+    await inspection.settle(deadline, AFTER_REQUEST_MS);
     inspection.notes.notRepeated = [startedAt, Date.now()];
     run = await load();
   }
@@ -189,7 +189,7 @@ async function browserRun(
 
 /** Why a server that shows no error may still have one. */
 function doubtAbout(inspection: Inspection): string | undefined {
-  const { claim: { file, record }, files, notes, edits } = inspection;
+  const { claim: { file, record }, files, notes, editedAt } = inspection;
   if (hasLostOutput(file, true)) {
     return "the disk is or was full, so an error may be missing from the log. Free some space, and run restart";
   }
@@ -206,18 +206,16 @@ function doubtAbout(inspection: Inspection): string | undefined {
     }${more}. ` +
       "If the server uses that, run restart";
   }
-  const firstAt = logPieces(file, 0, 1)[0]?.time ?? 0;
   const hasGap = readLog(file, 0, 0).start > Math.max(notes.readUpTo, 0) &&
-    firstAt > Math.max(edits.at(-1)?.time ?? 0, Date.parse(record.ready_at ?? ""));
-  return hasGap && (edits.at(-1)?.time ?? 0) > notes.settledAt
+    oldestTime(file) > Math.max(editedAt, Date.parse(record.ready_at ?? ""));
+  return hasGap && editedAt > notes.settledAt
     ? "the log no longer goes back to the latest edit. Save the file again, or run restart"
     : undefined;
 }
 
 function remember(inspection: Inspection, round: Round, isCertain: boolean): void {
-  const { claim, notes, edits } = inspection;
+  const { claim, notes, editedAt } = inspection;
   const untaken = inspection.untaken();
-  const editedAt = edits.at(-1)?.time ?? 0;
   if (untaken.length === 0) {
     Object.assign(notes, { takenUpTo: Math.max(notes.takenUpTo, editedAt), taken: {} });
   }
@@ -240,7 +238,8 @@ async function inspect(inspection: Inspection, request: Request): Promise<CheckR
     ? skippedRun(found ? "an error was found before that" : "the server was still at work")
     : await browserRun(inspection, round, request);
   // Many servers compile a page only when it is asked for, and report on it a moment later.
-  const isIdle = !!found && (round.pages.length === 0 || await inspection.settle(deadline, 100));
+  const isIdle = !!found &&
+    (round.pages.length === 0 || await inspection.settle(deadline, AFTER_REQUEST_MS));
 
   const findings = withPlaceFromPage(
     logFindings(inspection, round, doPagesAnswer),
@@ -303,7 +302,7 @@ async function check(claim: Claim, request: Request): Promise<CheckResult> {
   const { file } = claim;
   const before = await steadyRun(claim, request.deadline);
   const record = before.record ?? claim.record;
-  const files = projectFiles(record.project, Date.parse(record.ready_at ?? record.started_at));
+  const files = projectFiles(record.project, readyTime(record));
   if (before.state === "ended") return resultOf([endProblem(before, files)], undefined);
   if (before.state !== "running") return resultOf([], STILL_AT_WORK);
   if (!builtin("fs").existsSync(logFiles(file).newer)) {

@@ -18,7 +18,7 @@ import { fileAt, isCompiledFrom, scriptsOf, textOf, urlOfFile } from "./sources.
 /** A server is idle after this long with no output and little processor time. tsc waits 250 ms before it builds. */
 const IDLE_MS = 300;
 /** The same after a request, for what the server prints once it has answered. */
-const AFTER_REQUEST_MS = 100;
+export const AFTER_REQUEST_MS = 100;
 /** How long a tool that says it is at work, or refuses connections, may take to go on. */
 const WORKING_MS = 2500;
 /** The log's times are those of its file, whose clock moves in steps. So a line may seem older than its request. */
@@ -47,6 +47,8 @@ export class Inspection {
   readonly notes: Notes;
   /** The changes that the server must show that it has taken, the oldest first. */
   readonly edits: Edit[];
+  /** The time of the latest of them, or 0. */
+  readonly editedAt: number;
   readonly #look: Observer;
   readonly #wasAskedBefore: boolean;
   readonly #rounds: [from: number, to: number][] = [];
@@ -59,6 +61,7 @@ export class Inspection {
     this.edits = files.edits.filter(({ isHarmless, time }) =>
       !isHarmless && !notes.requestTimes.some(([from, to]) => time >= from && time <= to)
     );
+    this.editedAt = this.edits.at(-1)?.time ?? 0;
     this.#wasAskedBefore = notes.requestTimes.length > 0;
     this.#look = observer({ ...claim, record: { ...claim.record } });
   }

@@ -4,6 +4,7 @@ import type { Finding } from "../../problems/standing.ts";
 import { builtin } from "../../system/runtime/builtins.ts";
 import { replaceFile } from "../../system/runtime/files.ts";
 import { attempt } from "../../util/errors.ts";
+import { readyTime } from "../store/record.ts";
 import { type Claim, fileBeside } from "../store/store.ts";
 
 /** What earlier checks saw of this start of the server. Times are in milliseconds. */
@@ -34,7 +35,7 @@ export function readNotes({ file, record }: Claim): Notes {
   const stored = attempt(() =>
     JSON.parse(builtin("fs").readFileSync(fileBeside(file, "log.checked"), "utf8"))
   );
-  const readyAt = Date.parse(record.ready_at ?? record.started_at);
+  const readyAt = readyTime(record);
   return {
     startedAt: record.started_at,
     takenUpTo: readyAt,

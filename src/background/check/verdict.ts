@@ -8,8 +8,9 @@ import { type Finding, readProblems } from "../../problems/standing.ts";
 import { attempt } from "../../util/errors.ts";
 import { stripAnsi } from "../../util/text.ts";
 import { lastOutput } from "../log/log.ts";
-import { logPieces } from "../log/times.ts";
+import { logPieces, oldestTime } from "../log/times.ts";
 import type { Run } from "../observe/runs.ts";
+import { readyTime } from "../store/record.ts";
 import type { Inspection, Round } from "./inspection.ts";
 import type { ProjectFiles } from "./project_files.ts";
 import { type Answer, hasFailed } from "./requests.ts";
@@ -71,14 +72,12 @@ function pageText(body: string): string {
 /** Says why an answer failed: with the start of its body, or else with the log since the edit. */
 export function answerProblem(
   answer: Answer,
-  { files, claim, edits }: Inspection,
+  { files, claim, editedAt }: Inspection,
   file?: string,
 ): Problem {
   const { url, status, error, body } = answer;
   const sinceEdit = (): string =>
-    logPieces(claim.file, -EXCERPT_LENGTH).filter(({ time }) =>
-      (time ?? 0) >= (edits.at(-1)?.time ?? 0)
-    )
+    logPieces(claim.file, -EXCERPT_LENGTH).filter(({ time }) => (time ?? 0) >= editedAt)
       .map(({ text }) => stripAnsi(text)).join("").trim();
   const text = pageText(body) || sinceEdit();
   const printed = status !== 404 &&
@@ -125,18 +124,18 @@ export function logFindings(
   round: Round,
   doPagesAnswer: boolean,
 ): Finding[] {
-  const { claim, files, notes, edits } = inspection;
-  const firstAt = logPieces(claim.file, 0, 1)[0]?.time ?? 0;
+  const { claim, files, notes, edits, editedAt } = inspection;
+  const firstAt = oldestTime(claim.file);
   const dropped = notes.errors.filter((each) => each.lastAt < firstAt && !inspection.isPast(each));
   const startEndedAt = Math.min(
-    Date.parse(claim.record.ready_at ?? claim.record.started_at) + START_MS,
+    readyTime(claim.record) + START_MS,
     edits[0]?.time ?? Infinity,
   );
   const startText = doPagesAnswer
     ? logPieces(claim.file, 0, 100_000).filter(({ time }) => (time ?? 0) < startEndedAt)
       .map(({ text }) => stripAnsi(text)).join("").replace(/\d+/g, "0")
     : "";
-  const isSettled = (edits.at(-1)?.time ?? 0) < notes.settledAt;
+  const isSettled = editedAt < notes.settledAt;
   const cameWithOurs = ({ lastAt }: Finding, thatFailed: boolean): boolean =>
     notes.requestTimes.some(([from, to, didFail]) =>
       didFail === thatFailed && lastAt >= from - GAP_MS && lastAt <= to + GAP_MS

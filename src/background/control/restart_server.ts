@@ -14,6 +14,7 @@ import type { Spec } from "../store/record.ts";
 import { ask, isAsked } from "../store/requests.ts";
 import { readStored } from "../store/store.ts";
 import { describeRun, type Server } from "./status.ts";
+import { foldersFrom } from "../../system/runtime/paths.ts";
 
 /** A server that has started again. */
 export interface RestartResult {
@@ -25,13 +26,10 @@ export interface RestartResult {
 
 /** A package script had the project's own commands on its PATH. */
 function variablesFor({ project, script }: Spec): Record<string, string | undefined> {
-  const { delimiter, dirname, join } = builtin("path");
+  const { delimiter, join } = builtin("path");
   const { env } = globalThis.process;
   if (!script) return env;
-  const folders = [project];
-  for (let above = dirname(project); above !== folders.at(-1); above = dirname(above)) {
-    folders.push(above);
-  }
+  const folders = foldersFrom(project);
   const path = [...folders.map((folder) => join(folder, "node_modules", ".bin")), env.PATH].join(
     delimiter,
   );

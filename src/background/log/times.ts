@@ -50,3 +50,8 @@ export function logPieces(recordFile: string, from = 0, most?: number): Piece[] 
   }
   return pieces;
 }
+
+/** When the oldest text that the log still has was written, or 0 if it is empty. */
+export function oldestTime(recordFile: string): number {
+  return logPieces(recordFile, 0, 1)[0]?.time ?? 0;
+}

@@ -219,3 +219,8 @@ export function failedStart(error: unknown): End {
     : { code: "cannot-start", exitStatus: 2 } as const;
   return { reason: "cannot-start", status: exitStatus, code, message: messageOf(error) };
 }
+
+/** When a run became ready or, if its record does not say, when it started. */
+export function readyTime({ ready_at, started_at }: ServerRecord): number {
+  return Date.parse(ready_at ?? started_at);
+}

@@ -24,7 +24,7 @@ export interface WindowsProcess {
  * PowerShell writes in the console's code page, where one byte of a character can look like JSON's
  * `\`. So the script prints only ASCII, which is enough for every name that we look for.
  */
-export const LISTING_SCRIPT: string =
+const LISTING_SCRIPT: string =
   "ConvertTo-Json -Compress @(Get-CimInstance Win32_Process | ForEach-Object { @{ " +
   "pid = $_.ProcessId; parent = $_.ParentProcessId; line = $_.CommandLine -creplace '[^ -~]', '?'; " +
   "start = [string]$(if ($_.CreationDate) { $_.CreationDate.ToUniversalTime().Ticks }); " +

@@ -70,3 +70,9 @@ export function isBelow(path: string, folder: string): boolean {
   const { sep } = builtin("path");
   return `${path}${sep}`.startsWith(`${folder}${sep}`);
 }
+
+/** This folder and those above it, the nearest first. */
+export function foldersFrom(folder: string): string[] {
+  const parent = builtin("path").dirname(folder);
+  return parent === folder ? [folder] : [folder, ...foldersFrom(parent)];
+}
