@@ -29,6 +29,8 @@ const SHARED_FILES = Object.entries({
   detection:
     "core/(?!carry)|util/|cli/(answer|args|version)\\.|system/runtime/(builtins|globals|self|stdio)\\.",
   caller: "ancestors/",
+  // Apart from the dev servers, or every guarded call would load those for two small functions.
+  paths: "system/runtime/paths\\.",
   server_owner: "background/(owner/(owner|readiness)|store/|launch/job|log/times)",
   server_control: "background/(control|launch|check|log/read_logs)",
   guard_start: "cli/hooks/hooks_command|install/(run_guard|places|guard)\\.",
