@@ -1,7 +1,7 @@
 // Installs agents in a cache outside the checkout.
 
 import { join } from "node:path";
-import { fromCondaForge, inCache, once } from "../support/cache.ts";
+import { fromCondaForge, inCache, installFromPyPi, once } from "../support/cache.ts";
 import { npmCommand, npmInstall } from "../support/install.ts";
 import { runIsolated, SYSTEM_PATH } from "../support/isolation.ts";
 import { capture, runtimePaths, withTempDir, writeFile } from "../support/project.ts";
@@ -37,6 +37,11 @@ export async function installAgent(
       version: recipe.version,
       folder: await fromCondaForge(`${recipe.package}=${recipe.version}`),
     };
+  }
+  if (recipe.installer === "pypi") {
+    const folder = inCache(`${nameOf(recipe)}@${recipe.version}`);
+    await once(folder, () => installFromPyPi(folder, [`${recipe.package}==${recipe.version}`]));
+    return { version: recipe.version, folder };
   }
   const version = isLatest
     ? (await capture([...npmCommand(), "view", `${recipe.package}@latest`, "version"])).trim()

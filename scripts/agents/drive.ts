@@ -13,7 +13,7 @@ import { recipeNamed } from "./recipes.ts";
 export interface Script {
   /** A string is a command for its shell tool. */
   steps: (string | Call)[];
-  /** Shell lines to run in its place, with its settings. In them, `agent` starts it. */
+  /** Shell lines to run in its place, with its settings. In them, `agent` starts it, and `open_agent` opens it in tmux. */
   instead?: string;
   /** Shell lines to run once it has exited. */
   after?: string;
@@ -66,7 +66,7 @@ function prepare(
   const server = { command: which("node"), args: [join(scripts, "mcp_server.mjs"), results] };
   const mcpServers = plan.hasMcpServer ? { lab: server } : {};
   const lab: Lab = { url, home, project, folder, scripts, mcpServers, hooks: hooksFor(recipe) };
-  const { env = {}, files = {}, setup = [], argv } = recipe.launch(lab);
+  const { env = {}, files = {}, setup = [], argv, interactive = [] } = recipe.launch(lab);
   for (const [path, content] of Object.entries({ ...files, ...plan.files })) {
     writeFile(home, path, content);
   }
@@ -76,6 +76,9 @@ function prepare(
     ...Object.entries(env).map(([name, value]) => `export ${shellLine([`${name}=${value}`])}`),
     ...setup.map(shellLine),
     `agent() { ${shellLine(argv)} < /dev/null; }`,
+    `open_agent() { tmux -L lab new-session -d -x 200 -y 50 ${
+      shellLine([shellLine(interactive)])
+    }; }`,
     plan.before ?? "",
     (isInnermost ? plan.instead : undefined) ??
       `exec ${shellLine(argv)} < /dev/null`,

@@ -57,44 +57,68 @@ function judgeHidden(plan: Plan, ancestor: string | null, id: string): (Check | 
   return [undefined, check(explained?.ancestors[0]?.id, ancestor), check(caller?.id, id)];
 }
 
-export const HIDDEN_SCENARIOS: Scenario[] = [{
-  name: "claude-code with its sandbox on",
-  agents: ["claude-code"],
-  script: ({ probe, results }) => ({
-    steps: [shellLine(["node", probe, "shell", results])],
-    files: { ".claude/settings.json": { sandbox: { enabled: true, failIfUnavailable: true } } },
-  }),
-  evidence: "shell",
-  judge(plan): Check[] {
-    const { ancestors, explained, caller } = readResult(plan, "shell") ?? {};
-    return [
-      check(ancestors?.at(-1)?.[0]?.split("/").at(-1), "bwrap"),
-      check(explained?.ancestors[0]?.id, null),
-      check(caller?.id, "claude-code"),
-      check(caller?.surface, "sdk"),
-    ];
+export const HIDDEN_SCENARIOS: Scenario[] = [
+  {
+    name: "claude-code with its sandbox on",
+    agents: ["claude-code"],
+    script: ({ probe, results }) => ({
+      steps: [shellLine(["node", probe, "shell", results])],
+      files: { ".claude/settings.json": { sandbox: { enabled: true, failIfUnavailable: true } } },
+    }),
+    evidence: "shell",
+    judge(plan): Check[] {
+      const { ancestors, explained, caller } = readResult(plan, "shell") ?? {};
+      return [
+        check(ancestors?.at(-1)?.[0]?.split("/").at(-1), "bwrap"),
+        check(explained?.ancestors[0]?.id, null),
+        check(caller?.id, "claude-code"),
+        check(caller?.surface, "sdk"),
+      ];
+    },
+    recorded: () => ["shell"],
+    fixture: () => ({ expect: { id: "claude-code", ancestors: [], caller: "claude-code" } }),
   },
-  recorded: () => ["shell"],
-  fixture: () => ({ expect: { id: "claude-code", ancestors: [], caller: "claude-code" } }),
-}, {
-  name: "a script that claude-code detached",
-  agents: ["claude-code"],
-  script: ({ probe, results }) => ({
-    steps: [`setsid -f ${shellLine(["node", probe, "shell", results])} > /dev/null 2>&1; sleep 3`],
-  }),
-  evidence: "shell",
-  judge: (plan) => judgeHidden(plan, null, "claude-code"),
-  recorded: () => ["shell"],
-  fixture: () => ({ expect: { id: "claude-code", ancestors: [], caller: "claude-code" } }),
-}, {
-  name: "kimi-code gives its command a terminal",
-  agents: ["kimi-code"],
-  script: ({ probe, results }) => ({
-    steps: [
-      shellLine(["script", "-qec", shellLine(["node", probe, "shell", results]), "/dev/null"]),
-    ],
-  }),
-  evidence: "shell",
-  judge: (plan) => judgeHidden(plan, "kimi-code", "kimi-code"),
-  recorded: () => ["shell"],
-}];
+  {
+    name: "a script that claude-code detached",
+    agents: ["claude-code"],
+    script: ({ probe, results }) => ({
+      steps: [
+        `setsid -f ${shellLine(["node", probe, "shell", results])} > /dev/null 2>&1; sleep 3`,
+      ],
+    }),
+    evidence: "shell",
+    judge: (plan) => judgeHidden(plan, null, "claude-code"),
+    recorded: () => ["shell"],
+    fixture: () => ({ expect: { id: "claude-code", ancestors: [], caller: "claude-code" } }),
+  },
+  ...Object.entries({
+    "nvim --headless": (command: string) => ["nvim", "--headless", `+!${command}`, "+q"],
+    "emacs --batch": (
+      command: string,
+    ) => ["emacs", "--batch", "--eval", `(shell-command "${command}")`],
+    "a shell under uv run": (
+      command: string,
+    ) => ["sh", "-c", `echo '${command}; exit' | script -qec 'uv run --no-project bash' /dev/null`],
+  }).map(([way, around]): Scenario => ({
+    name: `claude-code runs its command through ${way}`,
+    agents: ["claude-code"],
+    script: ({ probe, results }) => ({
+      steps: [shellLine(around(`node ${probe} shell ${results}`))],
+    }),
+    evidence: "shell",
+    judge: (plan) => judgeHidden(plan, "claude-code", "claude-code"),
+    recorded: () => ["shell"],
+  })),
+  {
+    name: "kimi-code gives its command a terminal",
+    agents: ["kimi-code"],
+    script: ({ probe, results }) => ({
+      steps: [
+        shellLine(["script", "-qec", shellLine(["node", probe, "shell", results]), "/dev/null"]),
+      ],
+    }),
+    evidence: "shell",
+    judge: (plan) => judgeHidden(plan, "kimi-code", "kimi-code"),
+    recorded: () => ["shell"],
+  },
+];

@@ -3,6 +3,7 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../src/util/errors.ts";
+import { fromCondaForge } from "../support/cache.ts";
 import { runIsolated, SYSTEM_PATH } from "../support/isolation.ts";
 import { fromRoot, runtimePaths, writeFile } from "../support/project.ts";
 import type { Installed } from "./cache.ts";
@@ -19,8 +20,8 @@ export type Agent = Recipe & Installed;
 export interface Setting {
   probe: string;
   nodeFolder: string;
-  /** Whether to rewrite the fixtures. */
-  record: boolean;
+  /** The file of fixtures to rewrite, if any. */
+  record: "recorded" | "later_captures" | undefined;
   /** A folder in which to keep each scenario's results, for looking into a failure. */
   keep: string | undefined;
 }
@@ -113,6 +114,9 @@ export async function drive(
   const tools = join(dir, "bin");
   for (const folder of [plan.results, tmp, tools]) mkdirSync(folder, { recursive: true });
   symlinkSync(runtimePaths().bun, join(tools, "bun"));
+  for (const [name, spec] of Object.entries({ uv: "uv", hx: "helix" })) {
+    symlinkSync(join(await fromCondaForge(spec), "bin", name), join(tools, name));
+  }
   const bins = [...agents.map(({ folder }) => folder), dirname(probe)].flatMap((
     folder,
   ) => [join(folder, "node_modules/.bin"), join(folder, "bin")]);
@@ -121,6 +125,7 @@ export async function drive(
     HOME: home,
     TMPDIR: tmp,
     SHELL: "/bin/bash",
+    LANG: "C.UTF-8",
     DENO_NO_UPDATE_CHECK: "1",
   };
   const argv = [

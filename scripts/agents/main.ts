@@ -1,6 +1,6 @@
 // Has real agents run our command. Exits 1 on a wrong answer, and 2 if an agent could not be run.
 //
-//   deno task agents [--latest] [--record] [--keep FOLDER] [--only REPORT] [name…]
+//   deno task agents [--latest] [--record | --record-later] [--keep FOLDER] [--only REPORT] [name…]
 
 import { copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
@@ -21,7 +21,7 @@ import { GUARD_COLUMNS, GUARD_SCENARIOS, TRUST_COLUMNS, TRUST_SCENARIOS } from "
 import { type Agent, drive, type Scenario, type Setting } from "./lab.ts";
 import { HIDDEN_COLUMNS, HIDDEN_SCENARIOS, MCP_COLUMNS, MCP_SCENARIOS } from "./indirect.ts";
 import { INSTALL_COLUMNS, INSTALL_SCENARIOS } from "./installs.ts";
-import { PERSON_COLUMNS, PERSON_SCENARIOS } from "./people.ts";
+import { PERSON_COLUMNS, PERSON_SCENARIOS, TYPED_COLUMNS, TYPED_SCENARIOS } from "./people.ts";
 import { recipeNamed } from "./recipes.ts";
 import { fixturesOf, saveFixtures } from "./record.ts";
 import { PLUGIN_COLUMNS, PLUGIN_SCENARIOS } from "./plugins.ts";
@@ -44,6 +44,7 @@ import {
 const REPORTS: Record<string, { columns: string[]; scenarios: Scenario[] }> = {
   detection: { columns: DETECTION_COLUMNS, scenarios: DETECTION_SCENARIOS },
   people: { columns: PERSON_COLUMNS, scenarios: PERSON_SCENARIOS },
+  typed: { columns: TYPED_COLUMNS, scenarios: TYPED_SCENARIOS },
   mcp: { columns: MCP_COLUMNS, scenarios: MCP_SCENARIOS },
   hidden: { columns: HIDDEN_COLUMNS, scenarios: HIDDEN_SCENARIOS },
   guards: { columns: GUARD_COLUMNS, scenarios: GUARD_SCENARIOS },
@@ -73,7 +74,8 @@ async function runScenario(
     }
     return await withTempDir(async (dir) => {
       const plan = await drive(scenario, agents, dir, setting);
-      if (setting.record) saveFixtures(fixturesOf(scenario, plan, agents, setting.nodeFolder));
+      const { record, nodeFolder } = setting;
+      if (record) saveFixtures(fixturesOf(scenario, plan, agents, nodeFolder), record);
       const checks = scenario.judge(plan, agents);
       const result = checks.some((check) => check?.isRight === false) ? "WRONG" : "pass";
       return [versions(), result, ...checks.map((check) => check?.text ?? "")];
@@ -89,10 +91,16 @@ async function runScenario(
 
 await runTask(async (dir) => {
   const flag = { type: "boolean", default: false } as const;
-  const { values: { latest, record, only, keep }, positionals: names } = parseArgs({
+  const { values: { latest, only, keep, ...flags }, positionals: names } = parseArgs({
     args: Deno.args,
     allowPositionals: true,
-    options: { latest: flag, record: flag, only: { type: "string" }, keep: { type: "string" } },
+    options: {
+      latest: flag,
+      record: flag,
+      "record-later": flag,
+      only: { type: "string" },
+      keep: { type: "string" },
+    },
   });
   names.forEach(recipeNamed);
   if (only) requireChoice("report", only, Object.keys(REPORTS));
@@ -103,8 +111,8 @@ await runTask(async (dir) => {
   ) {
     copyFileSync(fromRoot("scripts/agents", name), join(dir, name));
   }
-  const setting = {
-    record,
+  const setting: Setting = {
+    record: flags["record-later"] ? "later_captures" : flags.record ? "recorded" : undefined,
     keep,
     probe: join(dir, "probe.mjs"),
     nodeFolder: await recentNodeFolder(),

@@ -2,6 +2,7 @@
 
 /** A tool call. With none, the model answers with text. */
 export interface Call {
+  /** Empty for an agent that has no tools, and finds its commands in the model's text. */
   name: string;
   /** Codex offers an MCP server's tools inside one of these. */
   namespace?: string;
@@ -30,7 +31,7 @@ function chat(call?: Call): (Event | string)[] {
     model: "mock",
     choices: [{ index: 0, delta, finish_reason }],
   });
-  const tool_calls = call && [{
+  const tool_calls = call?.name && [{
     index: 0,
     id: callId(),
     type: "function",
@@ -38,8 +39,11 @@ function chat(call?: Call): (Event | string)[] {
   }];
   const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 };
   return [
-    chunk({ role: "assistant", ...call ? { tool_calls } : { content: TEXT } }, null),
-    { ...chunk({}, call ? "tool_calls" : "stop"), usage },
+    chunk(
+      { role: "assistant", ...tool_calls ? { tool_calls } : { content: call?.input ?? TEXT } },
+      null,
+    ),
+    { ...chunk({}, tool_calls ? "tool_calls" : "stop"), usage },
     "[DONE]",
   ];
 }
@@ -106,6 +110,7 @@ function serverSentEvent(event: Event | string): string {
 /** Agents make side requests, so the script follows what a request holds and not their count. */
 function nextCall(request: { tools?: unknown }, calls: readonly Call[]): Call | undefined {
   const call = calls[JSON.stringify(request).match(TOOL_RESULT)?.length ?? 0] ?? FINISH;
+  if (!call.name) return call;
   // Codex lists no MCP tool until the model searches for it, but takes a call all the same.
   const offered = call.namespace ? '"type":"tool_search"' : `"name":"${call.name}"`;
   return JSON.stringify(request.tools ?? []).includes(offered) ? call : undefined;

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { shellLine } from "../support/project.ts";
 import type { Plan, Script } from "./drive.ts";
 import { type Agent, type Check, check, readResult, type Scenario } from "./lab.ts";
+import { nameOf, RECIPES } from "./recipes.ts";
 
 export const PERSON_COLUMNS = ["Variables", "Caller", "May prompt", "Format"];
 
@@ -93,12 +94,104 @@ function inTmux(agent: string, way?: keyof typeof OFF_TERMINAL): Scenario {
   };
 }
 
+/** Waits until the pane has stopped changing, since a key that comes while a program starts is lost. */
+const WAIT_FOR_SCREEN = `screen=; for _ in $(seq 40); do
+  sleep 3; last=$screen; screen=$(tmux -L lab capture-pane -p | tr -d ' \\n')
+  [ \${#screen} -gt 20 ] && [ "$screen" = "$last" ] && break
+done`;
+
+/** Shell lines that type each of these in the tmux window, and then show it. */
+function typing(keys: readonly string[], results: string): string {
+  // A screen can be still while its program loads, so they get a second try.
+  return `for try in 1 2; do ${WAIT_FOR_SCREEN}
+    for keys in ${shellLine(keys)}; do tmux -L lab send-keys "$keys"; sleep 1; done
+    ${waitFor(results)}; [ -s ${shellLine([`${results}/person.json`])} ] && break
+  done
+  tmux -L lab capture-pane -p || true`;
+}
+
+export const TYPED_COLUMNS = ["Variables", "Caller"];
+
+/** A person types a command at an agent's own prompt. Most agents run it as they run the model's. */
+export const TYPED_SCENARIOS: Scenario[] = RECIPES.filter(({ typedPrefix }) => typedPrefix)
+  .map((recipe) => ({
+    name: `typed in ${nameOf(recipe)}`,
+    agents: [nameOf(recipe)],
+    script: ({ probe, results }) => ({
+      steps: [],
+      instead: `open_agent; ${
+        typing([recipe.typedPrefix ?? "", `node ${probe} person ${results}`, "Enter"], results)
+      }`,
+    }),
+    evidence: "person",
+    judge(plan): Check[] {
+      const { answer, caller } = readResult(plan, "person") ?? {};
+      return [
+        check(answer?.id, recipe.id, null),
+        check(caller?.id, recipe.marksTyped ? null : recipe.id),
+      ];
+    },
+    recorded: () => ["person"],
+    fixture: () => ({
+      surface: recipe.marksTyped ? "person" : "human-shell",
+      expect: {
+        id: recipe.marksTyped || recipe.isUnmarked ? null : recipe.id,
+        caller: recipe.marksTyped ? null : recipe.id,
+      },
+    }),
+  }));
+
+/** The keys that run one command in each editor. */
+const EDITOR_KEYS = {
+  "nvim's :!": (command: string) => ["nvim", `:!${command}`, "Enter"],
+  "hx's :sh": (command: string) => ["hx", `:sh ${command}`, "Enter"],
+  "emacs's compile": (
+    command: string,
+  ) => ["emacs", "M-x", "compile", "Enter", "C-a", "C-k", command, "Enter"],
+  "emacs's eshell": (command: string) => ["emacs", "M-x", "eshell", "Enter", command, "Enter"],
+};
+
+/** A person runs a command in an editor, which a live agent opened from its prompt or a gone one left. */
+function inTextEditor(way: keyof typeof EDITOR_KEYS, isAgentLive: boolean): Scenario {
+  return {
+    name: `${way}, ${isAgentLive ? "opened from pi's prompt" : "left open by claude-code"}`,
+    agents: [isAgentLive ? "pi" : "claude-code"],
+    script({ probe, results }): Script {
+      const [editor, ...keys] = EDITOR_KEYS[way](`node ${probe} person ${results}`);
+      const open = `tmux -L lab new-session -d -x 200 -y 50`;
+      return isAgentLive
+        ? {
+          steps: [],
+          instead: `EDITOR=${editor} ${open} 'pi --provider mock --model mock'
+          ${WAIT_FOR_SCREEN}; tmux -L lab send-keys C-g; ${typing(keys, results)}`,
+        }
+        : { steps: [`${open} ${editor}`], after: typing(keys, results) };
+    },
+    evidence: "person",
+    judge: (plan, agents) => judge(plan, agents, "person", way.startsWith("emacs") ? "yes" : "no"),
+    recorded: () => ["person"],
+  };
+}
+
 export const PERSON_SCENARIOS: Scenario[] = [
   inTmux("claude-code"),
   inTmux("gemini-cli"),
   inTmux("claude-code", "a pipe"),
   inTmux("claude-code", "make"),
   inTmux("claude-code", "a git hook"),
+  {
+    name: "a pane with no shell, in a tmux server that claude-code started",
+    agents: ["claude-code"],
+    script: ({ probe, results }) => ({
+      steps: ["tmux -L lab new-session -d"],
+      after: `tmux -L lab new-window node ${probe} person ${results}; ${waitFor(results)}`,
+    }),
+    evidence: "person",
+    judge,
+    recorded: () => ["person"],
+  },
+  ...(Object.keys(EDITOR_KEYS) as (keyof typeof EDITOR_KEYS)[])
+    .flatMap((way) => [inTextEditor(way, true), inTextEditor(way, false)]),
   {
     name: "a shell in vim, opened from pi's prompt",
     agents: ["pi"],

@@ -28,6 +28,8 @@ export interface Launch {
   /** Commands to run first. */
   setup?: string[][];
   argv: string[];
+  /** The command that opens it for a person, if it has a `typedPrefix`. */
+  interactive?: string[];
 }
 
 /** One agent. */
@@ -38,7 +40,7 @@ export interface Recipe {
   package: string;
   version: string;
   /** The default is npm. Bun is for a package that npm is very slow to resolve. */
-  installer?: "bun" | "conda-forge" | "code-server";
+  installer?: "bun" | "conda-forge" | "pypi" | "code-server";
   /** Its id as a host of hooks, where that is another. */
   host?: HostId;
   /** Its name for the tool `drop_table` of the MCP server `lab`, if its recipe registers servers. */
@@ -51,7 +53,11 @@ export interface Recipe {
   installScript?: string;
   /** The agent's shell tool, and its input for a command. */
   tool: string;
-  input(command: string): object;
+  input(command: string): object | string;
+  /** What a person types at its prompt before a command of their own. */
+  typedPrefix?: string;
+  /** Something about that command shows that the model did not run it. */
+  marksTyped?: true;
   /** It sets no marker, so only the process tree shows it. */
   isUnmarked?: true;
   /** It runs inside an editor's process, so the process tree does not show it. */

@@ -1,9 +1,15 @@
 import { HOST_RECIPES } from "./host_recipes.ts";
+import { PYTHON_RECIPES } from "./python_recipes.ts";
 import type { Recipe } from "./recipe.ts";
 import { SHELL_RECIPES } from "./shell_recipes.ts";
 import { VSCODE } from "./vscode_recipe.ts";
 
-export const RECIPES: readonly Recipe[] = [...HOST_RECIPES, ...SHELL_RECIPES, VSCODE];
+export const RECIPES: readonly Recipe[] = [
+  ...HOST_RECIPES,
+  ...SHELL_RECIPES,
+  ...PYTHON_RECIPES,
+  VSCODE,
+];
 
 /** What a recipe is called on the command line and in the report. */
 export function nameOf({ name, id }: Recipe): string {

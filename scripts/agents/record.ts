@@ -7,7 +7,6 @@ import { fromRoot } from "../support/project.ts";
 import type { Plan } from "./drive.ts";
 import { type Agent, readResult, type Scenario, type Seen } from "./lab.ts";
 
-const FILE = fromRoot("tests/fixtures/recorded.json");
 const SHELL_NOISE = /^(_|OLDPWD|PATH|PWD|SHLVL|GIT_CONFIG_.*|VSCODE_NLS_CONFIG|LS_COLORS)$/;
 const SECRET_NAME = /TOKEN|KEY|SECRET|PASS|CREDENTIAL|AUTH|COOKIE|PROXY|SSH_COMMAND|JAVA_TOOL/i;
 const LONGEST_ARGV = 8;
@@ -41,9 +40,10 @@ export function scrubber(
       .replace(/(?<![\da-f])([\da-f]{16,}|(?<=DATE-|@)[\da-f]{8}(?![\da-f-]))/g, "HASH")
       .replace(/(127\.0\.0\.1:|old-space-size=)\d+|(?<=\/)\d+(?=\.sock)/g, (_, lead = "") =>
         `${lead}1`)
+      .replace(/(?<=ses_)\w{20,}|\d{8}_\d{6}_[\da-f]{6}/g, start)
       .replace(/(?<=call_)[\da-f]{8}|(?<=toolu_)\d+_\w+/g, "1")
       .replace(
-        /(?<=("(timestamp|elapsed_time|\w*duration_ms|durationMs)":"?|PGID: |tmux-\d+\/lab,))[\d.]+/g,
+        /(?<=("(timestamp|elapsed_time|\w*duration_ms|durationMs)":"?|PGID: |tmux-\d+\/\w+,))[\d.]+/g,
         "1",
       )
       .replace(/(?<=\/var\/tmp\/[\w-]+-)[a-zA-Z\d]{6}\b/g, "RANDOM");
@@ -134,9 +134,10 @@ export function fixturesOf(
   });
 }
 
-/** Replaces the fixtures of these names, and keeps the others. */
-export function saveFixtures(fresh: Fixture[]): void {
-  const old: Fixture[] = JSON.parse(readFileSync(FILE, "utf8"));
+/** Replaces the fixtures of these names in one file, and keeps the others. */
+export function saveFixtures(fresh: Fixture[], name: string): void {
+  const file = fromRoot(`tests/fixtures/${name}.json`);
+  const old: Fixture[] = JSON.parse(readFileSync(file, "utf8"));
   const all = [...new Map([...old, ...fresh].map((fixture) => [fixture.name, fixture])).values()];
-  writeFileSync(FILE, `${JSON.stringify(all, null, 1)}\n`);
+  writeFileSync(file, `${JSON.stringify(all, null, 1)}\n`);
 }

@@ -28,6 +28,7 @@ export const SEEN: Partial<Record<HostId, Feature[]>> = {
   codebuddy: [...CONTEXT, "deny-prompt", "deny"],
   droid: ["session-start", "rewrite", "after-tool", "deny", "resume", "session-end"],
   "kimi-code": ["deny-prompt", "prompt", "deny", "resume"],
+  openhands: ["prompt", "deny", "resume", "session-end"],
   goose: ["deny", "resume", "session-end"],
   opencode: [...CONTEXT, "rewrite", "deny-prompt", "deny", "resume"],
   "kilo-code": [...CONTEXT, "rewrite", "deny-prompt", "deny", "resume"],

@@ -30,6 +30,7 @@ function openCodeLaunch(name: string, { url, mcpServers: { lab: server } }: Lab)
       },
     },
     argv: [name, "run", PROMPT],
+    interactive: [name],
   };
 }
 
@@ -49,6 +50,19 @@ export const SHELL_RECIPES: readonly Recipe[] = [{
   installScript: "postinstall.mjs",
   tool: "bash",
   input: (command) => ({ command, description: "probe" }),
+  typedPrefix: "!",
+  launch: (lab) => openCodeLaunch("opencode", lab),
+}, {
+  name: "opencode-2",
+  id: "opencode",
+  package: "@opencode/cli",
+  version: "2.2.5",
+  installScript: "postinstall.mjs",
+  tool: "shell",
+  input: (command) => ({ command }),
+  hasSession: true,
+  typedPrefix: "!",
+  marksTyped: true,
   launch: (lab) => openCodeLaunch("opencode", lab),
 }, {
   id: "kilo-code",

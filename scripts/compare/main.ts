@@ -1,13 +1,19 @@
-// Gives the same fixtures to this package and its peers, and counts what each gets right.
+// Gives the same fixtures to this package and its peers, and counts what each gets right. Then it
+// compares our command with the Rust crate's, and exits with 1 for a difference that we do not list.
 
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
+import { PYTHON_RECIPES } from "../agents/python_recipes.ts";
 import { markdownTable } from "../support/markdown.ts";
 import { installBesidePeers } from "../support/peers.ts";
-import { capture, fromRoot, which, withTempDir } from "../support/project.ts";
+import { capture, fromRoot, which } from "../support/project.ts";
+import { runTask } from "../support/task.ts";
+import { compareWithCrate } from "./crate.ts";
 import { inOurIds } from "./peer_ids.ts";
 import callers from "../../tests/fixtures/callers.json" with { type: "json" };
 import captures from "../../tests/fixtures/captures.json" with { type: "json" };
+import later from "../../tests/fixtures/later_captures.json" with { type: "json" };
+import rules from "../../tests/fixtures/rules.json" with { type: "json" };
 import recorded from "../../tests/fixtures/recorded.json" with { type: "json" };
 import reports from "../../tests/fixtures/reports.json" with { type: "json" };
 
@@ -15,6 +21,7 @@ import reports from "../../tests/fixtures/reports.json" with { type: "json" };
 type Answers = Record<string, Record<string, string | null>>;
 
 function share(hits: readonly unknown[]): string {
+  if (hits.length === 0) return "";
   const count = hits.filter(Boolean).length;
   return `${count} of ${hits.length} (${Math.round(100 * count / hits.length)} %)`;
 }
@@ -42,27 +49,28 @@ async function askAll(
   return results;
 }
 
-/** The recordings that captures.json has no match for: from VS Code, a sandbox, an MCP server or a person. */
+/** The recordings that captures.json has no match for: they are of newer agents, or from VS Code, a sandbox, an MCP server or a person. */
 const indirect = recorded.filter(({ name, surface }) =>
-  surface === "mcp" || surface === "person" ||
-  (surface === "shell-tool" && /^vscode|sandbox|detached|a terminal/.test(name))
+  ["mcp", "person", "human-shell"].includes(surface) ||
+  (surface === "shell-tool" &&
+    (/^vscode|^opencode-2|sandbox|detached|a terminal|through/.test(name) ||
+      PYTHON_RECIPES.some(({ id }) => name.startsWith(`${id}:`))))
 );
 
-await withTempDir(async (dir) => {
-  await installBesidePeers(dir);
-  const script = join(dir, "ask.mjs");
-  copyFileSync(fromRoot("scripts/compare/ask.mjs"), script);
+/** A case with `agent` is an agent that leaves no trace, and one with the off switch is no person either. */
+function isPerson(fixture: Fixture): boolean {
+  return fixture.expect.id === null && !("agent" in fixture) && !("IS_AI_AGENT" in fixture.env);
+}
+
+/** `runs` are recordings, and `cases` were written from reports and packages. */
+async function printTable(script: string, runs: Fixture[], cases: Fixture[]): Promise<void> {
   const agents = await askAll(script, [
-    ...captures,
-    ...indirect.filter(({ surface }) => surface !== "person"),
-    ...callers.filter(({ agent, expect }) => agent && expect.id),
+    ...runs.filter(({ surface }) => surface !== "person"),
+    ...cases.filter(({ agent, expect }) => agent && expect.id),
   ]);
-  // A case with `agent` is an agent that leaves no trace, and one with the off switch is no person either.
-  const isPerson = (fixture: Fixture): boolean =>
-    fixture.expect.id === null && !("agent" in fixture) && !("IS_AI_AGENT" in fixture.env);
   const people = await askAll(script, [
-    ...[...reports, ...callers].filter(isPerson),
-    ...indirect.filter(({ surface }) => surface === "person"),
+    ...cases.filter(isPerson),
+    ...runs.filter(({ surface }) => surface === "person"),
   ]);
   const typed = agents.filter(({ fixture }) => fixture.surface === "human-shell");
   const nested = agents.filter(({ fixture }) => fixture.outer);
@@ -94,5 +102,22 @@ await withTempDir(async (dir) => {
     "People taken for agents",
     "`!` commands noticed",
   ];
-  console.log(markdownTable(head, rows));
+  console.log(`${markdownTable(head, rows)}\n`);
+}
+
+await runTask(async (dir) => {
+  await installBesidePeers(dir);
+  const script = join(dir, "ask.mjs");
+  copyFileSync(fromRoot("scripts/compare/ask.mjs"), script);
+  await printTable(script, [...captures, ...indirect], [...reports, ...callers]);
+  console.log("Captured after the last change to a rule:\n");
+  await printTable(script, later, []);
+  const cases = [...rules, ...reports, ...callers, ...captures, ...recorded, ...later];
+  const command = [which("node"), join(dir, "node_modules/is-ai-agent/esm/cli.js")];
+  return await compareWithCrate(
+      command,
+      cases.map(({ env }) => env as object as Record<string, string>),
+    )
+    ? 0
+    : 1;
 });

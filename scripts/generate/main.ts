@@ -3,6 +3,7 @@
 import { conditionText } from "../../src/cli/conditions.ts";
 import { traitsOf } from "../../src/ancestors/traits.ts";
 import { CATALOGUE, mcpClients, places } from "../../src/core/catalogue.ts";
+import { ADDITIONS } from "../compare/additions.ts";
 import { PEER_IDS } from "../compare/peer_ids.ts";
 import { code, formatted, markdownTable, withSection } from "../support/markdown.ts";
 import { fromRoot } from "../support/project.ts";
@@ -20,7 +21,7 @@ function agentsTable(): string {
         ...(agent.markers ?? []).map((marker) =>
           `${code(conditionText(marker))} (${marker.evidence}${
             traitsOf(agent.id).weakMarkers?.includes(marker.variable) ? ", weak" : ""
-          })`
+          }${marker.rank ? `, rank ${marker.rank}` : ""})`
         ),
         ...agent.file ? [`the file ${code(agent.file)}`] : [],
       ].join("<br>"),
@@ -63,6 +64,13 @@ function peerIdsTable(): string {
   );
 }
 
+function additionsTable(): string {
+  return markdownTable(
+    ["Addition", "What it is"],
+    ADDITIONS.map((it) => [it.name, it.description]),
+  );
+}
+
 const GENERATORS: Record<string, (current: string) => string> = {
   "src/core/generated_ids.ts": idsSource,
   "README.md": (page) => page.replace(/\b\d+(?=\s+agents\b[^]*?npm test)/, `${CATALOGUE.length}`),
@@ -79,7 +87,8 @@ const GENERATORS: Record<string, (current: string) => string> = {
       hostContextTable(),
     ),
   "docs/hooks-reference.md": (page) => withSection(page, "folders", hostFoldersTable()),
-  "docs/migrating.md": (page) => withSection(page, "ids", peerIdsTable()),
+  "docs/migrating.md": (page) =>
+    withSection(withSection(page, "ids", peerIdsTable()), "additions", additionsTable()),
 };
 
 for (const [file, generate] of Object.entries(GENERATORS)) {

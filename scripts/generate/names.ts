@@ -1,6 +1,7 @@
 // The names that are written out from the catalogue. JSR refuses an AgentId type that is derived from
 // the catalogue's value, and collecting the variables at import would cost Bun 0.5 ms.
 
+import { EDITOR_VARIABLES } from "../../src/ancestors/editors.ts";
 import { ALL_TRAITS } from "../../src/ancestors/traits.ts";
 import { CATALOGUE, places } from "../../src/core/catalogue.ts";
 import { NAME_VARIABLES, OVERRIDE } from "../../src/core/engine.ts";
@@ -16,14 +17,21 @@ function variablesOf({ variable, and = [] }: Condition): string[] {
 function allVariables(): string[] {
   const named = CATALOGUE.flatMap((entry) => [
     ...entry.sessionVariables ?? [],
-    ...[...entry.markers ?? [], entry.becomes ?? []].flat().flatMap(variablesOf),
+    ...(entry.markers ?? []).flatMap(variablesOf),
   ]).concat(ALL_TRAITS.flatMap(([, traits]) => [
     ...traits.alsoSets ?? [],
+    ...traits.sharedName?.variables ?? [],
     ...traits.personSign ? variablesOf(traits.personSign) : [],
     ...[traits.pidVariable, traits.versionVariable, traits.attendedVariable, traits.surfaceVariable]
       .flatMap((name) => name ?? []),
   ]));
-  const others = [OVERRIDE, ...NAME_VARIABLES, "TRACEPARENT", ...OUTPUT_VARIABLES];
+  const others = [
+    OVERRIDE,
+    ...NAME_VARIABLES,
+    "TRACEPARENT",
+    ...EDITOR_VARIABLES,
+    ...OUTPUT_VARIABLES,
+  ];
   return [...new Set([...others, ...named, ...places().flatMap(variablesOf)])].sort();
 }
 

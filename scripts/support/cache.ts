@@ -36,6 +36,15 @@ export async function fromCondaForge(spec: string, platform?: string): Promise<s
   return folder;
 }
 
+/** Makes `folder` a Python environment with these packages from PyPI. */
+export async function installFromPyPi(folder: string, specs: readonly string[]): Promise<void> {
+  const python = join(await fromCondaForge("python=3.12"), "bin/python");
+  // pip takes many minutes to resolve some agents' dependencies, and uv takes seconds.
+  const uv = join(await fromCondaForge("uv"), "bin/uv");
+  await capture([uv, "venv", "--quiet", "--python", python, folder]);
+  await capture([uv, "pip", "install", "--quiet", "--python", folder, ...specs]);
+}
+
 /** The folder of a Node 24 or later: the one on PATH, or conda-forge's. */
 export async function recentNodeFolder(): Promise<string> {
   const node = Deno.realPathSync(which("node"));

@@ -38,10 +38,10 @@ export function findCaller(
  * The caller, for code that runs at every start of a tool. With no marker it never starts ps or
  * PowerShell, since a person's command may have no terminal either.
  */
-export function callerAtStartUp(): Caller | null {
+export function callerAtStartUp(options?: CallerOptions): Caller | null {
   const readTree = (isMarked: boolean): Tree =>
     !isMarked && isWalkSlow() ? UNREAD : walkProcessTree();
-  return attempt(() => findCaller(undefined, readTree).caller) ?? null;
+  return attempt(() => findCaller(options, readTree).caller) ?? null;
 }
 
 /**

@@ -1,11 +1,8 @@
-// The processes that change what a process tree means: editors, sandboxes and containers.
+// The processes that change what a process tree means: sandboxes and containers.
 
 import type { Tree, TreeProcess } from "../system/processes/walk.ts";
 import { programOf } from "./launch.ts";
 import { SHELLS } from "./shells.ts";
-
-/** VS Code and its forks start their terminals, tasks and extensions below a process with one of these flags. */
-const EDITOR_FLAGS = ["--type=ptyHost", "--type=extensionHost", "--type=utility"];
 
 /** These end every process inside them when the command ends. */
 const SANDBOXES = ["codex-linux-sandbox", "bwrap"];
@@ -20,12 +17,6 @@ const CONTAINER_STARTERS = [
   "podman-init",
   "firejail",
 ];
-
-/** Whether this is the part of an editor that runs commands. The flag may be inside a rewritten title. */
-export function isEditor({ argv }: TreeProcess): boolean {
-  const words = [...argv[0]?.split(" ") ?? [], ...argv.slice(1)];
-  return words.some((word) => EDITOR_FLAGS.includes(word));
-}
 
 /** The name of the sandbox that this process is, if it is one. */
 export function sandboxName(process: TreeProcess): string | undefined {

@@ -6,6 +6,7 @@ import type { AgentId } from "../core/generated_ids.ts";
 import type { ReadVariable } from "../system/runtime/globals.ts";
 import type { Tree, TreeProcess } from "../system/processes/walk.ts";
 import { type Launch, launchOf } from "./launch.ts";
+import { isOnlyAName } from "./namesakes.ts";
 import { ALL_TRAITS, type Traits, traitsOf } from "./traits.ts";
 
 /** An agent above this process. */
@@ -31,7 +32,7 @@ function isInFolder(path: string, pattern: string): boolean {
 export interface AgentProcess extends Ancestor {
   /** Its place in the tree, where 0 is our parent. */
   index: number;
-  /** Only its name shows the agent, and other software has that name too. */
+  /** Only its name shows the agent, and it may be other software of that name. */
   isDoubtful: boolean;
 }
 
@@ -69,18 +70,6 @@ function agentLaunched(launch: Launch, argv: readonly string[]): AgentId | undef
   return own && packages.length > 0 ? undefined : id;
 }
 
-function isDoubtful(traits: Traits, launch: Launch, { argv, followLink }: TreeProcess): boolean {
-  const { sharedName, packages = [] } = traits;
-  if (!sharedName || sharedName.name !== launch.name) return false;
-  if (sharedName.subcommands?.includes(launch.args[0] ?? "")) return false;
-  // Python's own path shows the environment that the script was installed in.
-  const paths = [launch.path, followLink?.(launch.path), argv[0]].join("\n").replaceAll("\\", "/");
-  // A native program is in a package for its platform, such as `@github/copilot-linux-x64`.
-  return !packages.some((name) => paths.includes(`node_modules/${name}`)) &&
-    !launch.packages.some((name) => packages.includes(name)) &&
-    !sharedName.folders?.some((folder) => paths.includes(`/${folder}/`));
-}
-
 /** The pid that an agent's own variable gives. */
 export function namedPid({ pidVariable }: Traits, read: ReadVariable): number | undefined {
   const value = pidVariable && read(pidVariable)?.trim();
@@ -96,7 +85,8 @@ export function agentProcesses(
   return processes.flatMap((process, index) => {
     const { pid, argv } = process;
     const launch = launchOf(process);
-    const id = (launch && agentLaunched(launch, argv)) ?? (pid ? byPid.get(pid) : undefined);
+    const idByPid = pid ? byPid.get(pid) : undefined;
+    const id = (launch && agentLaunched(launch, argv)) ?? idByPid;
     if (!id) return [];
     const traits = traitsOf(id);
     // The name is always a word from our tables, since a process's arguments can hold secrets.
@@ -107,7 +97,8 @@ export function agentProcesses(
       pid,
       program: names.find((name) => name === launch?.name) ?? names[0] ?? "",
       index,
-      isDoubtful: !!launch && isDoubtful(traits, launch, process),
+      isDoubtful: !!launch && id !== idByPid && names.includes(launch.name ?? "") &&
+        isOnlyAName(traits, launch, process),
     };
   });
 }

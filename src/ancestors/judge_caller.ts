@@ -1,5 +1,6 @@
 // Chooses the caller, by weighing the variables against the process tree and the terminal.
 
+import { CATALOGUE } from "../core/catalogue.ts";
 import {
   entryFor,
   envSignal,
@@ -8,6 +9,7 @@ import {
   isTrue,
   type Match,
   matches,
+  NAME_VARIABLES,
   OVERRIDE,
 } from "../core/engine.ts";
 import type { AgentId } from "../core/generated_ids.ts";
@@ -15,7 +17,7 @@ import type { Answer, DetectOptions } from "../core/types.ts";
 import { type ReadVariable, variableReader } from "../system/runtime/globals.ts";
 import type { Tree } from "../system/processes/walk.ts";
 import { type Caller, type Choice, describeCaller } from "./describe_caller.ts";
-import { hidesAgent } from "./enclosures.ts";
+import { hidesAgent, sandboxName } from "./enclosures.ts";
 import { type AgentProcess, agentProcesses, type Ancestor, mergeNeighbours } from "./identify.ts";
 import { isTypedIn, showsPerson } from "./person.ts";
 import { type Evidence, goneAgents, isStale, withoutStale } from "./stale.ts";
@@ -47,35 +49,52 @@ export interface Verdict {
 /** For each agent that says that a person typed this command, the variable in which it says so. */
 type PersonSigns = ReadonlyMap<AgentId, string>;
 
+/** Whether a variable backs a process that only its name shows. */
+function isConfirmed(id: AgentId, found: Match[], read: ReadVariable): boolean {
+  const variables = [
+    ...entryFor(id)?.sessionVariables ?? [],
+    ...traitsOf(id).sharedName?.variables ?? [],
+  ];
+  return found.some((match) => match.id === id && !isWeak(match)) ||
+    variables.some((name) => read(name)?.trim());
+}
+
+/** `mayBeTyped` says whether the command is on a terminal, or below a shell that someone types in. */
+function personSigns(found: Match[], read: ReadVariable, mayBeTyped: () => boolean): PersonSigns {
+  const signs = new Map<AgentId, string>();
+  for (const [id, { personSign, setsMarkersOf }] of ALL_TRAITS) {
+    if (!personSign || !holds(personSign, read)) continue;
+    const isModels = personSign.isInherited &&
+      (entryFor(id)?.sessionVariables?.some((name) => read(name)?.trim()) ||
+        (found.some((match) => match.id === id && !isWeak(match)) && !mayBeTyped()));
+    if (isModels) continue;
+    signs.set(id, personSign.variable);
+    if (setsMarkersOf) signs.set(setsMarkersOf, personSign.variable);
+  }
+  return signs;
+}
+
 function gatherEvidence(
   all: Match[],
   read: ReadVariable,
   { hasTerminal, readTree }: Surroundings,
-): Evidence {
+): Evidence & { signs: PersonSigns; agents: AgentProcess[] } {
   const found = all.filter(({ id }) => id !== "unknown");
   const tree = readTree(found.length > 0);
   // A sandbox numbers its processes afresh, so a pid from outside would name the wrong one.
   const readPid: ReadVariable = (name) =>
     read(name) && !hidesAgent(tree, [name]) ? read(name) : undefined;
-  const isConfirmed = ({ id, isDoubtful }: AgentProcess): boolean =>
-    !isDoubtful || found.some((match) => match.id === id && !isWeak(match)) ||
-    !!entryFor(id)?.sessionVariables?.some((name) => read(name)?.trim());
-  const agents = agentProcesses(tree.processes, readPid).filter(isConfirmed);
-  // A person between us and the nearest agent is below all the others too.
-  const isPerson = showsPerson(tree.processes.slice(0, agents[0]?.index ?? 0), hasTerminal);
+  const agents = agentProcesses(tree.processes, readPid)
+    .filter(({ id, isDoubtful }) => !isDoubtful || isConfirmed(id, found, read));
+  const [nearest] = agents;
+  const between = tree.processes.slice(0, nearest?.index ?? 0);
+  const own = nearest && tree.processes[nearest.index];
+  const signs = personSigns(found, read, () => between.some(isTypedIn) || hasTerminal());
+  const typedAt = nearest && signs.has(nearest.id) ? own : undefined;
+  // A person between us and the nearest agent is below all the others too. None is in its sandbox.
+  const isPerson = !!typedAt || (!!own && !sandboxName(own) && showsPerson(between, read));
   const [above, abovePerson] = isPerson ? [[], agents.map(({ id }) => id)] : [agents, []];
-  return { read, found, tree, above, abovePerson, hasTerminal };
-}
-
-function personSigns({ read, hasTerminal }: Evidence): PersonSigns {
-  const signs = new Map<AgentId, string>();
-  for (const [id, { personSign, setsMarkersOf }] of ALL_TRAITS) {
-    if (!personSign || !holds(personSign, read)) continue;
-    if (personSign.needsTerminal && !hasTerminal()) continue;
-    signs.set(id, personSign.variable);
-    if (setsMarkersOf) signs.set(setsMarkersOf, personSign.variable);
-  }
-  return signs;
+  return { read, found, tree, above, abovePerson, typedAt, hasTerminal, signs, agents };
 }
 
 function isWeak({ id, signal }: Match): boolean {
@@ -107,18 +126,27 @@ function nearestAgent(
   counted: Match[],
   { found, tree, hasTerminal }: Evidence,
 ): Choice | undefined {
+  const mayBeTyped = (id: AgentId, index: number): boolean =>
+    traitsOf(id).keepsTerminalFromModel || tree.processes.slice(0, index).some(isTypedIn);
   const nearest = agents.find(({ id, index }) =>
     found.some((match) => match.id === id || match.id === traitsOf(id).setsMarkersOf) ||
-    !(tree.processes.slice(0, index).some(isTypedIn) && hasTerminal())
+    !(mayBeTyped(id, index) && hasTerminal())
   );
   if (!nearest) return undefined;
   const match = counted.find(({ id }) => id === nearest.id) ?? processMatch(nearest);
   return { ...match, chain: mergeNeighbours(agents.slice(agents.indexOf(nearest))) };
 }
 
-/** The first agent, in the order of `detectAll()`, that has a signal which counts. */
-function markedAgent(counted: Match[], { found }: Evidence): Choice | undefined {
-  return found.flatMap(({ id }) => counted.find((match) => match.id === id) ?? [])[0];
+/**
+ * The first agent that has a signal which counts: one that names itself, or else the first in the
+ * catalogue. The ranks of `detect()` would put Amazon Q before Kiro, which copies its marker.
+ */
+function markedAgent(counted: Match[]): Choice | undefined {
+  const placeOf = ({ id, signal }: Match): number => {
+    if (signal.type === "env" && NAME_VARIABLES.includes(signal.name)) return -1;
+    return traitsOf(id).hostsAgents ? CATALOGUE.length : CATALOGUE.findIndex((it) => it.id === id);
+  };
+  return [...counted].sort((one, other) => placeOf(one) - placeOf(other))[0];
 }
 
 /** An agent that we do not know, which `AI_AGENT`, `AGENT` or `IS_AI_AGENT` claims. */
@@ -136,17 +164,16 @@ export function judgeCaller(
   if (!options?.ignoreOverride && isFalse(read(OVERRIDE))) return { caller: null, discounts: [] };
   const all = matches(options, read);
   const evidence = gatherEvidence(all, read, surroundings);
-  const { found, above, abovePerson, tree } = evidence;
+  const { found, above, abovePerson, tree, signs } = evidence;
 
-  const signs = personSigns(evidence);
   const gone = goneAgents(evidence);
   const counted = found.filter((match) => !discountFor(match, signs, gone, evidence));
   const agents = above.filter(({ id }) => !signs.has(id));
-  const choice = nearestAgent(agents, counted, evidence) ?? markedAgent(counted, evidence) ??
+  const choice = nearestAgent(agents, counted, evidence) ?? markedAgent(counted) ??
     unknownAgent(all, signs.size > 0 || abovePerson.length > 0, read);
 
   const discounts = found.flatMap((match) => discountFor(match, signs, gone, evidence) ?? []);
-  for (const ancestor of mergeNeighbours(above)) {
+  for (const ancestor of mergeNeighbours(evidence.agents)) {
     const sign = signs.get(ancestor.id);
     if (sign) discounts.push({ ...processMatch(ancestor), reason: "person", sign });
   }

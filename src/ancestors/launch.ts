@@ -14,6 +14,8 @@ export interface Launch {
   path: string;
   /** The npm packages that the script is in, innermost first. */
   packages: string[];
+  /** Set if it is a script, or a Python module, that an interpreter runs. */
+  script?: "javascript" | "python" | "module";
   /** The words after the program or the script. */
   args: readonly string[];
 }
@@ -71,6 +73,13 @@ function unwrapped(file: string): string {
   return file[0] === "." ? file.replace(/^\.+|(-(un)?wrapped_*)+$/g, "") : file;
 }
 
+/** Some programs keep their version in their name, as `muse-bin-1.3.0` and `emacs-28.2` do. */
+function withoutVersion(name: string): string {
+  const words = name.split("-");
+  const versionAt = words.findIndex((word) => word.includes(".") && parseInt(word) >= 0);
+  return versionAt > 0 ? words.slice(0, versionAt).join("-") : name;
+}
+
 function nameOf(path: string): string | undefined {
   const file = unwrapped(path.slice(path.lastIndexOf("/") + 1));
   const dot = file.lastIndexOf(".");
@@ -79,7 +88,7 @@ function nameOf(path: string): string | undefined {
   // Windows ignores case. Elsewhere `Claude` is the desktop app and not the agent.
   const name = ending === "exe" || ending === "cmd" ? file.slice(0, dot).toLowerCase() : file;
   // A release's download is named after its target: codex-x86_64-unknown-linux-musl.
-  return TARGETS.reduce((rest, target) => rest.split(target, 1)[0] ?? rest, name);
+  return withoutVersion(TARGETS.reduce((rest, target) => rest.split(target, 1)[0] ?? rest, name));
 }
 
 function packagesOf(path: string): string[] {
@@ -172,5 +181,8 @@ export function launchOf({ argv, followLink }: TreeProcess): Launch | undefined 
   // npm installs a command as a link with no file ending, so we follow the link to find its
   // package.
   const target = (scriptName && followLink?.(path)) || path;
-  return { name: scriptName, path, packages: packagesOf(target), args };
+  const { moduleFlag } = interpreter;
+  const isModule = argv.at(-args.length - 2) === moduleFlag;
+  const script = !moduleFlag ? "javascript" : isModule ? "module" : "python";
+  return { name: scriptName, path, packages: packagesOf(target), script, args };
 }

@@ -4,9 +4,11 @@ import { entryFor, type Match } from "../core/engine.ts";
 import type { AgentId } from "../core/generated_ids.ts";
 import type { ReadVariable } from "../system/runtime/globals.ts";
 import type { Tree, TreeProcess } from "../system/processes/walk.ts";
-import { hidesAgent, isEditor } from "./enclosures.ts";
+import { isVsCode } from "./editors.ts";
+import { hidesAgent } from "./enclosures.ts";
 import type { AgentProcess } from "./identify.ts";
-import { personsPlace } from "./person.ts";
+import { launchOf } from "./launch.ts";
+import { personsProcess } from "./person.ts";
 import { traitsOf } from "./traits.ts";
 
 /** All that is known about this process. */
@@ -19,6 +21,8 @@ export interface Evidence {
   above: AgentProcess[];
   /** The agents that are alive, but above a person's editor. */
   abovePerson: AgentId[];
+  /** The process of the agent that says that a person typed this command. */
+  typedAt: TreeProcess | undefined;
   hasTerminal(): boolean;
 }
 
@@ -42,19 +46,27 @@ function wasSetByAgent(id: AgentId, markers: readonly string[], read: ReadVariab
     setAmong([...markers, ...alsoSets, version, attendedVariable]).size > 1;
 }
 
-/**
- * Whether a shell was started without these variables. They were then typed in it, or set by a live
- * agent below it whose process we do not know. Finding PATH shows that its variables can be read.
- */
-function startedWithout(place: TreeProcess, variables: readonly string[]): boolean {
-  const { hasVariable } = place;
-  return !isEditor(place) && !!hasVariable?.("PATH") && !variables.some(hasVariable);
+/** Whether its variables can be read. VS Code writes its title over them. */
+function showsVariables(process: TreeProcess): boolean {
+  return !isVsCode(process) && !!process.hasVariable?.("PATH");
 }
 
-function hasGone(id: AgentId, { found, read, tree }: Evidence): boolean {
+/** A launcher may load the agent into a script of its own, such as Happy's `claude_local_launcher.cjs`. */
+function mayHoldAgent(process: TreeProcess, id: AgentId): boolean {
+  const launch = launchOf(process);
+  const words = launch?.script ? launch.path.split("/").at(-1)?.split(/[-_.]/) : [];
+  return !!entryFor(id)?.programs?.some((program) => words?.includes(program));
+}
+
+function hasGone(id: AgentId, { found, read, tree, typedAt, hasTerminal }: Evidence): boolean {
   const markers = found.filter((match) => match.id === id).map(variableOf);
-  const place = tree.isWhole && wasSetByAgent(id, markers, read) && personsPlace(tree.processes);
-  return !!place && !startedWithout(place, markers) && !hidesAgent(tree, markers);
+  if (!tree.isWhole || !wasSetByAgent(id, markers, read) || hidesAgent(tree, markers)) return false;
+  const person = typedAt ?? personsProcess(tree.processes, read, hasTerminal);
+  if (!person) return false;
+  // If it was started without them, they were typed in it, or set by a live agent that we do not know.
+  if (showsVariables(person)) return markers.some((name) => person.hasVariable?.(name));
+  const below = tree.processes.slice(0, tree.processes.indexOf(person));
+  return hasTerminal() || !below.some((process) => mayHoldAgent(process, id));
 }
 
 /** The agents that left variables here, and have gone. */

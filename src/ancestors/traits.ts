@@ -13,15 +13,18 @@ export interface Traits {
   readonly launcher?: string;
   /** A program in this folder is the maker's desktop app, although it has the agent's name. */
   readonly desktopAppFolder?: string;
+  /** Its package on PyPI. uv and pipx install it in a folder of that name. */
+  readonly pythonPackage?: string;
   /**
    * Other software has this program's name too, so the caller needs a second sign. That is a marker,
-   * one of the agent's packages, one of `folders` anywhere in its path, or one of `subcommands` as
-   * its first argument.
+   * one of the agent's packages, one of `folders` anywhere in its path, one of `subcommands` as its
+   * first argument, or one of `variables`.
    */
   readonly sharedName?: {
     readonly name: string;
     readonly folders?: readonly string[];
     readonly subcommands?: readonly string[];
+    readonly variables?: readonly string[];
   };
   /**
    * It runs as a process of its own, so its variables are stale once that process has gone. An agent
@@ -36,8 +39,15 @@ export interface Traits {
   readonly setsAgentName?: true;
   /** It sets this other agent's markers too, so they are set aside with its own. */
   readonly setsMarkersOf?: AgentId;
-  /** It sets this only for commands that a person types. With `needsTerminal`, only a terminal proves that. */
-  readonly personSign?: Condition & { readonly needsTerminal?: true };
+  /** It gives its terminal to the commands that a person types, and never to the model's. */
+  readonly keepsTerminalFromModel?: true;
+  /** It starts other agents and leaves its markers with them, so theirs come first. */
+  readonly hostsAgents?: true;
+  /**
+   * It sets this for the commands that a person types. With `isInherited`, the model's commands can
+   * have it too, and then they also have a session id, or a marker and no terminal.
+   */
+  readonly personSign?: Condition & { readonly isInherited?: true };
   readonly pidVariable?: string;
   readonly versionVariable?: string;
   /** Its value is true when a person is watching, and false when none is. */
@@ -54,9 +64,10 @@ const TRAITS: { readonly [Id in AgentId]?: Traits } = {
     hasOwnProcess: true,
   },
   "hermes-agent": {
+    pythonPackage: "hermes-agent",
     sharedName: {
       name: "hermes",
-      folders: [".hermes", "hermes-agent"],
+      folders: [".hermes"],
       subcommands: ["chat", "gateway", "acp"],
     },
     hasOwnProcess: true,
@@ -77,7 +88,7 @@ const TRAITS: { readonly [Id in AgentId]?: Traits } = {
     sharedName: { name: "kilo", subcommands: ["run", "serve", "acp"] },
     hasOwnProcess: true,
     setsMarkersOf: "opencode",
-    personSign: { variable: "KILO_TERMINAL", equals: "1", needsTerminal: true },
+    personSign: { variable: "KILO_TERMINAL", equals: "1", isInherited: true },
     pidVariable: "KILO_PID",
     versionVariable: "KILOCODE_VERSION",
   },
@@ -106,6 +117,7 @@ const TRAITS: { readonly [Id in AgentId]?: Traits } = {
     programFolders: ["claude/versions", ".claude/remote/ccd-cli"],
     desktopAppFolder: "AnthropicClaude/*",
     hasOwnProcess: true,
+    weakMarkers: ["CLAUDE_CODE_IS_COWORK"],
     pidVariable: "CLAUDE_PID",
     versionVariable: "AI_AGENT",
     attendedVariable: "CLAUDE_CODE_SESSION_ATTENDED",
@@ -139,7 +151,12 @@ const TRAITS: { readonly [Id in AgentId]?: Traits } = {
   augment: { packages: ["@augmentcode/auggie"] },
   cline: { packages: ["cline"] },
   "roo-code": { packages: ["@roo-code/cli"], sharedName: { name: "roo", folders: [".roo"] } },
-  crush: { packages: ["@charmland/crush"], hasOwnProcess: true, setsAgentName: true },
+  crush: {
+    packages: ["@charmland/crush"],
+    sharedName: { name: "crush", subcommands: ["run", "--yolo", "-y"] },
+    hasOwnProcess: true,
+    setsAgentName: true,
+  },
   "iflow-cli": { packages: ["@iflow-ai/iflow-cli"], hasOwnProcess: true },
   pi: {
     packages: ["@earendil-works/pi-coding-agent", "@mariozechner/pi-coding-agent"],
@@ -148,7 +165,7 @@ const TRAITS: { readonly [Id in AgentId]?: Traits } = {
   },
   kiro: { setsMarkersOf: "amazon-q-cli", weakMarkers: ["KIRO_AGENT_PATH"] },
   opencode: {
-    packages: ["opencode-ai"],
+    packages: ["opencode-ai", "@opencode/cli"],
     hasOwnProcess: true,
     weakMarkers: [
       "OPENCODE_BIN_PATH",
@@ -157,9 +174,7 @@ const TRAITS: { readonly [Id in AgentId]?: Traits } = {
       "OPENCODE_MODES",
       "OPENCODE_CLIENT",
     ],
-    // A person's terminal tab inherits OpenCode's variables. A later version may give this one to
-    // the model too, so it needs a terminal.
-    personSign: { variable: "OPENCODE_TERMINAL", equals: "1", needsTerminal: true },
+    personSign: { variable: "OPENCODE_TERMINAL", equals: "1", isInherited: true },
     pidVariable: "OPENCODE_PID",
   },
   goose: {
@@ -191,7 +206,11 @@ const TRAITS: { readonly [Id in AgentId]?: Traits } = {
     hasOwnProcess: true,
     alsoSets: ["FACTORY_DISABLE_SETTINGS_PERSISTENCE", "FACTORY_PROJECT_DIR"],
   },
-  "kimi-code": { packages: ["@moonshot-ai/kimi-code"], hasOwnProcess: true },
+  "kimi-code": {
+    packages: ["@moonshot-ai/kimi-code"],
+    pythonPackage: "kimi-cli",
+    hasOwnProcess: true,
+  },
   "tabnine-cli": {
     programFolders: [".tabnine/agent/.bundles/*"],
     // Tabnine's server for completions in editors has this name too.
@@ -199,13 +218,28 @@ const TRAITS: { readonly [Id in AgentId]?: Traits } = {
     hasOwnProcess: true,
   },
   dirac: { packages: ["dirac-cli"], sharedName: { name: "dirac" } },
-  aider: { hasOwnProcess: true, alsoSets: ["OR_SITE_URL"] },
+  aider: { pythonPackage: "aider-chat", hasOwnProcess: true, alsoSets: ["OR_SITE_URL"] },
   "letta-code": { packages: ["@letta-ai/letta-code"], hasOwnProcess: true },
   "rovo-dev": { hasOwnProcess: true, setsAgentName: true },
-  warp: { sharedName: { name: "oz", subcommands: ["agent"] } },
+  warp: { hostsAgents: true, sharedName: { name: "oz", subcommands: ["agent"] } },
   "grok-cli": { packages: ["@vibe-kit/grok-cli"] },
   continue: { packages: ["@continuedev/cli"] },
   octofriend: { packages: ["octofriend"] },
+  openhands: { pythonPackage: "openhands" },
+  "mistral-vibe": {
+    pythonPackage: "mistral-vibe",
+    sharedName: { name: "vibe", variables: ["VIBE_APP_SERVER_BIN", "NO_TTY"] },
+  },
+  gptme: { pythonPackage: "gptme" },
+  "mini-swe-agent": {
+    pythonPackage: "mini-swe-agent",
+    sharedName: { name: "mini", variables: ["MSWEA_CONFIGURED", "PIP_PROGRESS_BAR"] },
+  },
+  "code-puppy": {
+    pythonPackage: "code-puppy",
+    sharedName: { name: "pup" },
+    keepsTerminalFromModel: true,
+  },
   "mastra-code": { packages: ["mastracode"] },
   nanocoder: { packages: ["@nanocollective/nanocoder"] },
 };

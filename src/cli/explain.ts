@@ -82,7 +82,7 @@ function explain(answer: Answer | null, args: Args): Explanation {
     signals: matched.map(({ id, signal }, index) =>
       withSafeSignal({ id, signal, won: index === winner })
     ),
-    misses: nearMisses(read, matched.map(({ id }) => id)),
+    misses: nearMisses(read),
     classification: environment && withSafeSignal(environment),
     ancestors: identifyAncestors(tree.processes),
     unreadable: [...denied(), ...tree.problem ? [`the process tree (${tree.problem})`] : []],

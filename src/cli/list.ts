@@ -17,7 +17,7 @@ function agentRows({ id, name, markers, file, programs }: AgentInfo): string[][]
 
 /** JSON leaves out the tests that a condition does not have. */
 function conditionJson(
-  { variable, equals, contains, startsWith, notBlank, and }: Condition,
+  { variable, equals, contains, startsWith, notBlank, trimmed, and }: Condition,
 ): object {
   return {
     variable,
@@ -25,6 +25,7 @@ function conditionJson(
     contains,
     starts_with: startsWith,
     not_blank: notBlank,
+    trimmed,
     and: and?.map(conditionJson),
   };
 }
@@ -34,6 +35,7 @@ function agentJson({ sessionVariables, ...agent }: AgentInfo): Record<string, un
     variable: marker.variable,
     rule: conditionText(marker),
     evidence: marker.evidence,
+    rank: marker.rank,
     ...conditionJson(marker),
   }));
   return {

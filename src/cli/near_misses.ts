@@ -53,8 +53,8 @@ function nameMiss(variable: string, read: ReadVariable): string | undefined {
   return `${shown}, which names no known agent${effect}`;
 }
 
-/** Every near miss, in the order that the rules are tried. */
-export function nearMisses(read: ReadVariable, detectedIds: readonly string[]): NearMiss[] {
+/** Every near miss, in the order of the catalogue. */
+export function nearMisses(read: ReadVariable): NearMiss[] {
   const misses: NearMiss[] = [];
   function add(variable: string, id: string | null, reason: string | undefined): void {
     if (reason) misses.push({ variable, id, reason });
@@ -64,11 +64,8 @@ export function nearMisses(read: ReadVariable, detectedIds: readonly string[]): 
     add(OVERRIDE, null, `${OVERRIDE} is ${quoted(OVERRIDE, read)}, must be a true or false value`);
   }
   for (const variable of NAME_VARIABLES) add(variable, null, nameMiss(variable, read));
-  for (const { id, name, markers = [], becomes } of CATALOGUE) {
+  for (const { id, markers = [] } of CATALOGUE) {
     for (const marker of markers) add(marker.variable, id, markerMiss(marker, read));
-    if (becomes && read(becomes.variable) && !detectedIds.includes(becomes.id)) {
-      add(becomes.variable, becomes.id, `${becomes.variable} counts only under ${name}`);
-    }
   }
   return misses;
 }

@@ -89,12 +89,11 @@ export function withoutAgentEnv(
   const dropped = new Set(["AI_AGENT"]);
   if (agentNamed(read("AGENT")) || claimsAgent("AGENT", read)) dropped.add("AGENT");
   if (!isFalse(read(OVERRIDE))) dropped.add(OVERRIDE);
-  for (const { markers = [], sessionVariables = [], becomes } of CATALOGUE) {
+  for (const { markers = [], sessionVariables = [] } of CATALOGUE) {
     for (const marker of markers) {
       if (!marker.shared || holds(marker, read)) dropped.add(marker.variable);
     }
     for (const name of sessionVariables) dropped.add(name);
-    if (becomes) dropped.add(becomes.variable);
   }
   return Object.fromEntries(
     Object.entries(env).filter((pair): pair is [string, string] =>

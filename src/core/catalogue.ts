@@ -5,65 +5,11 @@ import type { CatalogueEntry, McpClientEntry, Place } from "./catalogue_entry.ts
 import type { AgentInfo } from "./types.ts";
 
 /**
- * Every known agent. Markers are tried from the top, and the first match wins.
+ * Every known agent. Markers with a rank are tried first, and then the others from the top. That is
+ * the order of the Rust crate, which `deno task compare` checks.
  * catalogue_entry.ts explains the fields. After a change, run `deno task generate`.
  */
 export const CATALOGUE: readonly CatalogueEntry[] = [
-  {
-    id: "deepseek-harness",
-    name: "DeepSeek Harness",
-    aliases: ["dsh"],
-    markers: [{ variable: "DSH_SHELL", equals: "1", evidence: "captured" }],
-    sessionVariables: ["DSH_SESSION_ID"],
-    programs: ["dsh"],
-  },
-  {
-    id: "hermes-agent",
-    name: "Hermes Agent",
-    aliases: ["hermes"],
-    markers: [
-      { variable: "HERMES_AGENT", equals: "true", evidence: "vendor" },
-      { variable: "HERMES_SESSION_ID", notBlank: true, evidence: "vendor" },
-    ],
-    sessionVariables: ["HERMES_SESSION_ID"],
-    programs: ["hermes", "hermes-agent", "hermes-acp", "hermes_cli"],
-  },
-  {
-    id: "openclaw",
-    name: "OpenClaw",
-    markers: [{ variable: "OPENCLAW_SHELL", equals: "exec", evidence: "captured" }],
-    programs: ["openclaw", "openclaw-agent", "openclaw-gateway", "openclaw-tui"],
-  },
-  {
-    id: "grok-build",
-    name: "Grok Build",
-    markers: [
-      { variable: "GROK_SESSION_ID", notBlank: true, evidence: "captured" },
-      { variable: "GROK_PLUGIN_ROOT", notBlank: true, evidence: "vendor" },
-    ],
-    sessionVariables: ["GROK_SESSION_ID"],
-    programs: ["grok"],
-  },
-  // A fork of OpenCode, so it comes before it.
-  {
-    id: "kilo-code",
-    name: "Kilo Code",
-    aliases: ["kilo", "kilocode"],
-    markers: [{ variable: "KILO", equals: "1", evidence: "captured" }],
-    programs: ["kilo", "kilocode"],
-  },
-  {
-    id: "junie",
-    name: "Junie",
-    markers: [{ variable: "JUNIE_SHIM_PATH", notBlank: true, evidence: "vendor" }],
-    programs: ["junie"],
-  },
-  {
-    id: "vtcode",
-    name: "VTCode",
-    markers: [{ variable: "VTCODE", equals: "1", evidence: "vendor" }],
-    programs: ["vtcode"],
-  },
   // Amp, CodeBuddy and oh-my-pi mirror Claude Code's variables, so they come before it.
   {
     id: "amp",
@@ -95,6 +41,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     name: "Claude Code",
     aliases: ["claude", "claudecode"],
     markers: [
+      { variable: "CLAUDE_CODE_IS_COWORK", evidence: "reported" },
       { variable: "CLAUDE_CODE_CHILD_SESSION", equals: "1", evidence: "captured" },
       { variable: "CLAUDECODE", evidence: "captured" },
       { variable: "CLAUDE_CODE_ENTRYPOINT", evidence: "captured" },
@@ -115,6 +62,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       {
         variable: "CURSOR_TRACE_ID",
         and: [{ variable: "PAGER", equals: "head -n 10000 | cat" }],
+        rank: 2,
         evidence: "reported",
       },
     ],
@@ -125,7 +73,13 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     name: "Cursor CLI",
     markers: [
       { variable: "CURSOR_SANDBOX", evidence: "reported" },
-      { variable: "CURSOR_EXTENSION_HOST_ROLE", equals: "agent-exec", evidence: "reported" },
+      {
+        variable: "CURSOR_EXTENSION_HOST_ROLE",
+        equals: "agent-exec",
+        trimmed: true,
+        rank: 1,
+        evidence: "reported",
+      },
     ],
     sessionVariables: ["CURSOR_TRACE_ID", "CURSOR_CONVERSATION_ID"],
     programs: ["cursor-agent"],
@@ -237,6 +191,27 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     programs: ["iflow"],
   },
   {
+    id: "grok-build",
+    name: "Grok Build",
+    markers: [
+      { variable: "GROK_SESSION_ID", notBlank: true, evidence: "captured" },
+      { variable: "GROK_PLUGIN_ROOT", notBlank: true, evidence: "vendor" },
+    ],
+    sessionVariables: ["GROK_SESSION_ID"],
+    programs: ["grok"],
+  },
+  {
+    id: "warp",
+    name: "Warp",
+    aliases: ["oz"],
+    markers: [
+      { variable: "OZ_RUN_ID", evidence: "vendor" },
+      { variable: "WARP_RUN_ID", notBlank: true, evidence: "vendor" },
+    ],
+    sessionVariables: ["OZ_RUN_ID", "WARP_RUN_ID"],
+    programs: ["oz"],
+  },
+  {
     id: "pi",
     name: "Pi",
     markers: [
@@ -246,7 +221,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     sessionVariables: ["PI_SESSION_ID"],
     programs: ["pi"],
   },
-  // Kiro also sets Amazon Q's value, so it comes before it.
   {
     id: "kiro",
     name: "Kiro",
@@ -256,6 +230,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       {
         variable: "AGENT_CONTEXT_OUT",
         and: [{ variable: "AGENT_DISPLAY_OUT" }],
+        rank: 4,
         evidence: "reported",
       },
       { variable: "KIRO_SESSION_ID", notBlank: true, evidence: "reported" },
@@ -264,19 +239,46 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     programs: ["kiro-cli", "kiro-cli-chat"],
   },
   {
-    id: "firebender",
-    name: "Firebender",
-    markers: [{ variable: "FIREBENDER_TERMINAL", evidence: "reported" }],
+    id: "amazon-q-cli",
+    name: "Amazon Q Developer CLI",
+    aliases: ["amazonq", "amazon-q"],
+    markers: [{
+      variable: "AWS_EXECUTION_ENV",
+      contains: "AmazonQ-For-CLI",
+      rank: 3,
+      shared: true,
+      evidence: "reported",
+    }],
+    programs: ["q", "qchat"],
   },
   {
     id: "openhands",
     name: "OpenHands",
     markers: [
-      { variable: "PS1", contains: "###PS1JSON###", shared: true, evidence: "reported" },
-      { variable: "PROMPT_COMMAND", contains: "###PS1JSON###", shared: true, evidence: "reported" },
+      { variable: "PS1", contains: "###PS1JSON###", rank: 5, shared: true, evidence: "captured" },
+      {
+        variable: "PROMPT_COMMAND",
+        contains: "###PS1JSON###",
+        rank: 5,
+        shared: true,
+        evidence: "captured",
+      },
     ],
     sessionVariables: ["OPENHANDS_SESSION_ID"],
     programs: ["openhands", "openhands-acp", "openhands_cli"],
+  },
+  {
+    id: "firebender",
+    name: "Firebender",
+    markers: [{ variable: "FIREBENDER_TERMINAL", evidence: "reported" }],
+  },
+  // A fork of OpenCode, so it comes before it.
+  {
+    id: "kilo-code",
+    name: "Kilo Code",
+    aliases: ["kilo", "kilocode"],
+    markers: [{ variable: "KILO", equals: "1", evidence: "captured" }],
+    programs: ["kilo", "kilocode"],
   },
   {
     id: "opencode",
@@ -291,7 +293,8 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       { variable: "OPENCODE_MODES", evidence: "reported" },
       { variable: "OPENCODE_CLIENT", evidence: "reported" },
     ],
-    programs: ["opencode"],
+    sessionVariables: ["OPENCODE_SESSION_ID"],
+    programs: ["opencode", "opencode2"],
   },
   {
     id: "trae",
@@ -321,17 +324,43 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     programs: ["copilot", "copilot-runtime"],
   },
   {
-    id: "amazon-q-cli",
-    name: "Amazon Q Developer CLI",
-    aliases: ["amazonq", "amazon-q"],
-    markers: [{
-      variable: "AWS_EXECUTION_ENV",
-      contains: "AmazonQ-For-CLI",
-      shared: true,
-      evidence: "reported",
-    }],
-    programs: ["q", "qchat"],
+    id: "deepseek-harness",
+    name: "DeepSeek Harness",
+    aliases: ["dsh"],
+    markers: [{ variable: "DSH_SHELL", equals: "1", evidence: "captured" }],
+    sessionVariables: ["DSH_SESSION_ID"],
+    programs: ["dsh"],
   },
+  {
+    id: "hermes-agent",
+    name: "Hermes Agent",
+    aliases: ["hermes"],
+    markers: [
+      { variable: "HERMES_AGENT", equals: "true", evidence: "vendor" },
+      { variable: "HERMES_SESSION_ID", notBlank: true, evidence: "captured" },
+    ],
+    sessionVariables: ["HERMES_SESSION_ID"],
+    programs: ["hermes", "hermes-agent", "hermes-acp", "hermes_cli"],
+  },
+  {
+    id: "openclaw",
+    name: "OpenClaw",
+    markers: [{ variable: "OPENCLAW_SHELL", equals: "exec", evidence: "captured" }],
+    programs: ["openclaw", "openclaw-agent", "openclaw-gateway", "openclaw-tui"],
+  },
+  {
+    id: "junie",
+    name: "Junie",
+    markers: [{ variable: "JUNIE_SHIM_PATH", notBlank: true, evidence: "vendor" }],
+    programs: ["junie"],
+  },
+  {
+    id: "vtcode",
+    name: "VTCode",
+    markers: [{ variable: "VTCODE", equals: "1", evidence: "vendor" }],
+    programs: ["vtcode"],
+  },
+  // The rest are not in the Rust crate, or have no marker there.
   {
     id: "qoder",
     name: "Qoder",
@@ -401,7 +430,7 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
   {
     id: "aider",
     name: "Aider",
-    markers: [{ variable: "OR_APP_NAME", equals: "Aider", shared: true, evidence: "vendor" }],
+    markers: [{ variable: "OR_APP_NAME", equals: "Aider", shared: true, evidence: "captured" }],
     programs: ["aider"],
   },
   // The id alone is a person's setting.
@@ -435,17 +464,6 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       evidence: "reported",
     }],
   },
-  // Last of the markers: the run id is also set when Warp hosts another agent.
-  {
-    id: "warp",
-    name: "Warp",
-    markers: [
-      { variable: "OZ_RUN_ID", evidence: "vendor" },
-      { variable: "WARP_RUN_ID", notBlank: true, evidence: "vendor" },
-    ],
-    sessionVariables: ["OZ_RUN_ID", "WARP_RUN_ID"],
-    programs: ["oz"],
-  },
   { id: "devin", name: "Devin", file: "/opt/.devin", programs: ["devin"] },
   { id: "grok-cli", name: "Grok CLI", aliases: ["grok"] },
   { id: "v0", name: "v0" },
@@ -455,7 +473,19 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
   { id: "gitlab-duo", name: "GitLab Duo", aliases: ["gitlab-lsp"] },
   { id: "continue", name: "Continue", programs: ["cn"] },
   { id: "octofriend", name: "Octofriend", programs: ["octofriend"] },
-  { id: "mistral-vibe", name: "Mistral Vibe", programs: ["vibe"] },
+  {
+    id: "mistral-vibe",
+    name: "Mistral Vibe",
+    programs: ["vibe", "vibe-app-server", "vibe-rs", "vibe-acp"],
+  },
+  { id: "gptme", name: "gptme", programs: ["gptme", "gptme-acp", "gptme-server", "gptme-tui"] },
+  {
+    id: "mini-swe-agent",
+    name: "mini-swe-agent",
+    programs: ["mini", "mini-swe-agent", "mini-extra", "minisweagent"],
+  },
+  { id: "code-puppy", name: "Code Puppy", programs: ["code-puppy", "code_puppy", "pup"] },
+  { id: "muse-code", name: "Muse Code", programs: ["muse-bin"] },
   { id: "mastra-code", name: "Mastra Code", programs: ["mastracode"] },
   {
     id: "nanocoder",
@@ -492,7 +522,7 @@ function listAgents(): readonly AgentInfo[] {
 }
 
 /**
- * Every known agent, in the order that markers are tried.
+ * Every known agent, in the order that markers are tried after those with a `rank`.
  *
  * @example
  * ```ts

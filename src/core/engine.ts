@@ -4,7 +4,7 @@ import { fileExists, type ReadVariable } from "../system/runtime/globals.ts";
 import { CATALOGUE } from "./catalogue.ts";
 import type { CatalogueEntry } from "./catalogue_entry.ts";
 import type { AgentId } from "./generated_ids.ts";
-import type { Agent, Condition, DetectOptions, Signal } from "./types.ts";
+import type { Agent, Condition, DetectOptions, Marker, Signal } from "./types.ts";
 
 /** A signal, and the agent that it shows. */
 export interface Match {
@@ -17,6 +17,8 @@ export const OVERRIDE = "IS_AI_AGENT";
 
 /** The variables in which an agent names itself, strongest first. */
 export const NAME_VARIABLES: readonly string[] = ["AI_AGENT", "AGENT"];
+
+const UNRANKED = 100;
 
 function normalise(value: string | undefined): string {
   return value?.trim().toLowerCase() ?? "";
@@ -43,8 +45,9 @@ export function claimsAgent(name: string, read: ReadVariable): boolean {
 export function holds(condition: Condition, read: ReadVariable): boolean {
   const value = read(condition.variable);
   if (value === undefined) return false;
-  const { equals, contains = "", startsWith = "", notBlank, and = [] } = condition;
-  return (equals === undefined ? !!(notBlank ? value.trim() : value) : value === equals) &&
+  const { equals, contains = "", startsWith = "", notBlank, trimmed, and = [] } = condition;
+  const text = notBlank || trimmed ? value.trim() : value;
+  return (equals === undefined ? !!text : text === equals) &&
     value.includes(contains) &&
     value.startsWith(startsWith) &&
     and.every((other) => holds(other, read));
@@ -100,6 +103,19 @@ function hasFile(path: string, options: DetectOptions | undefined): boolean {
   }
 }
 
+/** The markers that pass a test, in the order that they are tried. */
+export function markersInOrder(
+  test: (marker: Marker) => boolean,
+): { id: AgentId; marker: Marker }[] {
+  const passed: { id: AgentId; marker: Marker }[] = [];
+  for (const { id, markers = [] } of CATALOGUE) {
+    for (const marker of markers) if (test(marker)) passed.push({ id, marker });
+  }
+  return passed.sort((one, other) =>
+    (one.marker.rank ?? UNRANKED) - (other.marker.rank ?? UNRANKED)
+  );
+}
+
 /** Every match, strongest first: a name, a marker, a file, and last a claim that names no known agent. */
 export function matches(
   options: DetectOptions | undefined,
@@ -112,12 +128,11 @@ export function matches(
     const id = agentNamed(read(name));
     if (id) found.push({ id, signal: envSignal(name, read) });
   }
-  for (const { id, markers = [] } of CATALOGUE) {
-    if (firstOnly && found.length > 0) return found;
-    for (const marker of markers) {
-      if (holds(marker, read)) found.push({ id, signal: envSignal(marker.variable, read) });
-    }
+  if (firstOnly && found.length > 0) return found;
+  for (const { id, marker } of markersInOrder((marker) => holds(marker, read))) {
+    found.push({ id, signal: envSignal(marker.variable, read) });
   }
+  if (firstOnly && found.length > 0) return found;
   for (const { id, file } of CATALOGUE) {
     if (file && hasFile(file, options)) found.push({ id, signal: { type: "file", path: file } });
   }

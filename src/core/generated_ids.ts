@@ -10,6 +10,7 @@ export type AgentId =
   | "bolt"
   | "claude-code"
   | "cline"
+  | "code-puppy"
   | "codebuddy"
   | "codex"
   | "continue"
@@ -28,6 +29,7 @@ export type AgentId =
   | "github-copilot"
   | "gitlab-duo"
   | "goose"
+  | "gptme"
   | "grok-build"
   | "grok-cli"
   | "hermes-agent"
@@ -39,7 +41,9 @@ export type AgentId =
   | "kiro"
   | "letta-code"
   | "mastra-code"
+  | "mini-swe-agent"
   | "mistral-vibe"
+  | "muse-code"
   | "nanocoder"
   | "octofriend"
   | "oh-my-pi"
@@ -131,6 +135,7 @@ export const AGENT_ENV_VARS: readonly string[] = /* @__PURE__ */ Object.freeze([
   "DROID_PROJECT_DIR",
   "DSH_SESSION_ID",
   "DSH_SHELL",
+  "EDITOR",
   "FACTORY_DISABLE_SETTINGS_PERSISTENCE",
   "FACTORY_EXEC_TARGET_AUTONOMY",
   "FACTORY_PROJECT_DIR",
@@ -162,7 +167,9 @@ export const AGENT_ENV_VARS: readonly string[] = /* @__PURE__ */ Object.freeze([
   "KIRO_SESSION_ID",
   "LETTA_AGENT_ID",
   "LETTA_CONVERSATION_ID",
+  "MSWEA_CONFIGURED",
   "NO_COLOR",
+  "NO_TTY",
   "OMPCODE",
   "OPENCLAW_CLI",
   "OPENCLAW_SHELL",
@@ -173,12 +180,14 @@ export const AGENT_ENV_VARS: readonly string[] = /* @__PURE__ */ Object.freeze([
   "OPENCODE_MODES",
   "OPENCODE_PID",
   "OPENCODE_SERVER",
+  "OPENCODE_SESSION_ID",
   "OPENCODE_TERMINAL",
   "OPENHANDS_SESSION_ID",
   "OR_APP_NAME",
   "OR_SITE_URL",
   "OZ_RUN_ID",
   "PAGER",
+  "PIP_PROGRESS_BAR",
   "PI_CODING_AGENT",
   "PI_SESSION_ID",
   "PROMPT_COMMAND",
@@ -210,6 +219,8 @@ export const AGENT_ENV_VARS: readonly string[] = /* @__PURE__ */ Object.freeze([
   "USER_CWD",
   "VECLI_DIR",
   "VECLI_SANDBOX",
+  "VIBE_APP_SERVER_BIN",
+  "VISUAL",
   "VTCODE",
   "WARP_RUN_ID",
   "WINDSURF_CASCADE_TERMINAL",

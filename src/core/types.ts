@@ -69,6 +69,8 @@ export interface Condition {
   readonly variable: string;
   /** The value must be exactly this. */
   readonly equals?: string;
+  /** White space around the value does not matter to `equals`. */
+  readonly trimmed?: true;
   /** The value must contain this. */
   readonly contains?: string;
   /** The value must start with this. */
@@ -86,6 +88,8 @@ export interface Marker extends Condition {
    * source or docs, or `reported` by users or other detectors.
    */
   readonly evidence: "captured" | "vendor" | "reported";
+  /** Markers that have this are tried before all others, the lowest first. */
+  readonly rank?: number;
   /** Other programs use this variable too, so only a matching value is the agent's. */
   readonly shared?: true;
 }

@@ -1,4 +1,4 @@
-import { callerAtStartUp } from "../ancestors/detect_caller.ts";
+import { callerAtStartUp, type CallerOptions } from "../ancestors/detect_caller.ts";
 import { isFalse } from "../core/engine.ts";
 import { isTerminal } from "../system/runtime/stdio.ts";
 import { variableReader } from "../system/runtime/globals.ts";
@@ -12,20 +12,25 @@ export const CI_VARIABLES: readonly string[] = [
   "TF_BUILD",
 ];
 
-function isCi(): boolean {
-  const read = variableReader();
-  return !isFalse(read("CI")) && CI_VARIABLES.some((name) => read(name));
+/** Whether a stream is a terminal. With `env` given nothing live is read, so only `terminal` says. */
+export function isOnTerminal(
+  stream: "stdin" | "stdout" | "stderr",
+  options: CallerOptions | undefined,
+): boolean {
+  return options?.terminal ?? (!options?.env && isTerminal(stream));
 }
 
 /** Whether a prompt could be shown and answered here, if the caller is a person. */
-export function hasPlaceToPrompt(): boolean {
-  return isTerminal("stdin") && isTerminal("stdout") && !isCi();
+export function hasPlaceToPrompt(options?: CallerOptions): boolean {
+  const read = variableReader(options?.env);
+  const isCi = !isFalse(read("CI")) && CI_VARIABLES.some((name) => read(name));
+  return isOnTerminal("stdin", options) && isOnTerminal("stdout", options) && !isCi;
 }
 
 /**
  * Whether a person can answer a prompt: stdin and stdout are a terminal, no
  * agent is the caller, and this is not CI. A terminal alone proves nothing, since some
- * agents give their commands one.
+ * agents give their commands one. It takes the options of `detectCaller()`.
  *
  * @example
  * ```ts
@@ -34,6 +39,6 @@ export function hasPlaceToPrompt(): boolean {
  * const name = canPrompt() ? prompt("Project name?") : "my-app";
  * ```
  */
-export function canPrompt(): boolean {
-  return hasPlaceToPrompt() && !callerAtStartUp();
+export function canPrompt(options?: CallerOptions): boolean {
+  return hasPlaceToPrompt(options) && !callerAtStartUp(options);
 }

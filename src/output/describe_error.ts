@@ -9,6 +9,9 @@ const MAX_DEPTH = 16;
 const DESCRIPTION_BYTES = 160;
 /** The limit for a name, a code or a path, so that a huge one leaves room for the message. */
 const LABEL_BYTES = 2000;
+const LONGEST_LIST = 100;
+/** An error with one of these is about a child process, and its `exitCode` is the child's. */
+const CHILD_PROCESS_KEYS = ["stdout", "stderr", "stdio", "signal", "escapedCommand"];
 
 /** The keys that a description has of its own. An error's field of such a name is left out. */
 // deno-fmt-ignore
@@ -30,7 +33,7 @@ export interface ErrorDescription {
   line: number | null;
   /** The column, as the runtime or the tool that threw counts it. */
   column: number | null;
-  /** Its stack, without ANSI codes. */
+  /** Its stack, without ANSI codes. Null for an error that the tool expected. */
   stack: string | null;
   /** Its cause. A chain ends where it repeats. */
   cause: ErrorDescription | null;
@@ -74,20 +77,42 @@ function stackWithin(
   return { stack: head + frames, frames };
 }
 
+/** Whether the tool threw this on purpose, to end with a status of its choice. */
+function isExpected(error: unknown): boolean {
+  return !!attempt(() =>
+    Object.hasOwn(error as object, "exitCode") &&
+    Number.isInteger((error as { exitCode: unknown }).exitCode) &&
+    !CHILD_PROCESS_KEYS.some((key) => key in (error as object))
+  );
+}
+
+function isSimple(value: unknown): boolean {
+  if (!Array.isArray(value)) return ["string", "number", "boolean"].includes(typeof value);
+  return value.length <= LONGEST_LIST &&
+    Array.from(value).every((item) => typeof item === "string" || typeof item === "number");
+}
+
+function withoutAnsi(data: unknown): unknown {
+  if (Array.isArray(data)) return data.map(withoutAnsi);
+  return typeof data === "string" ? stripAnsi(data) : data;
+}
+
 /**
  * The error's own simple fields. Objects are left out, because HTTP clients attach whole requests
  * to their errors, credentials included.
  */
 function ownFields(error: object, budget: Budget): [string, unknown][] {
   const fields: [string, unknown][] = [];
-  for (const key of attempt(() => Object.keys(error)) ?? []) {
+  const keys = attempt(() => Object.keys(error)) ?? [];
+  for (const [index, key] of keys.entries()) {
     if (!budget.spend(2)) break;
     const value = DESCRIPTION_KEYS.includes(key)
       ? undefined
       : attempt(() => (error as Record<string, unknown>)[key]);
-    if (!["string", "number", "boolean"].includes(typeof value)) continue;
-    const [name, data] = [budget.take(key), toPlainData(value, budget, String)];
-    fields.push([name, typeof data === "string" ? stripAnsi(data) : data]);
+    if (!attempt(() => isSimple(value))) continue;
+    const name = budget.take(key);
+    const data = budget.share(keys.length - index, () => toPlainData(value, budget, String));
+    fields.push([name, withoutAnsi(data)]);
   }
   return fields;
 }
@@ -98,9 +123,11 @@ export function describeWithin(
   budget: Budget,
   seen = new Set<unknown>(),
   depth = 0,
+  isInExpected = false,
 ): ErrorDescription {
   if (typeof error === "object") seen.add(error);
   budget.spend(DESCRIPTION_BYTES);
+  const hidesStack = isInExpected || isExpected(error);
   // A getter or a proxy can throw.
   const field = (key: string): unknown => attempt(() => (error as Record<string, unknown>)[key]);
   const text = (value: unknown, most?: number): string | null =>
@@ -108,12 +135,12 @@ export function describeWithin(
   const inner = (part: unknown): ErrorDescription | null =>
     part === undefined || part === null || seen.has(part) || depth >= MAX_DEPTH || !budget.spend(1)
       ? null
-      : describeWithin(part, budget, seen, depth + 1);
+      : describeWithin(part, budget, seen, depth + 1, hidesStack);
   const [hasMessage, code] = [typeof field("message") === "string", field("code")];
   const name = hasMessage ? text(field("name"), LABEL_BYTES) ?? "Error" : "NonError";
   const codeText = typeof code === "number" ? code : text(code, LABEL_BYTES);
   const message = messageWithin(error, budget);
-  const { stack, frames } = stackWithin(field("stack"), field("message"), budget);
+  const { stack, frames } = stackWithin(!hidesStack && field("stack"), field("message"), budget);
   const { file, line, column } = locate(Object(error), frames);
   const own = { name, message, code: codeText, file: text(file, LABEL_BYTES), line, column, stack };
   const fields = hasMessage ? ownFields(error as object, budget) : [];
@@ -131,7 +158,7 @@ export function describeWithin(
 
 /**
  * Turns anything thrown into plain data that any logger can write. It keeps the
- * error's own text, number and boolean fields, never throws, and is at most 256 kB.
+ * error's own text, numbers, booleans and short lists, never throws, and is at most 256 kB.
  *
  * @example
  * ```ts

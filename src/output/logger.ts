@@ -21,6 +21,8 @@ export interface LoggerOptions {
   level?: "debug" | "info" | "warn" | "error" | undefined;
   /** Whether text has colour. Left out, that follows the terminal, `NO_COLOR` and `FORCE_COLOR`. */
   color?: boolean | undefined;
+  /** Takes each record in place of stderr, without the line break at its end. */
+  write?: ((record: string) => void) | undefined;
 }
 
 /** Writes one record of at most 256 kB, and never throws. An error, as the message or a field, is described. */
@@ -62,7 +64,7 @@ function createRecord(
   const label = typeof defaultLabel === "string" ? budget.take(defaultLabel, LABEL_BYTES) : null;
   const text = messageWithin(message, budget);
   const error = attempt(() => typeof (message as Error).message === "string") &&
-    describeWithin(message, budget);
+    budget.share(given === undefined ? 1 : 2, () => describeWithin(message, budget));
   const fields = new Map(Object.entries(fieldsOf(given, budget)));
   const ownLabel = fields.get("label");
   if (typeof ownLabel === "string") fields.delete("label");
@@ -98,7 +100,9 @@ export function createLogger(options?: LoggerOptions): Logger {
   const format = formatFor(options?.format);
   const least = options?.level ?? "debug";
   requireChoice("level", least, LEVELS);
-  const hasColour = format === "text" && (options?.color ?? wantsColour());
+  const write = options?.write ?? warn;
+  if (typeof write !== "function") throw new TypeError("write must be a function");
+  const hasColour = format === "text" && (options?.color ?? (!options?.write && wantsColour()));
   function method(level: LogRecord["level"]): LogMethod {
     if (LEVELS.indexOf(level) < LEVELS.indexOf(least)) return () => {};
     return (message, fields) => {
@@ -107,7 +111,7 @@ export function createLogger(options?: LoggerOptions): Logger {
         const record = withinBudget((budget) =>
           createRecord(level, options?.label, message, fields, budget)
         );
-        warn(
+        write(
           format === "json"
             ? escapeControls(JSON.stringify(record))
             : textRecord(record, hasColour),

@@ -1,13 +1,15 @@
 import type { Caller } from "../ancestors/describe_caller.ts";
-import { callerAtStartUp } from "../ancestors/detect_caller.ts";
+import { callerAtStartUp, type CallerOptions } from "../ancestors/detect_caller.ts";
 import { isFalse } from "../core/engine.ts";
-import { isTerminal } from "../system/runtime/stdio.ts";
 import { variableReader } from "../system/runtime/globals.ts";
 import { requireChoice } from "../util/checks.ts";
-import { hasPlaceToPrompt } from "./can_prompt.ts";
+import { hasPlaceToPrompt, isOnTerminal } from "./can_prompt.ts";
 
-/** What a person or a flag has already decided. `undefined` means "detect". */
-export interface ModeOptions {
+/**
+ * What a person or a flag has already decided, where `undefined` means "detect". The options of
+ * `detectCaller()` say where to look, and `terminal` then stands for all three streams.
+ */
+export interface ModeOptions extends CallerOptions {
   /** From a flag such as `--json`. */
   format?: "json" | "text" | undefined;
   /** From a flag such as `--yes`. */
@@ -27,11 +29,11 @@ export interface Mode {
 }
 
 /** `FORCE_COLOR` beats `NO_COLOR`, as it does in Node. */
-export function wantsColour(): boolean {
-  const read = variableReader();
+export function wantsColour(options?: CallerOptions): boolean {
+  const read = variableReader(options?.env);
   const force = read("FORCE_COLOR");
   if (force) return !isFalse(force);
-  return !read("NO_COLOR") && read("TERM") !== "dumb" && isTerminal("stderr");
+  return !read("NO_COLOR") && read("TERM") !== "dumb" && isOnTerminal("stderr", options);
 }
 
 /** The given format, else the one that suits the reader. Throws on an unknown one. */
@@ -57,11 +59,11 @@ export function formatFor(
  * ```
  */
 export function resolveMode(options?: ModeOptions): Mode {
-  const agent = callerAtStartUp();
+  const agent = callerAtStartUp(options);
   const format = formatFor(options?.format, () => agent);
-  const interactive = options?.interactive ?? (!agent && hasPlaceToPrompt());
+  const interactive = options?.interactive ?? (!agent && hasPlaceToPrompt(options));
   if (typeof interactive !== "boolean") {
     throw new TypeError("interactive must be true, false or undefined");
   }
-  return { format, interactive, color: format === "text" && wantsColour(), agent };
+  return { format, interactive, color: format === "text" && wantsColour(options), agent };
 }

@@ -61,9 +61,14 @@ export function toPlainData(
       return items;
     }
     const entries: [string, unknown][] = [];
-    for (const key of Object.keys(value)) {
+    const keys = Object.keys(value);
+    for (const key of keys) {
       if (!budget.spend(2)) break;
-      entries.push([budget.take(key), convert(() => record[key])]);
+      const name = budget.take(key);
+      entries.push([
+        name,
+        budget.share(keys.length - entries.length, () => convert(() => record[key])),
+      ]);
     }
     return Object.fromEntries(entries);
   }

@@ -21,14 +21,30 @@ function isDescription(value: unknown): value is ErrorDescription {
     (stack === null || typeof stack === "string") && (cause === null || isDescription(cause));
 }
 
-function errorText(error: ErrorDescription): string {
-  const { name, message, stack, cause, errors } = error;
+function causesOf({ cause, errors }: ErrorDescription): ErrorDescription[] {
+  return [cause, errors].flat().filter(isDescription);
+}
+
+/** An error that the tool expected is advice for the person, and not a report of a bug. */
+function adviceLines(error: ErrorDescription): string[] {
+  const { hint } = error as { hint?: unknown };
+  return [
+    ...[hint ?? []].flat().map((line) => `hint: ${line}`),
+    ...causesOf(error).flatMap((cause) => [`Caused by: ${cause.message}`, ...adviceLines(cause)]),
+  ];
+}
+
+function errorText(error: ErrorDescription, shownMessage?: string): string {
+  const { name, message, stack } = error;
+  if (stack === null && "exitCode" in error) {
+    return [...message === shownMessage ? [] : [message], ...adviceLines(error)].join("\n");
+  }
   const own = stack?.includes(message) ? stack : `${name}: ${message}\n${stack ?? ""}`.trimEnd();
   const fields = Object.entries(error).filter(([key]) => !DESCRIPTION_KEYS.includes(key)).map((
     [key, value],
-  ) => `\n${key}: ${value}`);
-  const causes = [cause, errors].flat().filter(isDescription);
-  return [own + fields.join(""), ...causes.map(errorText)].join("\nCaused by: ");
+  ) => `\n${key}: ${[value].flat().join(", ")}`);
+  const causes = causesOf(error).map((cause) => errorText(cause));
+  return [own + fields.join(""), ...causes].join("\nCaused by: ");
 }
 
 /** Indentation can make text longer than the JSON that the budget was counted for. */
@@ -61,6 +77,7 @@ export function textRecord(record: LogRecord, hasColour: boolean): string {
     indented(message),
     ...Object.entries(fields).flatMap(fieldText),
   ].join(" ");
-  const stacks = Object.values(fields).filter(isDescription).map(errorText).map(indented);
+  const stacks = Object.values(fields).filter(isDescription)
+    .map((error) => errorText(error, message)).filter(Boolean).map(indented);
   return withinBudget([line, ...stacks].join("\n  "));
 }

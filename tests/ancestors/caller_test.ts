@@ -5,6 +5,7 @@ import { hidesAgent } from "../../src/ancestors/enclosures.ts";
 import { judgeCaller } from "../../src/ancestors/judge_caller.ts";
 import { agentEnv, agentHeaders } from "../../src/core/carry.ts";
 import { identifyAncestors } from "../../src/ancestors/identify.ts";
+import { AGENTS } from "../../src/core/catalogue.ts";
 import { AGENT_ENV_VARS } from "../../src/core/generated_ids.ts";
 import { isInteractiveShell } from "../../src/ancestors/shells.ts";
 import { isTrue } from "../../src/core/engine.ts";
@@ -282,3 +283,42 @@ testOnRuntimes(
   },
   { ignore: !IS_LINUX },
 );
+
+Deno.test("a person's own program is no agent, whichever agent's name it has", () => {
+  const names = AGENTS.flatMap(({ programs }) => programs).filter((name) => !/[-_]/.test(name));
+  const forms = (name) => [
+    ["node", `./bin/${name}`],
+    ["node", name],
+    ["python3", `scripts/${name}`],
+    [`./target/debug/${name}`],
+    [`/home/u/bin/${name}`],
+    ["/usr/bin/python3", `/home/u/src/app/bin/${name}`],
+    [`C:\\work\\${name}.exe`],
+  ];
+  assertEquals(
+    names.flatMap(forms).filter((argv) => detectCaller({ env: {}, ancestors: [argv] })),
+    [],
+  );
+  const onDisk = (target) => ({ pid: 7, argv: ["node", "/usr/bin/cn"], followLink: () => target });
+  assertEquals(callerIn({}, { processes: [onDisk("/home/u/cn.js")] }), null);
+  assertEquals(
+    callerIn({}, { processes: [onDisk("/l/node_modules/@continuedev/cli/cn.js")] }).id,
+    "continue",
+  );
+});
+
+Deno.test("whatever holds the terminal makes markers stale, if it was started with them", () => {
+  const env = { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: "s" };
+  const live = (name, isTerminal, ...variables) => ({
+    pid: 9,
+    argv: [name],
+    readsTerminal: () => isTerminal,
+    hasVariable: (each) => ["PATH", ...variables].includes(each),
+  });
+  const idBelow = (...processes) =>
+    callerIn(env, { processes: [...processes, live("init", true)] })?.id;
+  const editor = live("in-no-list", true, "CLAUDECODE");
+  assertEquals(idBelow(editor, live("holder", false, "CLAUDECODE")), undefined);
+  assertEquals(idBelow(editor, live("unknown-launcher", false)), "claude-code");
+  assertEquals(idBelow(live("detached-job", false, "CLAUDECODE")), "claude-code");
+});

@@ -7,7 +7,7 @@ import { anyEnv, CAPTURES, checkProperty, TRACEPARENT } from "../support/cases.t
 import { exec, NODE, testOnRuntimes } from "../support/processes.ts";
 import fc from "fast-check";
 
-const reasonsFor = (env) => nearMisses((name) => env[name], []).map(({ reason }) => reason);
+const reasonsFor = (env) => nearMisses((name) => env[name]).map(({ reason }) => reason);
 
 testOnRuntimes("explain shows the winner, the losers and the near misses", async ({ cli }) => {
   const env = { CLAUDECODE: "1", CODEX_CI: "1", KILO: "true", AGENT: "build-01" };
@@ -60,15 +60,13 @@ Deno.test("a near miss gives its reason, and an ordinary shell has none", () => 
     AI_AGENT: "off",
     GROK_SESSION_ID: " ",
     CLAUDECODE: "",
-    CLAUDE_CODE_IS_COWORK: "1",
     AGENT_CONTEXT_OUT: "fifo",
   };
   assertEquals(reasonsFor(env), [
     'IS_AI_AGENT is "m… (5 characters)", must be a true or false value',
     'AI_AGENT is "off", which is skipped and switches nothing off',
-    'GROK_SESSION_ID is " ", must not be blank',
     'CLAUDECODE is "", must not be empty',
-    "CLAUDE_CODE_IS_COWORK counts only under Claude Code",
+    'GROK_SESSION_ID is " ", must not be blank',
     "AGENT_CONTEXT_OUT is set, but AGENT_DISPLAY_OUT must not be empty",
   ]);
 });
@@ -207,14 +205,21 @@ Deno.test("--ignore-override keeps a guard on", async () => {
 
 Deno.test("a port that reads only list's fields gives detect()'s answer", async () => {
   const agents = JSON.parse((await exec([...NODE.cli, "list", "-o", "json"])).stdout);
-  function passes(env, { variable, equals, contains = "", starts_with = "", not_blank, and = [] }) {
-    const value = env[variable] ?? "";
+  function passes(
+    env,
+    { variable, equals, contains = "", starts_with = "", not_blank, trimmed, and = [] },
+  ) {
+    const value = (trimmed ? env[variable]?.trim() : env[variable]) ?? "";
     return !!(not_blank ? value.trim() : value) && value === (equals ?? value) &&
       value.includes(contains) &&
       value.startsWith(starts_with) && and.every((other) => passes(env, other));
   }
   checkProperty(anyEnv, ({ AI_AGENT: _, AGENT: __, IS_AI_AGENT: ___, ...env }) => {
-    const agent = agents.find(({ markers }) => markers.some((marker) => passes(env, marker)));
+    const [{ agent } = {}] = agents
+      .flatMap((agent) =>
+        agent.markers.filter((it) => passes(env, it)).map(({ rank = 99 }) => ({ agent, rank }))
+      )
+      .sort((one, other) => one.rank - other.rank);
     assertEquals(env[agent?.becomes?.variable] ? agent.becomes.id : agent?.id, detect({ env })?.id);
   });
   assertEquals(agents.find(({ id }) => id === "claude-code").becomes, {

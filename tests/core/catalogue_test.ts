@@ -13,7 +13,10 @@ Deno.test("each marker, set alone, yields its own agent", () => {
   for (const { id, name, markers } of AGENTS) {
     for (const marker of markers) {
       const agent = detect({ env: envFor(marker) });
-      assertEquals([agent?.id, agent?.name, agent?.signal.name], [id, name, marker.variable]);
+      const own = marker.variable === "CLAUDE_CODE_IS_COWORK"
+        ? ["cowork", "Claude Cowork"]
+        : [id, name];
+      assertEquals([agent?.id, agent?.name, agent?.signal.name], [...own, marker.variable]);
     }
   }
 });
@@ -99,7 +102,9 @@ Deno.test("every variable decides a written-out case, so that a typo in the cata
 Deno.test("every marker and place is the signal of a written-out case", () => {
   const shown = CASES.map(({ env, expect }) => ({ env, expect, place: classify({ env }) }));
   const rules = [
-    ...AGENTS.flatMap(({ id, markers }) => markers.map((marker) => ({ id, ...marker }))),
+    ...AGENTS.flatMap(({ markers }) =>
+      markers.map((marker) => ({ id: detect({ env: envFor(marker) }).id, ...marker }))
+    ),
     ...places(),
   ];
   const isShown = (rule) =>

@@ -24,10 +24,11 @@ function plainAnswers(env, hasFile) {
     ...["AI_AGENT", "AGENT"].map((name) => [entryNamed(env[name]), name]).filter(([entry]) =>
       entry
     ),
-    ...CATALOGUE.flatMap((entry) =>
-      (entry.markers ?? []).filter((marker) => holds(marker, read)).map((
-        { variable },
-      ) => [entry, variable])
+    ...[1, 2, 3, 4, 5, undefined].flatMap((rank) =>
+      CATALOGUE.flatMap((entry) =>
+        (entry.markers ?? []).filter((marker) => marker.rank === rank && holds(marker, read))
+          .map(({ variable }) => [entry, variable])
+      )
     ),
     ...CATALOGUE.filter(({ file }) => file && hasFile).map((entry) => [entry, entry.file]),
   ].map(([matched, signal]) => {

@@ -5,11 +5,12 @@ import { AGENT_ENV_VARS, AGENTS } from "../../mod.ts";
 import callerRules from "../fixtures/caller_rules.json" with { type: "json" };
 import callers from "../fixtures/callers.json" with { type: "json" };
 import captures from "../fixtures/captures.json" with { type: "json" };
+import later from "../fixtures/later_captures.json" with { type: "json" };
 import recorded from "../fixtures/recorded.json" with { type: "json" };
 import reports from "../fixtures/reports.json" with { type: "json" };
 import rules from "../fixtures/rules.json" with { type: "json" };
 
-export const CAPTURES = [...captures, ...recorded];
+export const CAPTURES = [...captures, ...recorded, ...later];
 export const CASES = [...rules, ...reports, ...CAPTURES];
 export const CALLER_CASES = [...callers, ...callerRules];
 export const TRACE_ID = "4bf92f3577b34da6a3ce929d0e0e4736";

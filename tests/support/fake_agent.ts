@@ -1,4 +1,6 @@
 import { IS_WINDOWS, writeFile } from "../../scripts/support/project.ts";
+import { AGENTS } from "../../mod.ts";
+import { traitsOf } from "../../src/ancestors/traits.ts";
 import { onTerminal, PATHS } from "./processes.ts";
 
 /** A launcher with an agent's name, which runs the rest of its arguments and prints its pid first. */
@@ -6,9 +8,11 @@ export function fakeAgent(dir, name) {
   const code = `console.log(process.pid);
     const [file, ...args] = JSON.parse(process.argv[2]);
     process.exitCode = require("child_process").spawnSync(file, args, { stdio: "inherit" }).status;`;
-  return (
-    argv,
-  ) => [PATHS.node, writeFile(dir, `bin/${name}`, code), JSON.stringify(argv), "secret"];
+  // A script of that name anywhere else would be a person's own.
+  const [owner = "other"] =
+    traitsOf(AGENTS.find((it) => it.programs.includes(name))?.id).packages ?? [];
+  const script = writeFile(dir, `node_modules/${owner}/bin/${name}`, code);
+  return (argv) => [PATHS.node, script, JSON.stringify(argv), "secret"];
 }
 
 /** The command that runs `argv` under a process with this name. */

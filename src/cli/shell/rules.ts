@@ -2,7 +2,13 @@
 
 import { CATALOGUE } from "../../core/catalogue.ts";
 import type { Condition } from "../../core/types.ts";
-import { displayName, entryFor, NAME_VARIABLES, OVERRIDE } from "../../core/engine.ts";
+import {
+  displayName,
+  entryFor,
+  markersInOrder,
+  NAME_VARIABLES,
+  OVERRIDE,
+} from "../../core/engine.ts";
 
 function quoted(text: string): string {
   return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
@@ -12,10 +18,13 @@ function valueOf(variable: string): string {
   return `"\${${variable}-}"`;
 }
 
-function testOf({ variable, equals, contains, startsWith, notBlank, and = [] }: Condition): string {
+function testOf(
+  { variable, equals, contains, startsWith, notBlank, trimmed, and = [] }: Condition,
+): string {
   const value = valueOf(variable);
   const tests = [
-    equals !== undefined && `[ ${value} = ${quoted(equals)} ]`,
+    trimmed && `ia_filled ${value}`,
+    equals !== undefined && `[ ${trimmed ? '"$ia_text"' : value} = ${quoted(equals)} ]`,
     contains && `ia_contains ${value} ${quoted(contains)}`,
     startsWith && `ia_starts ${value} ${quoted(startsWith)}`,
     notBlank && `ia_filled ${value}`,
@@ -83,8 +92,8 @@ export function rulesText(): string {
   return [
     `[ -z "$ia_ignore" ] && ia_false ${valueOf(OVERRIDE)} && ia_none`,
     ...NAME_VARIABLES.map((name) => `ia_name ${valueOf(name)} && ${answer('"$ia_named"', name)}`),
-    ...CATALOGUE.flatMap(({ id, markers = [] }) =>
-      markers.map((marker) => `${testOf(marker)} && ${answer(id, marker.variable)}`)
+    ...markersInOrder(() => true).map(({ id, marker }) =>
+      `${testOf(marker)} && ${answer(id, marker.variable)}`
     ),
     ...CATALOGUE.flatMap(({ id, file }) =>
       file ? `[ -e ${quoted(file)} ] && ia_answer ${id} '' ${quoted(file)}` : []
