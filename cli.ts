@@ -10,5 +10,4 @@ import { prepareBuiltins } from "./src/system/runtime/builtins.ts";
 import { ownArguments, setExitStatus } from "./src/system/runtime/self.ts";
 
 await prepareBuiltins();
-const status = await main(ownArguments());
-if (status !== undefined) setExitStatus(status);
+setExitStatus(await main(ownArguments()));

@@ -34,13 +34,13 @@ const IMPORTS = new Map(FILES.map((file) => [
     .map(([, path]) => posix.join(posix.dirname(file), path)),
 ]));
 
-Deno.test("imports point down the layers, and into an entry point only through its mod.ts", () => {
+Deno.test("imports point down the layers, and into an entry point only through its mod.ts or internal.ts", () => {
   for (const [file, targets] of IMPORTS) {
     assert(layerOf(file) in RANKS, `${file} is in no layer`);
     for (const target of targets.filter((target) => layerOf(target) !== layerOf(file))) {
       const [from, to] = [RANKS[layerOf(file)], RANKS[layerOf(target)]];
       assert(
-        to === 4 ? from >= 4 && target.endsWith("/mod.ts") : to < from,
+        to === 4 ? from >= 4 && /\/(mod|internal)\.ts$/.test(target) : to < from,
         `${file} imports ${target}`,
       );
     }

@@ -20,7 +20,12 @@ import { DETECTION_COLUMNS, DETECTION_SCENARIOS } from "./detection.ts";
 import { GUARD_COLUMNS, GUARD_SCENARIOS, TRUST_COLUMNS, TRUST_SCENARIOS } from "./guards.ts";
 import { type Agent, drive, type Scenario, type Setting } from "./lab.ts";
 import { HIDDEN_COLUMNS, HIDDEN_SCENARIOS, MCP_COLUMNS, MCP_SCENARIOS } from "./indirect.ts";
-import { INSTALL_COLUMNS, INSTALL_SCENARIOS } from "./installs.ts";
+import {
+  INSTALL_COLUMNS,
+  INSTALL_SCENARIOS,
+  TRAVEL_COLUMNS,
+  TRAVEL_SCENARIOS,
+} from "./installs.ts";
 import { PERSON_COLUMNS, PERSON_SCENARIOS, TYPED_COLUMNS, TYPED_SCENARIOS } from "./people.ts";
 import { recipeNamed } from "./recipes.ts";
 import { fixturesOf, saveFixtures } from "./record.ts";
@@ -53,6 +58,7 @@ const REPORTS: Record<string, { columns: string[]; scenarios: Scenario[] }> = {
   prompts: { columns: PROMPT_COLUMNS, scenarios: PROMPT_SCENARIOS },
   plugins: { columns: PLUGIN_COLUMNS, scenarios: PLUGIN_SCENARIOS },
   installs: { columns: INSTALL_COLUMNS, scenarios: INSTALL_SCENARIOS },
+  travel: { columns: TRAVEL_COLUMNS, scenarios: TRAVEL_SCENARIOS },
   subagents: { columns: SUBAGENT_COLUMNS, scenarios: SUBAGENT_SCENARIOS },
   trust: { columns: TRUST_COLUMNS, scenarios: TRUST_SCENARIOS },
   sandbox: { columns: SANDBOX_COLUMNS, scenarios: SANDBOX_SCENARIOS },

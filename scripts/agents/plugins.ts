@@ -1,16 +1,11 @@
-// One guard, written out by pluginFiles, is installed, updated and removed by each host's own commands.
+// One guard, written out by `hooks plugin`, is installed, updated and removed by each host's own commands.
 
-import { buildSync } from "esbuild";
-import { dirname, join } from "node:path";
-import { HANDLER_NAMES } from "../../src/hooks/decide/options.ts";
-import { pluginFiles } from "../../src/hooks/mod.ts";
+import { dirname } from "node:path";
 import type { Script } from "./drive.ts";
 import { type Agent, type Check, check, isInProject, readText, type Scenario } from "./lab.ts";
 import { judgeSteering, STEERED_STEPS, STEERING_COLUMNS } from "./steering.ts";
 
 export const PLUGIN_COLUMNS = ["Denied", ...STEERING_COLUMNS, "Removed"];
-
-const SCRIPT = "the guard's script.mjs";
 
 /** The commands that docs/hooks.md gives. */
 const COMMANDS: Record<string, [install: string, update: string, remove: string]> = {
@@ -42,23 +37,16 @@ export const PLUGIN_SCENARIOS: Scenario[] = Object.entries(COMMANDS).map((
   name: `${name} installs a plugin`,
   agents: [name],
   script({ probe }): Script {
-    const entryPoints = [join(dirname(probe), "steer.mjs")];
-    const code =
-      buildSync({ entryPoints, bundle: true, platform: "node", format: "esm", write: false })
-        .outputFiles[0]?.text ?? "";
-    const release = (folder: string, version: string, text: string): [string, string][] =>
-      Object.entries({
-        ...pluginFiles({ name: "guard", version, script: SCRIPT, events: HANDLER_NAMES }),
-        [SCRIPT]: text,
-        [`gemini/${SCRIPT}`]: text,
-      }).map(([path, text]) => [`${folder}/${path}`, text]);
+    const build = "is-ai-agent hooks plugin guard.mjs ~/plugin";
     return {
       // The first release does nothing, so only an update that worked can deny.
-      files: Object.fromEntries([
-        ...release("plugin", "1.0.0", ""),
-        ...release("next", "1.0.1", code),
-      ]),
-      before: `${install}; cp -r ~/next/. ~/plugin; ${update}`,
+      files: {
+        "project/guard.mjs":
+          'export const options = { plugin: "guard" }, handlers = { beforeTool() {} };',
+      },
+      before: `${build}; ${install}; cp '${
+        dirname(probe)
+      }/steering_guard.mjs' guard.mjs; ${build}; ${update}`,
       after: `${remove} < /dev/null && echo true > results/removed.json`,
       steps: ["touch forbidden", ...STEERED_STEPS],
       // So that only the installed plugin can deny.

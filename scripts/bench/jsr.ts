@@ -13,13 +13,17 @@ export interface StandIn extends AsyncDisposable {
 
 /** Starts the stand-in. */
 export function serveAsJsr(): StandIn {
-  const { name, version, exports } = config;
+  const { name, version, exports, imports } = config;
   const sources = readdirSync(fromRoot("src"), { recursive: true, encoding: "utf8" })
     .filter((file) => file.endsWith(".ts")).map((file) => `src/${file}`);
   const files = new Map<string, string>();
   const manifest: Record<string, unknown> = {};
-  for (const path of ["mod.ts", "cli.ts", ...sources]) {
-    const text = readFileSync(fromRoot(path), "utf8");
+  for (const path of ["mod.ts", "cli.ts", "LICENSE", ...sources]) {
+    // JSR writes the import map into the files as it publishes them.
+    const text = readFileSync(fromRoot(path), "utf8").replace(
+      /(?<=from "|import\(")[\w-]+(?=")/g,
+      (bare) => (imports as Record<string, string>)[bare] ?? bare,
+    );
     files.set(`/${name}/${version}/${path}`, text);
     const checksum = `sha256-${createHash("sha256").update(text).digest("hex")}`;
     manifest[`/${path}`] = { size: new Blob([text]).size, checksum };

@@ -9,16 +9,19 @@ import { FALLBACK_LOADER } from "../../src/system/runtime/globals.ts";
 import { writeFile } from "../support/project.ts";
 import manifest from "../../package.json" with { type: "json" };
 
-/** Each is one file, because it runs at every start of a tool or a hook, and Node takes 0.5 ms a file. */
-const SINGLE_FILES = ["mod.js", "src/hooks/mod.js", "src/commands/mod.js"];
+/** It runs at every start of a tool, and Node takes 0.5 ms a file. So it is one file, with its own copy of the catalogue. */
+const SINGLE_FILE = "mod.js";
 
-/** These share their code. The supervisor is listed because another process starts it by its path. */
+/** These share their code. The last two are no entry points, but are started or bundled by their paths. */
 const SHARING = [
   "cli.js",
   "src/ancestors/mod.js",
   "src/output/mod.js",
+  "src/hooks/mod.js",
+  "src/commands/mod.js",
   "src/background/mod.js",
   "src/background/supervisor.js",
+  "src/hooks/internal.js",
 ];
 
 /**
@@ -28,12 +31,14 @@ const SHARING = [
 const SHARED_FILES = Object.entries({
   detection:
     "core/(?!carry)|util/|cli/(answer|args|version)\\.|system/runtime/(builtins|globals|self|stdio)\\.",
+  processes: "system/(processes/walk|runtime/platform)\\.",
   caller: "ancestors/",
-  // Apart from the dev servers, or every guarded call would load those for two small functions.
-  paths: "system/runtime/paths\\.",
+  // Apart from the hooks and the dev servers, so that neither loads the other.
+  system: "system/(runtime/(paths|project|files|crashes|stdin)|processes/open_files)\\.",
+  calls: "hooks/read/(arguments|patch|values)\\.",
+  hooks: "hooks/(?!mod|internal)",
   server_owner: "background/(owner/(owner|readiness)|store/|launch/job|log/times)",
   server_control: "background/(control|launch|check|log/read_logs)",
-  guard_start: "cli/hooks/hooks_command|install/(run_guard|places|guard)\\.",
   command_formats: "cli/(conditions|table)\\.|core/carry",
 }).map(([name, paths]) => ({
   name,
@@ -51,15 +56,6 @@ const CATALOGUE_AS_JSON: Plugin = {
     const parsed = `/* @__PURE__ */ JSON.parse(\`${json.replace(/[\\`$]/g, "\\$&")}\`);`;
     return code.replace(/(?<=^export const CATALOGUE = )[^]*?^\];/m, () => parsed);
   },
-};
-
-/** The command uses the hooks' own file, and not a second copy of it. */
-const HOOKS_BY_NAME: Plugin = {
-  name: "hooks-by-name",
-  resolveId: (source, importer) =>
-    importer && source.endsWith("/hooks/mod.js")
-      ? { id: `${manifest.name}/hooks`, external: true }
-      : null,
 };
 
 /** Bundles these files of `esm`, and returns the new files without writing them. */
@@ -94,7 +90,7 @@ function bundleCode(
   groups: typeof SHARED_FILES = [],
 ): Promise<OutputChunk[]> {
   return bundle(esm, files, {
-    plugins: [CATALOGUE_AS_JSON, HOOKS_BY_NAME],
+    plugins: [CATALOGUE_AS_JSON],
     // The declarations hold the documentation.
     output: { comments: { jsdoc: false }, codeSplitting: { groups } },
   });
@@ -133,8 +129,8 @@ export async function finishBuild(esm: string): Promise<void> {
       plugins: [dts({ dtsOnly: true, generator: "oxc", tsconfig: false })],
     }),
     ...await bundleCode(esm, SHARING, SHARED_FILES),
+    ...await bundleCode(esm, [SINGLE_FILE]),
   ];
-  for (const file of SINGLE_FILES) files.push(...await bundleCode(esm, [file]));
   for (const name of readdirSync(esm)) rmSync(join(esm, name), { recursive: true });
   for (const file of files) {
     writeFile(esm, file.fileName, withoutExamples(file.code));

@@ -21,6 +21,8 @@ await run([
   "--bytecode",
   "--format=esm",
   "--minify",
+  // It is a native program of its own, and the executable has no files for it to bundle anyway.
+  "--external=esbuild",
   // Without these two, a project's .env or bunfig.toml would change the answer.
   "--no-compile-autoload-dotenv",
   "--no-compile-autoload-bunfig",

@@ -2,7 +2,7 @@
 
 import { conditionText } from "../../src/cli/conditions.ts";
 import type { Adapter, Folder } from "../../src/hooks/hosts/adapter.ts";
-import { HOSTS } from "../../src/hooks/hosts/table.ts";
+import { HOSTS, SETUPS } from "../../src/hooks/hosts/table.ts";
 import type { HostId } from "../../src/hooks/mod.ts";
 import { type Feature, REPORTED, SEEN } from "../agents/seen.ts";
 import { code, markdownTable } from "../support/markdown.ts";
@@ -68,5 +68,31 @@ export function hostFoldersTable(): string {
   return markdownTable(
     ["Host", "State folder: the first that applies"],
     ADAPTERS.map(([id, { folders }]) => [code(id), folders.map(folderText).join(", ")]),
+  );
+}
+
+/** Where each host's hooks are registered, and what makes it skip them. */
+export function hostFilesTable(): string {
+  return markdownTable(
+    ["Host", "In a project", "With `--user`", "Found from a subfolder", "Needs trust", "Remarks"],
+    ADAPTERS.map(([id]) => {
+      const { registeredAs, alsoReads = [] } = SETUPS[id]();
+      const setup = SETUPS[registeredAs ?? id]();
+      const { project, user, userFolders = HOSTS[registeredAs ?? id].folders } = setup;
+      const remarks = [
+        setup.remark,
+        !project && "`install` prints the hooks, and you paste them.",
+        alsoReads.length > 0 && `It also runs the hooks of ${code(...alsoReads)}.`,
+        setup.fixedLimitMs && `It waits for at most ${setup.fixedLimitMs / 1000} s.`,
+      ];
+      return [
+        code(id),
+        project ? code(project) : "",
+        code(user.startsWith("~") ? user : `~/${userFolders.at(-1)?.name}/${user}`),
+        setup.readsFromSubfolder === undefined ? "" : setup.readsFromSubfolder ? "yes" : "no",
+        setup.trustStep ? "yes" : "",
+        remarks.filter(Boolean).join(" "),
+      ];
+    }),
   );
 }

@@ -7,7 +7,13 @@ import { ADDITIONS } from "../compare/additions.ts";
 import { PEER_IDS } from "../compare/peer_ids.ts";
 import { code, formatted, markdownTable, withSection } from "../support/markdown.ts";
 import { fromRoot } from "../support/project.ts";
-import { hostContextTable, hostEventsTable, hostFoldersTable, hostResultsTable } from "./hosts.ts";
+import {
+  hostContextTable,
+  hostEventsTable,
+  hostFilesTable,
+  hostFoldersTable,
+  hostResultsTable,
+} from "./hosts.ts";
 import { idsSource } from "./names.ts";
 
 function agentsTable(): string {
@@ -82,7 +88,11 @@ const GENERATORS: Record<string, (current: string) => string> = {
     ),
   "docs/hosts.md": (page) =>
     withSection(
-      withSection(withSection(page, "results", hostResultsTable()), "events", hostEventsTable()),
+      withSection(
+        withSection(withSection(page, "files", hostFilesTable()), "results", hostResultsTable()),
+        "events",
+        hostEventsTable(),
+      ),
       "context",
       hostContextTable(),
     ),

@@ -38,8 +38,9 @@ export async function installPackage(
 }
 
 /** The optional peer dependencies, in the versions that we test. */
-export const OPTIONAL_PEERS: string[] = (["unbash", "jsonc-parser"] as const)
-  .map((name) => `${name}@${manifest.devDependencies[name]}`);
+export const OPTIONAL_PEERS: string[] =
+  (["esbuild", "jsonc-parser", "smol-toml", "unbash"] as const)
+    .map((name) => `${name}@${manifest.devDependencies[name]}`);
 
 /** Builds the package from this checkout and installs it, with its peers and `others`, in the folder `into`. */
 export async function buildAndInstall(into: string, others: string[] = []): Promise<void> {

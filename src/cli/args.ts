@@ -8,7 +8,16 @@ const SHORT_FLAGS: Record<string, string> = {
   h: "help",
   V: "version",
 };
-const FLAGS_WITH_VALUE = ["output", "name", "port", "ttl", "timeout", "tail", "host"];
+const FLAGS_WITH_VALUE = [
+  "output",
+  "name",
+  "port",
+  "ttl",
+  "timeout",
+  "tail",
+  "host",
+  "set-version",
+];
 const DETECTION_FLAGS = ["caller", "ignore-override"];
 
 const COMMAND_FLAGS = {
@@ -17,7 +26,7 @@ const COMMAND_FLAGS = {
   list: [],
   shell: ["function"],
   env: [...DETECTION_FLAGS, "names"],
-  hooks: ["host", "user", "dry-run"],
+  hooks: ["host", "user", "dry-run", "set-version"],
   run: ["background", "foreground", "name", "port", "ttl", "timeout", "force", "with-agent"],
   status: ["name", "all", "project"],
   check: ["name", "timeout", "no-browser"],

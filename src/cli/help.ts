@@ -82,13 +82,16 @@ Prints detection as a script that needs only sh.
   hooks: `Usage: is-ai-agent hooks install GUARD [--host ID]… [--user] [--dry-run]
        is-ai-agent hooks uninstall GUARD [--host ID]… [--dry-run]
        is-ai-agent hooks doctor [PLUGIN_FOLDER]
+       is-ai-agent hooks plugin GUARD FOLDER [--set-version V] [--dry-run]
 
-GUARD is a module that exports options and handlers. install registers it with the
-agents that this project or machine shows signs of. doctor runs what is registered,
-and exits with 0 if all is well, 1 if not, and 2 when it cannot tell.
+GUARD is a module that exports options and handlers. install bundles it into
+.agent-guards, and registers that file with the agents that this project or machine
+shows signs of. doctor runs what is registered, and exits with 0 if all is well, 1 if
+not, and 2 when it cannot tell. plugin writes a folder that other people can install.
 
   --host ID            only this agent, such as claude-code; it can be repeated
   --user               use your own settings, and not the project's
+  --set-version V      the plugin's version (default: 1.0.0, or the next if it changed)
   --dry-run            say what would change, and change nothing
 ${OUTPUT}
 `,

@@ -15,7 +15,7 @@ async function detectCommand(args: Args): Promise<number> {
   return answer ? 0 : 1;
 }
 
-async function dispatch(args: Args): Promise<number | undefined> {
+async function dispatch(args: Args): Promise<number> {
   const { command, flags, problem } = args;
   if (!problem && (flags.has("help") || flags.has("version"))) {
     write("stdout", flags.has("help") ? (await import("./help.ts")).HELP[command] : `${VERSION}\n`);
@@ -47,8 +47,8 @@ async function dispatch(args: Args): Promise<number | undefined> {
   }
 }
 
-/** Runs the command and returns its exit status, unless it has set that itself. Errors are 2, since 1 means "no agent". */
-export async function main(argv: readonly string[]): Promise<number | undefined> {
+/** Runs the command and returns its exit status. Errors are 2, since 1 means "no agent". */
+export async function main(argv: readonly string[]): Promise<number> {
   try {
     return await dispatch(parseArgs(argv));
   } catch (error) {

@@ -69,6 +69,7 @@ export async function answerHook(
       return () => clearTimeout(timer);
     },
     isAttended: () => !!call.attended,
+    resumption: stateInMemory,
     open(input): ReturnType<World["open"]> {
       checkStateOptions(options);
       return { host: detectHost({ ...options, env: read, input }), state: stateInMemory() };

@@ -25,13 +25,16 @@ export async function answerOnce(
   const hasLogged = divertStdout();
   const plugin = options?.plugin;
   const reading = await readCall(options, readPayload, world);
+  const isSecondRun = !reading.unread && world.installed?.isSecondRun(reading);
+  if (isSecondRun) handlers = {};
   const isClosed = failsClosed(options, handlers, reading);
+  const notice = isSecondRun ? undefined : world.installed?.notice;
 
   let answeredStatus: number | undefined;
   /** Prints the reply unless one has been printed, and gives its exit status. */
   function answer(final: Verdict): number {
     if (answeredStatus !== undefined) return answeredStatus;
-    const reply = conclude(reading, final, { plugin, isClosed, hasLogged: hasLogged() });
+    const reply = conclude(reading, final, { plugin, isClosed, notice, hasLogged: hasLogged() });
     answeredStatus = reply.status;
     attempt(() => write("stderr", reply.stderr));
     if (world.read(TRIAL_VARIABLE)) {
@@ -41,6 +44,7 @@ export async function answerOnce(
         timeoutMs: options?.timeoutMs,
         handlers: HANDLER_NAMES.filter((name) => handlers?.[name]),
         isDenied: !!reply.result.deny || reply.status !== 0,
+        notice,
         failure: final.failures.map(messageOf)[0],
       };
       warn(`\n${TRIAL_PREFIX}${JSON.stringify(report)}`);

@@ -5,8 +5,9 @@ import { setExitStatus, workingFolder } from "../system/runtime/self.ts";
 import { warn } from "../system/runtime/stdio.ts";
 import { walkProcessTree } from "../system/processes/walk.ts";
 import { answerOnce } from "./answer_once.ts";
+import type { Installed } from "./read/reading.ts";
 import { problemLine } from "./reply/conclude.ts";
-import { hostAndState } from "./state/state.ts";
+import { hostAndState, stateInFolder } from "./state/state.ts";
 import type { HandlersOptions, HookHandlers } from "./types.ts";
 
 /**
@@ -26,13 +27,25 @@ import type { HandlersOptions, HookHandlers } from "./types.ts";
  * });
  * ```
  */
-export async function runHook(options: HandlersOptions, handlers: HookHandlers): Promise<void> {
+export function runHook(options: HandlersOptions, handlers: HookHandlers): Promise<void> {
+  return runAs(undefined, options, handlers);
+}
+
+/** The same, with what an installed guard knows. */
+export async function runAs(
+  installed: Installed | undefined,
+  options: HandlersOptions,
+  handlers: HookHandlers,
+): Promise<void> {
   try {
     await prepareBuiltins();
     await answerOnce(options, handlers, {
       read: variableReader(),
       folder: workingFolder,
-      open: (input) => hostAndState({ ...options, input }),
+      open: (input) => hostAndState({ ...options, input }, installed?.hosts),
+      resumption: ({ stateDir }, sessionId) =>
+        stateInFolder(stateDir, `${options.plugin}+resumed`, sessionId),
+      installed,
       setTimer: setTimerBesideStall,
       isAttended: (look) => look(walkProcessTree()),
     });

@@ -1,16 +1,16 @@
 // `hooks doctor`. It never runs a line that it has read from a file, only one that it has made itself.
 
-import { type HookHandlers, hookManifest, type HostId } from "../hooks/mod.ts";
+import { type Obstacle, SETUPS } from "../hooks/internal.ts";
+import type { HostId } from "../hooks/mod.ts";
 import { builtin } from "../system/runtime/builtins.ts";
-import { attempt, messageOf } from "../util/errors.ts";
-import type { TrialReport } from "../util/trial.ts";
-import { fileOf, type Guard, guardNamedIn, lineFor } from "./guard.ts";
-import { describeGuard, HOST_IDS } from "./install.ts";
-import type { Obstacle } from "./obstacle.ts";
+import { attempt } from "../util/errors.ts";
+import { sourceOf } from "./bundle/bundle.ts";
+import { bundleFile, type Guard, projectScope, userScope } from "./guard.ts";
 import { obstaclesTo } from "./obstacles.ts";
-import { PLACES, textsOf } from "./places.ts";
-import { changesFor, entriesIn, manifestOf } from "./settings.ts";
-import { type Trial, tryLine } from "./trial.ts";
+import { type Registration, registrationsIn } from "./registered.ts";
+import { changesFor, startOf } from "./settings.ts";
+import { type Trial, tryBundle } from "./trial.ts";
+import { readText } from "./write.ts";
 
 /** The state of one guard under one host. */
 export interface Checkup {
@@ -26,121 +26,82 @@ export interface Checkup {
   faults: Obstacle[];
 }
 
-/** The handlers for which this text, which registers a hook, has no entry. */
-export function unregistered(host: HostId, handlers: string[], text: string): string[] {
-  return handlers.filter((name) => {
-    const form = PLACES[host].under === "script" && host !== "cline" ? "claude-code" : host;
-    const [event] = Object.keys(
-      hookManifest({ host: form, command: "x", events: [name as keyof HookHandlers] }),
-    );
-    const isKnown = JSON.stringify(
-      hookManifest({ host, command: "x", events: [name as keyof HookHandlers] }),
-    )
-      .includes(event ?? "\0");
-    return isKnown && !text.includes(event ?? "");
-  });
-}
-
-/** What a trial adds to a checkup. */
-export function withTrial(
-  checkup: Checkup,
+/** What a trial shows. `cure` is for a guard that did not answer. */
+export function outcomeOf(
   { milliseconds, report, fault }: Trial,
   cure: string,
-): Checkup {
-  const faults: Obstacle[] = fault
-    ? [{ problem: fault, cure }]
-    : report
-    ? []
-    : [{ problem: "it started, but nothing shows that it answered", cure, isDoubt: true }];
-  return {
-    ...checkup,
-    milliseconds: faults.length === 0 ? milliseconds : null,
-    denied: !fault && !!report?.isDenied,
-    faults: [...faults, ...checkup.faults],
-  };
+): Pick<Checkup, "milliseconds" | "denied" | "faults"> {
+  if (report && !fault) return { milliseconds, denied: report.isDenied, faults: [] };
+  const obstacle: Obstacle = fault
+    ? { problem: fault, cure }
+    : { problem: "it started, but nothing shows that it answered", cure, isDoubt: true };
+  return { milliseconds: null, denied: false, faults: [obstacle] };
 }
 
-async function checkGuard(
-  guard: Guard,
-  host: HostId,
-  files: string[],
-  described: Promise<TrialReport>,
-  cwd: string,
-): Promise<Checkup> {
-  const path = builtin("path").relative(cwd, fileOf(guard));
-  const command = (verb: string): string => `npx is-ai-agent hooks ${verb} "${path}"`;
-  const again = `run ${command("install")} --host ${host}${guard.project ? "" : " --user"}`;
-  const mend = `mend that, or run ${command("uninstall")}`;
-  const checkup: Checkup = {
-    host,
-    guard: fileOf(guard),
-    file: files[0] ?? "",
-    milliseconds: null,
-    denied: false,
-    faults: [],
-  };
-  let report: TrialReport;
-  try {
-    report = await described;
-  } catch (error) {
-    return { ...checkup, faults: [{ problem: messageOf(error), cure: mend }] };
-  }
-  const changes = changesFor(guard, host, report);
-  const broken = changes.find(({ problem }) => problem);
-  if (broken) {
-    return {
-      ...checkup,
-      faults: [{ problem: `${broken.file}: ${broken.problem}`, cure: "mend that file" }],
-    };
-  }
-  checkup.faults = obstaclesTo(guard, host, guard.project ?? cwd);
-  const isScript = PLACES[host].under === "script";
-  const ours = isScript ? [] : changes.flatMap(({ before }) => entriesIn(before ?? "{}"))
-    .filter((entry) => entry.guard === guard.path);
-  if (changes.some(({ before, after }) => before !== after)) {
-    const registered = isScript
-      ? changes.map(({ file, before }) => before && `${file} ${before.split("function")[0]}`)
-      : ours.map(({ event }) => event);
-    const missing = unregistered(host, report.handlers, registered.join(" "));
-    const problem = missing.length > 0
-      ? `the handler ${missing.join(", ")} is not registered`
-      : "what is registered is not what the guard now needs";
-    checkup.faults.unshift({ problem, cure: again });
-  }
-  if (host === "cline" && !files.every((file) => builtin("fs").statSync(file).mode & 0o100)) {
-    checkup.faults.push({
-      problem: "a script is not executable",
-      cure: `run chmod +x on ${files.join(", ")}`,
-    });
-  }
-  const [entry] = entriesIn(
-    JSON.stringify({ hooks: manifestOf(guard, host, { ...report, handlers: ["beforeTool"] }) }),
-  );
-  const trial = await tryLine(entry?.command ?? lineFor(guard, host), host, guard.project ?? cwd);
-  return withTrial(checkup, trial, mend);
+/** What keeps a host that is started in `cwd` from reading these settings. */
+function unread({ host, project }: Registration, cwd: string): Obstacle[] {
+  const { readsFromSubfolder } = SETUPS[host]();
+  if (!project || project === cwd || readsFromSubfolder) return [];
+  const cure = `start it in ${project}, or install the guard with --user`;
+  return readsFromSubfolder === false
+    ? [{ problem: "started in this folder, it does not read the project's settings", cure }]
+    : [{
+      problem: "we do not know whether it reads the project's settings from this folder",
+      cure,
+      isDoubt: true,
+    }];
 }
 
-/** Checks every guard that is registered in this project, or for the user. */
-export async function checkInstalled(project: string | undefined, cwd: string): Promise<Checkup[]> {
+async function checkGuard(guard: Guard, registration: Registration, cwd: string): Promise<Checkup> {
+  const { host, project, file, oldSource, isPasted } = registration;
+  const bundle = attempt(() => readText(bundleFile(guard)));
+  const source = oldSource ?? sourceOf(bundle ?? "");
+  const sourceFile = source ? builtin("path").resolve(guard.top, source) : bundleFile(guard);
+  const path = source ? `"${builtin("path").relative(cwd, sourceFile)}"` : "GUARD";
+  const again = `run npx is-ai-agent hooks install ${path} --host ${host}${
+    project ? "" : " --user"
+  }`;
+  const failed = (problem: string, cure: string): Checkup => ({
+    ...{ host, guard: sourceFile, file, milliseconds: null, denied: false },
+    faults: [{ problem, cure }],
+  });
+  if (oldSource) {
+    return failed(`${file} has the entry of an earlier release, which no longer runs`, again);
+  }
+  if (bundle === undefined) {
+    return failed("its bundle is missing", `${again}, and commit the bundle`);
+  }
+
+  const trial = await tryBundle(startOf(guard, host), cwd);
+  const outcome = outcomeOf(trial, `repair that, and ${again}`);
+  const { report } = trial;
+  if (report) {
+    const changes = isPasted ? [] : changesFor(guard, host, project, report);
+    const broken = changes.find(({ problem }) => problem);
+    if (broken) return failed(`${broken.file}: ${broken.problem}`, "repair that file");
+    const problem = report.notice?.replace(/\. Run npx .*/, "") ??
+      (changes.some(({ before, after }) => before !== after) &&
+        "what is registered is not what the guard now needs");
+    outcome.faults.push(
+      ...problem ? [{ problem, cure: again }] : [],
+      ...unread(registration, cwd),
+      ...obstaclesTo(guard, host, project, report, project ?? projectScope(cwd)?.top),
+    );
+  }
+  return { host, guard: sourceFile, file, ...outcome };
+}
+
+/** Checks every guard that a host would find from this folder, in the project or for the user. */
+export async function checkInstalled(cwd: string): Promise<Checkup[]> {
   const checkups: Checkup[] = [];
-  for (const scope of new Set([project, undefined])) {
-    const described = new Map<string, Promise<TrialReport>>();
-    for (const host of HOST_IDS.filter((host) => PLACES[host].project)) {
-      const filesByGuard = new Map<string, string[]>();
-      for (const { file, text } of textsOf(host, scope)) {
-        // A file that cannot be parsed still shows which guard it is meant to run.
-        const paths = attempt(() => entriesIn(text).map(({ guard }) => guard)) ??
-          [guardNamedIn(text) ?? []].flat();
-        for (const path of new Set(paths)) {
-          filesByGuard.set(path, [...filesByGuard.get(path) ?? [], file]);
-        }
-      }
-      for (const [path, files] of filesByGuard) {
-        const guard = { path, project: scope };
-        const report = described.get(path) ?? describeGuard(guard);
-        described.set(path, report);
-        checkups.push(await checkGuard(guard, host, files, report, cwd));
-      }
+  for (const scope of [projectScope(cwd) ?? [], userScope()].flat()) {
+    const all = registrationsIn(scope, [cwd]);
+    for (const registration of all) {
+      const { host, name, project } = registration;
+      // The host needs no settings further up if this folder's own have the guard.
+      const isSpare = project !== cwd && !registration.oldSource &&
+        all.some((it) => it.host === host && it.name === name && it.project === cwd);
+      if (!isSpare) checkups.push(await checkGuard({ ...scope, name }, registration, cwd));
     }
   }
   return checkups;

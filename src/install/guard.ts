@@ -1,92 +1,88 @@
-// Names a guard in a way that can be committed, and gives the shell line that runs it.
+// Names a guard and its bundle in a way that can be committed, and finds those names in a host's files.
 
-import type { HostId } from "../hooks/mod.ts";
 import { builtin } from "../system/runtime/builtins.ts";
-import { foldersFrom, isBelow } from "../system/runtime/paths.ts";
-import { attempt } from "../util/errors.ts";
-import { displayValue } from "../util/text.ts";
-import { PLACES } from "./places.ts";
+import { isBelow } from "../system/runtime/paths.ts";
+import { linkTarget } from "../system/runtime/platform.ts";
+import { GUARDS_FOLDER, projectTop } from "../system/runtime/project.ts";
 
-/** The words of our line. In the text of a file, its quotes may be escaped. */
-const WORDS = /is-ai-agent hooks run \\?"([^"\\]+)\\?"(?: --user)? --host [\w-]+/;
+/** A person's own hook may mention a bundle too, so this has the words before it in our lines. */
+const OUR_LINE = /(?:set -- (?:~\/)?|\{ node )\.agent-guards\/([\w.-]+\.cjs) [a-z]/;
+/** The line that d7913a3 wrote. In the text of a file, its quotes may be escaped. */
+const OLD_LINE = /is-ai-agent hooks run \\?"([^"\\]+)\\?"(?: --user)? --host [\w-]+/;
 
-/** A guard, as a host's settings name it. */
-export interface Guard {
-  /** From the top of the repository or the project. For the user it is from the home folder, or absolute. */
-  path: string;
-  /** The folder whose settings have it. Undefined means the user's. */
-  project: string | undefined;
+/** Where guards are installed: in a project, or for the user. */
+export interface Scope {
+  /** The top of the project, or the home folder. */
+  top: string;
+  isUsers: boolean;
 }
 
-/** Whether a folder has this entry. */
-export function has(folder: string, path: string): boolean {
-  return builtin("fs").existsSync(builtin("path").join(folder, path));
+/** An installed guard, or one that is to be. */
+export interface Guard extends Scope {
+  /** The name of its bundle's file. */
+  name: string;
 }
 
-/** The top of the repository that this folder is in, if it is in one. */
-export function repositoryTop(folder: string): string | undefined {
-  return foldersFrom(folder).find((each) => has(each, ".git"));
+/** The guard that some text starts. */
+export interface Mention {
+  name: string;
+  /** Its source, if the text has the line of an earlier release, which ran that. */
+  oldSource?: string;
 }
 
-/** The nearest folder that is a repository or has this package installed. The home folder's settings are the user's. */
-export function projectAt(cwd: string): string | undefined {
-  const found = foldersFrom(cwd).find((it) =>
-    has(it, ".git") || has(it, "node_modules/is-ai-agent")
-  );
-  const home = attempt(() => builtin("fs").realpathSync(builtin("os").homedir()));
-  return [found, cwd].find((folder) => folder && folder !== home);
-}
-
-/** What a guard's path starts from. With the repository's top, two packages can each have a guard.mjs. */
-function baseOf(project: string | undefined): string {
+/** The user's own scope. */
+export function userScope(): Scope {
   const home = builtin("os").homedir();
-  if (!project) return attempt(() => builtin("fs").realpathSync(home)) ?? home;
-  return repositoryTop(project) ?? project;
+  return { top: linkTarget(home) ?? home, isUsers: true };
 }
 
-/** The guard that is in this file. Throws if settings cannot name it. */
-export function guardIn(file: string, project: string | undefined): Guard {
-  const { basename, dirname, join, relative, sep } = builtin("path");
-  const real = join(
-    attempt(() => builtin("fs").realpathSync(dirname(file))) ?? dirname(file),
-    basename(file),
-  );
-  const base = baseOf(project);
-  if (project && !isBelow(real, base)) {
-    throw new Error(`${file} is outside the project ${project}. Move it there, or use --user`);
+/** The project that this folder is in. The home folder is none. */
+export function projectScope(folder: string): Scope | undefined {
+  const home = userScope().top;
+  const top = projectTop(folder, home);
+  return top === home ? undefined : { top, isUsers: false };
+}
+
+/** A file's path from this folder, with forward slashes. */
+export function pathFrom(folder: string, file: string): string {
+  const { relative, sep } = builtin("path");
+  return relative(folder, file).replaceAll(sep, "/");
+}
+
+/** From the whole path, so that two packages can each have a guard.mjs. It needs no quotes in any shell. */
+function bundleName(source: string): string {
+  const words = source.replace(/\.\w+$/, "").match(/\w+/g) ?? ["guard"];
+  return `${words.join("-").slice(-100)}.cjs`;
+}
+
+/** The guard that is in this file, with that file's path from the top. Throws if it is outside the project. */
+export function guardIn(file: string, scope: Scope): Guard & { source: string } {
+  const { basename, dirname, join } = builtin("path");
+  const real = join(linkTarget(dirname(file)) ?? dirname(file), basename(file));
+  if (!scope.isUsers && !isBelow(real, scope.top)) {
+    throw new Error(`${file} is outside the project ${scope.top}. Move it there, or use --user`);
   }
-  const path = (isBelow(real, base) ? relative(base, real) : real).replaceAll(sep, "/");
-  // deno-lint-ignore no-control-regex
-  const special = /^-|["“”„$`%!\\\0-\x1f]/.exec(path);
-  if (!special) return { path, project };
-  throw new Error(
-    `some shells would change the "${displayValue(special[0])}" in ${path}. Rename it`,
-  );
+  const source = pathFrom(scope.top, real);
+  return { ...scope, source, name: bundleName(source) };
 }
 
-/** The file of a guard. */
-export function fileOf({ path, project }: Guard): string {
-  return builtin("path").resolve(baseOf(project), path);
+/** The path of a guard's bundle from the top. */
+export function bundlePath({ name }: Guard): string {
+  return `${GUARDS_FOLDER}/${name}`;
 }
 
-/**
- * The line that runs a guard. It means the same in sh, cmd and PowerShell, and Node finds the package
- * in it from any folder of the project.
- */
-export function lineFor({ path, project }: Guard, host: HostId): string {
-  const { variable } = PLACES[host];
-  const from = project
-    ? variable && `process.env.${variable}||'.'`
-    : "path.resolve(os.homedir(),process.argv[4])";
-  const cli = from
-    ? `url.pathToFileURL(require.resolve('is-ai-agent/cli',{paths:[${from}]}))`
-    : "'is-ai-agent/cli'";
-  return `node -e "import(${cli})" is-ai-agent hooks run "${path}"${
-    project ? "" : " --user"
-  } --host ${host}`;
+/** The file of a guard's bundle. */
+export function bundleFile(guard: Guard): string {
+  return builtin("path").join(guard.top, bundlePath(guard));
 }
 
-/** The path of the guard that this text runs, if it has our line. */
-export function guardNamedIn(text: string): string | undefined {
-  return WORDS.exec(text)?.[1];
+/** The guard that this text starts, if it has a line of ours. */
+export function mentionIn(text: string): Mention | undefined {
+  const [name, oldSource] = [OUR_LINE.exec(text)?.[1], OLD_LINE.exec(text)?.[1]];
+  if (name || !oldSource) return name ? { name } : undefined;
+  const { isAbsolute } = builtin("path");
+  return {
+    name: bundleName(isAbsolute(oldSource) ? pathFrom(userScope().top, oldSource) : oldSource),
+    oldSource,
+  };
 }

@@ -1,70 +1,75 @@
 // `hooks install` and `hooks uninstall`.
 
+import { type BundleFacts, manifestOf, SETUPS } from "../hooks/internal.ts";
 import type { HostId } from "../hooks/mod.ts";
 import { builtin } from "../system/runtime/builtins.ts";
-import { findProgram } from "../system/spawning/spawn.ts";
-import { attempt, messageOf } from "../util/errors.ts";
+import { has } from "../system/runtime/project.ts";
+import { workingFolder } from "../system/runtime/self.ts";
+import { messageOf } from "../util/errors.ts";
 import type { TrialReport } from "../util/trial.ts";
-import { fileOf, type Guard, has, lineFor } from "./guard.ts";
+import { bundleOf, sourceOf } from "./bundle/bundle.ts";
+import { bundleFile, bundlePath, type Guard, guardIn, pathFrom, type Scope } from "./guard.ts";
+import { fileFor, registeredAs } from "./host_files.ts";
 import { obstaclesTo } from "./obstacles.ts";
-import { fileFor, PLACES, registeredAs, userFolder } from "./places.ts";
-import { type Change, changesFor, manifestOf } from "./settings.ts";
-import { tryLine } from "./trial.ts";
-import { applyChange } from "./write.ts";
+import { type Registration, registrationsIn } from "./registered.ts";
+import { changesFor, generatedChange, hooksOf } from "./settings.ts";
+import { describeBundle } from "./trial.ts";
+import { applyChange, type Change, readText, withLock } from "./write.ts";
 
 /** What was done for one host, or is left to do. */
 export interface Action {
-  host: HostId;
+  /** Null for the bundle, which all hosts share. */
+  host: HostId | null;
   kind: "wrote" | "removed" | "unchanged" | "left-alone" | "to-do" | "note";
   file: string | null;
-  /** Why a file was left alone, or what the person must do. */
+  /** Why a file was left alone, or what the person must do or know. */
   text: string | null;
 }
 
-/** Every host that has files of its own. */
-export const HOST_IDS: HostId[] = [...new Set((Object.keys(PLACES) as HostId[]).map(registeredAs))];
-
-/** The hosts that this project or this machine shows signs of. */
-export function hostsInUse(project: string | undefined): HostId[] {
-  return HOST_IDS.filter((host) => {
-    const [program = "", ...files] = PLACES[host].signs;
-    return has(userFolder(host), ".") || files.some((file) => project && has(project, file)) ||
-      (program && attempt(() => findProgram([program], { cwd: ".", env: globalThis.process.env })));
-  });
+function remark(host: HostId | null, kind: "to-do" | "note", text: string): Action {
+  return { host, kind, file: null, text };
 }
 
-/** Loads a guard by the line that a host would run. Throws, with the cure, if it would deny every call. */
-export async function describeGuard(guard: Guard): Promise<TrialReport> {
-  const file = fileOf(guard);
-  if (!builtin("fs").existsSync(file)) throw new Error(`the guard ${file} does not exist`);
-  const folder = guard.project ?? builtin("path").dirname(file);
-  const { report, fault } = await tryLine(lineFor(guard, "claude-code"), "claude-code", folder);
-  if (report && !fault) return report;
-  throw new Error(
-    /Cannot find \w+ 'is-ai-agent\/cli/.test(fault ?? "")
-      ? `a host would not find this package. Run npm install -D is-ai-agent in ${folder}`
-      : `the guard ${file} does not work, since ${fault ?? "it gave no answer"}`,
-  );
-}
-
-function act(guard: Guard, host: HostId, change: Change, isDryRun: boolean): Action {
-  const { file, before, after, problem } = change;
+/** Makes a change, unless this is a dry run, and says what came of it. */
+export function act(
+  host: HostId | null,
+  change: Change,
+  top: string | undefined,
+  isDryRun: boolean,
+): Action[] {
+  const { file, before, after, problem, replaced = [] } = change;
   try {
     if (problem) throw new Error(problem);
-    if (after !== before && !isDryRun) applyChange(change, guard.project, host === "cline");
-    return {
-      host,
-      kind: after === before ? "unchanged" : after ? "wrote" : "removed",
-      file,
-      text: null,
-    };
+    if (after === before) return [{ host, kind: "unchanged", file, text: null }];
+    if (!isDryRun) applyChange(change, top);
+    return [
+      { host, kind: after ? "wrote" : "removed", file, text: null },
+      ...replaced.map((what) => remark(host, "note", `in ${file}, this replaces ${what}`)),
+    ];
   } catch (error) {
-    return { host, kind: "left-alone", file, text: messageOf(error) };
+    return [{ host, kind: "left-alone", file, text: messageOf(error) }];
   }
 }
 
+function registrationsOf(guard: Guard, file: string): Registration[] {
+  return registrationsIn(guard, [workingFolder(), builtin("path").dirname(file)])
+    .filter(({ name }) => name === guard.name);
+}
+
+function readersIn({ top, isUsers }: Scope): BundleFacts["readers"] {
+  return (Object.keys(SETUPS) as HostId[]).flatMap((host) => {
+    const reads = SETUPS[host]().alsoReads;
+    const file = reads && fileFor(registeredAs(host), isUsers ? undefined : top, "NAME");
+    return reads && file ? { host, reads, file: pathFrom(top, file) } : [];
+  });
+}
+
 function pasting(guard: Guard, host: HostId, report: TrialReport): string {
-  const manifest = manifestOf(guard, host, report);
+  // Such a host has only the user's settings, so the bundle must be where any project finds it.
+  if (!guard.isUsers) {
+    return `run this again with --user --host ${host}, since it has no settings in a project`;
+  }
+  const manifest = manifestOf(host, hooksOf(guard, host, report));
   const asToml = (hook: object): string[] => [
     "[[hooks]]",
     ...Object.entries(hook).map(([key, value]) => `${key} = ${JSON.stringify(value)}`),
@@ -72,47 +77,105 @@ function pasting(guard: Guard, host: HostId, report: TrialReport): string {
   const text = Array.isArray(manifest)
     ? manifest.flatMap(asToml).join("\n")
     : `"hooks": ${JSON.stringify(manifest, null, 2)}`;
-  return `paste this into ${fileFor(host, undefined, "")}:\n${text}`;
+  return `paste this into ${fileFor(host, undefined, "AGENT")}:\n${text}`;
 }
 
-/** Registers a guard with these hosts. `asUser` is the same guard as the user's own settings would name it. */
-export async function install(
+function register(
   guard: Guard,
-  asUser: () => Guard,
+  host: HostId,
+  project: string | undefined,
+  report: TrialReport,
+  isDryRun: boolean,
+): Action[] {
+  if (!SETUPS[host]().project) return [remark(host, "to-do", pasting(guard, host, report))];
+  const lacking = report.handlers.filter((name) =>
+    hooksOf(guard, host, { ...report, handlers: [name] }).length === 0
+  );
+  const actions = changesFor(guard, host, project, report).flatMap((change) =>
+    act(host, change, project, isDryRun)
+  );
+  const cures = new Set(obstaclesTo(guard, host, project, report).map(({ cure }) => cure));
+  return [
+    ...actions,
+    ...[...cures].map((cure) => remark(host, "to-do", cure)),
+    ...lacking.length > 0
+      ? [remark(host, "note", `it has no event for ${lacking.join(", ")}`)]
+      : [],
+  ];
+}
+
+/** The change to a guard's bundle. Throws if another guard, which is still there, has that name. */
+function bundleChange(guard: Guard & { source: string }, bundle: string | undefined): Change {
+  const before = readText(bundleFile(guard));
+  const other = before && sourceOf(before);
+  if (other && other !== guard.source && has(guard.top, other)) {
+    throw new Error(
+      `${bundleFile(guard)} is the bundle of ${other}. Rename or remove one of the two`,
+    );
+  }
+  return generatedChange(bundleFile(guard), before, bundle);
+}
+
+/** Bundles the guard in this file, and registers it with these hosts and with any that has it already. */
+export async function install(
+  file: string,
+  scope: Scope,
   hosts: readonly HostId[],
   isDryRun: boolean,
 ): Promise<Action[]> {
-  const report = await describeGuard(guard);
-  if (report.handlers.length === 0) throw new Error(`the guard ${fileOf(guard)} has no handlers`);
-  return [...new Set(hosts.map(registeredAs))].flatMap((host): Action[] => {
-    const toDo = (text: string): Action => ({ host, kind: "to-do", file: null, text });
-    // These hosts have only the user's settings, so the line must work outside this project too.
-    if (!PLACES[host].project) return [toDo(pasting(asUser(), host, report))];
-    const lacking = report.handlers.filter((name) =>
-      JSON.stringify(manifestOf(guard, host, { ...report, handlers: [name] })) ===
-        JSON.stringify(manifestOf(guard, host, { ...report, handlers: [] }))
-    );
-    const actions = changesFor(guard, host, report).map((change) =>
-      act(guard, host, change, isDryRun)
-    );
-    const cures = obstaclesTo(guard, host).map(({ cure }) => cure);
-    const notes = (lacking.length > 0 ? [lacking.join(", ")] : []).map((name): Action => ({
-      ...toDo(`it has no event for ${name}`),
-      kind: "note",
+  const guard = guardIn(file, scope);
+  const { source, top, isUsers } = guard;
+  const bundle = await bundleOf(file, top, { source, isUsers, readers: readersIn(scope) });
+  const report = await describeBundle(bundle, file, top);
+  function work(): Action[] {
+    const written = act(null, bundleChange(guard, bundle), top, isDryRun);
+    if (written[0]?.kind === "left-alone") return written;
+    const present = registrationsOf(guard, file);
+    const wanted = hosts.map((host) => ({
+      host: registeredAs(host),
+      project: isUsers ? undefined : top,
     }));
-    return [...actions, ...[...new Set(cures)].map(toDo), ...notes];
-  });
+    const places = new Map(
+      [...wanted, ...present.filter(({ isPasted }) => !isPasted)].map((
+        it,
+      ) => [`${it.host} ${it.project}`, it]),
+    );
+    return [
+      ...written,
+      ...[...places.values()].flatMap(({ host, project }) =>
+        register(guard, host, project, report, isDryRun)
+      ),
+      ...present.filter(({ isPasted, oldSource }) => isPasted && oldSource)
+        .map((it) =>
+          remark(it.host, "to-do", `take the old hooks, which have "hooks run", out of ${it.file}`)
+        ),
+    ];
+  }
+  return isDryRun ? work() : withLock(scope, work);
 }
 
-/** Takes these guards out of every host's files. */
+/** Takes the guard in this file out of these hosts' files, and removes its bundle once no host has it. */
 export function uninstall(
-  guards: readonly Guard[],
+  file: string,
+  scope: Scope,
   hosts: readonly HostId[],
   isDryRun: boolean,
 ): Action[] {
-  return guards.flatMap((guard) =>
-    [...new Set(hosts.map(registeredAs))].filter((host) => PLACES[host].project).flatMap((host) =>
-      changesFor(guard, host).map((change) => act(guard, host, change, isDryRun))
-    )
-  ).filter(({ kind }) => kind !== "unchanged");
+  const guard = guardIn(file, scope);
+  function work(): Action[] {
+    const unbundling = bundleChange(guard, undefined);
+    const all = registrationsOf(guard, file);
+    const chosen = all.filter(({ host }) => hosts.map(registeredAs).includes(host));
+    const actions = chosen.flatMap(({ host, project, isPasted, file }) =>
+      isPasted
+        ? [remark(host, "to-do", `take the guard's hooks out of ${file}, and run this again`)]
+        : changesFor(guard, host, project).flatMap((change) => act(host, change, project, isDryRun))
+    );
+    const isUnused = chosen.length === all.length &&
+      !actions.some(({ kind }) => /left-alone|to-do/.test(kind));
+    return [...actions, ...isUnused ? act(null, unbundling, guard.top, isDryRun) : []]
+      .filter(({ kind }) => kind !== "unchanged");
+  }
+  const isThere = has(guard.top, bundlePath(guard)) || registrationsOf(guard, file).length > 0;
+  return isDryRun || !isThere ? work() : withLock(scope, work);
 }

@@ -1,33 +1,24 @@
 // Adds to and removes from JSON text, and leaves every other byte as it is. jsonc-parser finds the places.
 
 import type { Node } from "jsonc-parser";
-import { messageOf } from "../util/errors.ts";
+import { peer } from "./peers.ts";
 
 export type { Node };
-
-let parser: typeof import("jsonc-parser");
-
-/** Must be awaited before any other function here. Rejects, with the command that installs the parser, if that is missing. */
-export async function loadParser(): Promise<void> {
-  parser ??= await import("jsonc-parser").catch((cause) => {
-    throw new Error(
-      `this command needs the package jsonc-parser. Run: npm install -D jsonc-parser@3 (${
-        messageOf(cause)
-      })`,
-    );
-  });
-}
 
 /** The tree of an object. Throws, with the line, if the text is none. */
 export function treeOf(text: string): Node {
   const errors: import("jsonc-parser").ParseError[] = [];
-  const tree = parser.parseTree(text.replace(/^\uFEFF/, " "), errors, { allowTrailingComma: true });
+  const tree = peer("jsonc-parser").parseTree(text.replace(/^\uFEFF/, " "), errors, {
+    allowTrailingComma: true,
+  });
   const [first] = errors;
   if (!first && tree?.type === "object") return tree;
   const line = text.slice(0, first?.offset).split("\n").length;
   throw new Error(
     first
-      ? `it is not valid JSON at line ${line} (${parser.printParseErrorCode(first.error)})`
+      ? `it is not valid JSON at line ${line} (${
+        peer("jsonc-parser").printParseErrorCode(first.error)
+      })`
       : "it is no JSON object",
   );
 }
@@ -35,7 +26,7 @@ export function treeOf(text: string): Node {
 /** What a node holds. */
 // deno-lint-ignore no-explicit-any
 export function valueOf(node: Node): any {
-  return parser.getNodeValue(node);
+  return peer("jsonc-parser").getNodeValue(node);
 }
 
 /** The value under a key. Of two with the same key the last counts, as it does for a host. */
@@ -46,7 +37,7 @@ export function childOf(node: Node | undefined, key: string): Node | undefined {
 
 /** The position of the comma that follows a node, if one does. */
 function commaAfter(text: string, { offset, length }: Node): number | undefined {
-  const scanner = parser.createScanner(text, true);
+  const scanner = peer("jsonc-parser").createScanner(text, true);
   scanner.setPosition(offset + length);
   scanner.scan();
   return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
@@ -56,12 +47,19 @@ function indentAt(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1, offset))?.[0] ?? "";
 }
 
+function lineEndIn(text: string): string {
+  return text.includes("\r\n") ? "\r\n" : "\n";
+}
+
+function indentUnit(text: string): string {
+  return /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+}
+
 function withAdded(text: string, parent: Node, key: string | undefined, value: unknown): string {
   const last = parent.children?.at(-1);
   const end = text.slice(0, parent.offset + parent.length - 1).trimEnd().length;
   const closing = text.slice(end, parent.offset + parent.length - 1);
-  const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
-  const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const [lineEnd, unit] = [lineEndIn(text), indentUnit(text)];
   const isInline = last
     ? !closing.includes("\n")
     : /:.*\S/.test(text) && !text.trim().includes("\n");
@@ -98,6 +96,14 @@ export function withItem(text: string, keys: readonly string[], item: unknown): 
   return withAdded(text, parent, undefined, item);
 }
 
+/** The text with another value in the place of this one. */
+export function withValue(text: string, { offset, length }: Node, value: unknown): string {
+  const isInline = !text.slice(offset, offset + length).includes("\n");
+  const json = JSON.stringify(value, null, isInline ? "" : indentUnit(text))
+    .replaceAll("\n", lineEndIn(text) + indentAt(text, offset));
+  return text.slice(0, offset) + json + text.slice(offset + length);
+}
+
 /** The text without this item or property, its comma, and the white space that came with it. */
 export function without(text: string, node: Node): string {
   const siblings = node.parent?.children ?? [];
@@ -118,6 +124,6 @@ export function without(text: string, node: Node): string {
 /** Whether the text has a comment, or anything else that strict JSON does not allow. */
 export function isLenient(text: string): boolean {
   const errors: import("jsonc-parser").ParseError[] = [];
-  parser.parse(text.replace(/^\uFEFF/, ""), errors, { disallowComments: true });
+  peer("jsonc-parser").parse(text.replace(/^\uFEFF/, ""), errors, { disallowComments: true });
   return errors.length > 0;
 }

@@ -1,117 +1,118 @@
-// Finds the settings that make a host skip a hook, which most hosts do in silence.
+// Finds what makes a host skip a hook, which most hosts do in silence.
 
+import {
+  GUARD_LIMIT_MS,
+  type Obstacle,
+  type RegisteredHook,
+  SETUPS,
+  type Survey,
+  TRUST_STEP,
+} from "../hooks/internal.ts";
 import type { HostId } from "../hooks/mod.ts";
 import { builtin } from "../system/runtime/builtins.ts";
-import { foldersFrom } from "../system/runtime/paths.ts";
 import { attempt } from "../util/errors.ts";
-import { codexObstacles } from "./codex.ts";
-import { type Guard, lineFor } from "./guard.ts";
-import { isLenient, treeOf, valueOf } from "./json_text.ts";
-import type { Obstacle } from "./obstacle.ts";
-import { fileFor, PLACES, TRUST, userFolder } from "./places.ts";
-import { readText } from "./settings.ts";
+import type { TrialReport } from "../util/trial.ts";
+import { entriesIn } from "./entries.ts";
+import { bundleFile, bundlePath, type Guard, mentionIn } from "./guard.ts";
+import { type FileText, settingsOf } from "./host_files.ts";
+import { isLenient, valueOf } from "./json_text.ts";
+import { surveyOf } from "./survey.ts";
 
-const MANAGED_BY_CLAUDE = [
-  "/etc/claude-code",
-  "/Library/Application Support/ClaudeCode",
-  "C:/Program Files/ClaudeCode",
-]
-  .map((folder) => `${folder}/managed-settings.json`);
-
-/** By host, the settings that switch its hooks off, each with the value that does so. */
-const SWITCHES: Partial<Record<HostId, Record<string, boolean>>> = {
-  "claude-code": { disableAllHooks: true, allowManagedHooksOnly: true },
-  codebuddy: { disableAllHooks: true },
-  droid: { hooksDisabled: true },
-  "gemini-cli": { "hooksConfig.enabled": false },
-  "github-copilot": { disableAllHooks: true },
-  qoder: { disableAllHooks: true },
-  "qwen-code": { disableAllHooks: true },
-};
-
-/** The value at these dotted keys in a JSON file, or with no keys all of it. */
-// deno-lint-ignore no-explicit-any
-function setting(file: string, keys = ""): any {
-  const value = attempt(() => valueOf(treeOf(readText(file) ?? "")));
-  return keys.split(".").filter(Boolean).reduce((inner, key) => inner?.[key], value);
+function hooksIn({ file, text }: FileText, guard: Guard): RegisteredHook[] {
+  return (attempt(() => entriesIn(text)) ?? []).filter(({ name }) => name === guard.name)
+    .map(({ keys, item, node }) => {
+      const [inList = 0, inItem = 0] = [item, node].map((each) =>
+        each.parent?.children?.indexOf(each)
+      );
+      return { file, keys, item: valueOf(item), hook: valueOf(node), position: [inList, inItem] };
+    });
 }
 
-/** The files that may hold a host's switches, with those that overrule others first. */
-function settingsFiles(host: HostId, project: string | undefined): string[] {
+function switchedOff(host: HostId, survey: Survey): Obstacle[] {
   const { dirname, join } = builtin("path");
-  const own = project &&
-    (host === "github-copilot"
-      ? join(project, ".github/copilot")
-      : dirname(fileFor(host, project, "")));
-  return [
-    ...host === "claude-code" ? MANAGED_BY_CLAUDE : [],
-    ...own ? [join(own, "settings.local.json"), join(own, "settings.json")] : [],
-    ...["settings.json", "config.json"].map((name) => join(userFolder(host), name)),
+  const { switches = {}, switchFiles, project = "" } = SETUPS[host]();
+  const { here, userFolder, setting } = survey;
+  const usual = [
+    ...here
+      ? ["settings.local.json", "settings.json"].map((it) => join(here, dirname(project), it))
+      : [],
+    ...["settings.json", "config.json"].map((name) => join(userFolder, name)),
   ];
+  const files = switchFiles?.(usual, survey) ?? usual;
+  return Object.entries(switches).flatMap(([keys, off]) => {
+    const valueIn = (file: string): unknown => setting(file, ...keys.split("."));
+    const decisive = files.find((file) => valueIn(file) !== undefined);
+    return decisive && valueIn(decisive) === off
+      ? { problem: "its hooks are switched off", cure: `remove ${keys} from ${decisive}` }
+      : [];
+  });
 }
 
-/** Whether a host trusts a project. Undefined for a host that we cannot ask, or that loads any project's hooks. */
-function trusts(host: HostId, project: string): boolean | undefined {
-  const { dirname, join } = builtin("path");
-  const own = (file: string, keys?: string): ReturnType<typeof setting> =>
-    setting(join(userFolder(host), file), keys);
-  const folders = foldersFrom(project);
-  if (host === "pi") {
-    const decisions = own("trust.json");
-    return folders.map((folder) => decisions?.[folder]).find((it) => typeof it === "boolean") ??
-      own("settings.json", "defaultProjectTrust") === "always";
+function untrusted(host: HostId, survey: Survey): Obstacle[] {
+  const { trusts, trustStep } = SETUPS[host]();
+  const cure = trustStep ?? TRUST_STEP;
+  if (!survey.project) return [];
+  if (trusts) {
+    return trusts(survey.project, survey)
+      ? []
+      : [{ problem: "it does not trust this project", cure }];
   }
-  if (host === "github-copilot") {
-    return [own("config.json", "trustedFolders"), own("config.json", "trusted_folders")].flat()
-      .some((folder) => folders.includes(folder));
-  }
-  if (host !== "gemini-cli" && host !== "qwen-code") return undefined;
-  // Only Gemini CLI asks for trust by default.
-  if (!(own("settings.json", "security.folderTrust.enabled") ?? host === "gemini-cli")) return true;
-  const rules = new Map(
-    Object.entries(own("trustedFolders.json") ?? {})
-      .map((
-        [path, rule],
-      ) => [rule === "TRUST_PARENT" ? dirname(path) : path, rule !== "DO_NOT_TRUST"]),
-  );
-  return folders.map((folder) => rules.get(folder)).find((rule) => rule !== undefined) ?? false;
+  return trustStep
+    ? [{ problem: "we cannot see whether it trusts this project", cure, isDoubt: true }]
+    : [];
 }
 
-/** What keeps this host from running the guard. `here` is the project in which a user's guard is checked. */
-export function obstaclesTo(guard: Guard, host: HostId, here = guard.project): Obstacle[] {
-  const file = fileFor(host, guard.project, "");
-  const files = settingsFiles(host, here);
-  const found: Obstacle[] = host === "codex" ? codexObstacles(guard, here) : [];
-  for (const [keys, off] of Object.entries(SWITCHES[host] ?? {})) {
-    const decisive = files.find((each) => setting(each, keys) !== undefined);
-    if (decisive && setting(decisive, keys) === off) {
+function isIgnored(file: string, top: string): boolean {
+  const options = { cwd: top, stdio: "ignore", timeout: 10_000 } as const;
+  return attempt(() =>
+    builtin("child_process").spawnSync("git", ["check-ignore", "-q", "--", file], options).status
+  ) === 0;
+}
+
+/**
+ * What keeps this host from running a guard that is in the settings of `project` or, with none, of the
+ * user. `here` is the project in which a user's guard is checked.
+ */
+export function obstaclesTo(
+  guard: Guard,
+  host: HostId,
+  project: string | undefined,
+  report: TrialReport,
+  here = project,
+): Obstacle[] {
+  const { isStrictJson, fixedLimitMs = Infinity, obstacles } = SETUPS[host]();
+  const survey = surveyOf(host, project, report.plugin, here);
+  const holders = settingsOf(host, project).filter(({ text }) => mentionIn(text));
+  const found = [
+    ...switchedOff(host, survey),
+    ...untrusted(host, survey),
+    ...obstacles?.(survey, holders.flatMap((holder) => hooksIn(holder, guard))) ?? [],
+  ];
+  for (const { file, text } of holders) {
+    if (isStrictJson && isLenient(text)) {
       found.push({
-        problem: "its hooks are switched off",
-        cure: `remove ${keys} from ${decisive}`,
+        problem: "it ignores a file that has comments or trailing commas",
+        cure: `remove those from ${file}`,
       });
     }
+    if (text.startsWith("#!") && !attempt(() => (builtin("fs").accessSync(file, 1), true))) {
+      found.push({ problem: "a script is not executable", cure: `run chmod +x on ${file}` });
+    }
   }
-  const listing = host === "gemini-cli" &&
-    files.find((each) => `${setting(each, "hooksConfig.disabled")}`.includes(lineFor(guard, host)));
-  if (listing) {
+  if ((report.timeoutMs ?? GUARD_LIMIT_MS) >= fixedLimitMs) {
     found.push({
-      problem: "this hook is switched off",
-      cure: `take it out of hooksConfig.disabled in ${listing}`,
+      problem: `it runs the call when a hook takes ${fixedLimitMs / 1000} s`,
+      cure: "give the guard a timeoutMs below that",
     });
   }
   if (
-    (host === "codex" || host === "claude-code") && isLenient(attempt(() => readText(file)) ?? "{}")
+    project && isIgnored(bundleFile(guard), guard.top) &&
+    holders.some(({ file }) => !isIgnored(file, guard.top))
   ) {
     found.push({
-      problem: "it ignores a file that has comments or trailing commas",
-      cure: `remove those from ${file}`,
+      problem: "git ignores the bundle, so a clone would get the settings without it",
+      cure: `take ${bundlePath(guard)} out of what git ignores`,
     });
   }
-  const isTrusted = guard.project ? trusts(host, guard.project) : true;
-  const cure = PLACES[host].step ?? TRUST;
-  if (isTrusted === false) found.push({ problem: "it does not trust this project", cure });
-  else if (!isTrusted && PLACES[host].step) {
-    found.push({ problem: "we cannot see whether it trusts this project", cure, isDoubt: true });
-  }
-  return found;
+  return [...new Map(found.map((obstacle) => [obstacle.problem, obstacle])).values()];
 }

@@ -1,12 +1,22 @@
 // Runs a hook's line as a host would, for a harmless call, and reads what the hook says of itself.
 
-import { detectHost, hookManifest, type HostId } from "../hooks/mod.ts";
+import { bundleLines, HOSTS, type SampleCall, SETUPS, type Start } from "../hooks/internal.ts";
+import { detectHost, type HostId } from "../hooks/mod.ts";
+import { builtin } from "../system/runtime/builtins.ts";
 import { runLine } from "../system/spawning/shell_line.ts";
 import { attempt } from "../util/errors.ts";
 import { stripAnsi } from "../util/text.ts";
-import { TRIAL_PREFIX, TRIAL_VARIABLE, type TrialReport } from "../util/trial.ts";
-import { PLACES } from "./places.ts";
+import {
+  TRIAL_PREFIX,
+  TRIAL_TOP_VARIABLE,
+  TRIAL_VARIABLE,
+  type TrialReport,
+} from "../util/trial.ts";
 
+/** A package manager sets these for the command that it runs. A host has none of them. */
+const MANAGERS_VARIABLE =
+  /^(npm_|pnpm_script_|berry_|INIT_CWD$|PROJECT_CWD$|NODE$|NODE_PATH$|NODE_OPTIONS$)/i;
+const MANAGERS_FOLDER = /[\\/](node_modules[\\/]\.bin|node-gyp-bin|xfs-\w+|bun-node[\w-]*)[\\/]?$/;
 const LIMIT_MS = 30_000;
 /** No host runs this. The hook is only told of it. */
 const COMMAND = "echo is-ai-agent doctor";
@@ -20,53 +30,35 @@ export interface Trial {
   fault: string | undefined;
 }
 
-type Fields = Record<string, unknown>;
-
 /** The host's payload for a shell command, and the variables that it gives a hook. */
 function callUnder(
   host: HostId,
   cwd: string,
-): [payload: Fields, variables?: Record<string, string>] {
-  const input = { command: COMMAND };
-  const [event = "PreToolUse"] = Object.keys(
-    hookManifest({ host, command: "x", events: ["beforeTool"] }),
-  );
-  const call = (tool_name: string, more?: Fields): Fields => ({
-    ...{ hook_event_name: event, session_id: SESSION, cwd, tool_name, tool_input: input },
-    ...more,
-  });
-  const inProcess = call("bash", { hook_event_name: "PreToolUse", plugin_host: host });
-  const own = { hook_event_name: undefined, cwd: undefined, working_dir: cwd };
-  const calls: Partial<Record<HostId, ReturnType<typeof callUnder>>> = {
-    antigravity: [{
-      conversationId: SESSION,
-      workspacePaths: [cwd],
-      toolCall: { name: "run_command", args: { CommandLine: COMMAND } },
-    }],
-    augment: [call("launch-process", { is_mcp_tool: false })],
-    "claude-code": [call("Bash"), { CLAUDE_CODE_SESSION_ID: SESSION }],
-    cline: [{
-      ...{ hookName: event, taskId: SESSION, workspaceRoots: [cwd] },
-      preToolUse: { toolName: "execute_command", parameters: input },
-    }],
-    codebuddy: [call("Bash"), { CODEBUDDY_SESSION_ID: SESSION }],
-    codex: [call("Bash", { turn_id: "1", model: "doctor" })],
-    crush: [call("bash", { hook_event_name: undefined, event }), { CRUSH_EVENT: event }],
-    cursor: [call("Shell", { cursor_version: "doctor" })],
-    devin: [call("exec")],
-    droid: [call("Execute")],
-    "gemini-cli": [call("run_shell_command")],
-    "github-copilot": [call("Bash"), { COPILOT_CLI: "1" }],
-    goose: [call("shell", { ...own, event, matcher_context: "shell" })],
-    "grok-build": [call("run_terminal_command", { hookEventName: event, workspaceRoot: cwd })],
-    "kilo-code": [inProcess],
-    opencode: [inProcess],
-    openhands: [call("terminal", { ...own, event_type: event })],
-    pi: [inProcess],
-    "qwen-code": [call("run_shell_command"), { QWEN_CODE_SESSION_ID: SESSION }],
-    windsurf: [{ agent_action_name: event, tool_info: { command_line: COMMAND, cwd } }],
+): [payload: object, variables?: Record<string, string>] {
+  const call: SampleCall = {
+    hook_event_name: HOSTS[host].events["before-tool"]?.[0] ?? "",
+    session_id: SESSION,
+    cwd,
+    tool_name: "Bash",
+    tool_input: { command: COMMAND },
   };
-  return calls[host] ?? [call("Bash")];
+  return SETUPS[host]().sample?.(call) ?? [call];
+}
+
+/** Our variables as a host would have them: without what npx, or the agent that runs this command, has added. */
+function hostsVariables(): Record<string, string | undefined> {
+  const { delimiter } = builtin("path");
+  const kept = Object.entries(globalThis.process.env).filter(([name, value]) =>
+    !MANAGERS_VARIABLE.test(name) &&
+    !detectHost({ env: { HOME: "/", USERPROFILE: "/", [name]: value } }).signal &&
+    !Object.values(HOSTS).some(({ projectVariable }) => projectVariable === name)
+  );
+  return Object.fromEntries(kept.map(([name, value]) => [
+    name,
+    /^path$/i.test(name)
+      ? value?.split(delimiter).filter((it) => !MANAGERS_FOLDER.test(it)).join(delimiter)
+      : value,
+  ]));
 }
 
 /** The line of an error that says most. Node prints its code and a stack around that. */
@@ -84,14 +76,15 @@ export async function tryLine(
   more?: Record<string, string>,
 ): Promise<Trial> {
   const [payload, variables] = callUnder(host, cwd);
-  const { variable } = PLACES[host];
-  // The agent that is running this command must not be taken for the hook's host.
-  const inherited = Object.entries(globalThis.process.env).filter(([name, value]) =>
-    !detectHost({ env: { HOME: "/", USERPROFILE: "/", [name]: value } }).signal
-  );
+  const { projectVariable } = HOSTS[host];
   const env = {
-    ...Object.fromEntries(inherited),
-    ...{ ...variables, ...variable && { [variable]: cwd }, ...more, [TRIAL_VARIABLE]: "1" },
+    ...hostsVariables(),
+    ...{
+      ...variables,
+      ...projectVariable && { [projectVariable]: cwd },
+      ...more,
+      [TRIAL_VARIABLE]: "1",
+    },
   };
   const start = performance.now();
   const { status, stdout, stderr } = await runLine(
@@ -121,4 +114,43 @@ export async function tryLine(
     ? `it exited with ${status}`
     : undefined;
   return { milliseconds, report, fault };
+}
+
+/** Runs an installed bundle from this folder, by a line that the system's own shell can run. */
+export function tryBundle(
+  start: Start,
+  cwd: string,
+  more?: Record<string, string>,
+): Promise<Trial> {
+  const { hook, user } = SETUPS[start.host]();
+  return tryLine(bundleLines({ hook, user }, start, true).command, start.host, cwd, more);
+}
+
+/** Calls `use` with a new folder, and removes that afterwards. */
+export async function inTemporaryFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const fs = builtin("fs");
+  const folder = fs.mkdtempSync(builtin("path").join(builtin("os").tmpdir(), "is-ai-agent-"));
+  try {
+    return await use(folder);
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Tries a new bundle away from the project's packages. Throws if it would deny every call. */
+export async function describeBundle(
+  bundle: string,
+  source: string,
+  top: string,
+): Promise<TrialReport> {
+  const start: Start = { file: "guard.cjs", isUsers: false, host: "claude-code" };
+  const { report, fault } = await inTemporaryFolder((folder) => {
+    builtin("fs").writeFileSync(builtin("path").join(folder, start.file), bundle);
+    return tryBundle(start, folder, { [TRIAL_TOP_VARIABLE]: top });
+  });
+  if (!report || fault) {
+    throw new Error(`the guard ${source} does not work, since ${fault ?? "it gave no answer"}`);
+  }
+  if (report.handlers.length === 0) throw new Error(`the guard ${source} has no handlers`);
+  return report;
 }

@@ -3,6 +3,9 @@
 /** With this variable set, a hook keeps its state in memory, and describes itself on stderr. */
 export const TRIAL_VARIABLE = "IS_AI_AGENT_DOCTOR";
 
+/** Holds the top of the project, for a bundle that is tried before it is put there. */
+export const TRIAL_TOP_VARIABLE = "IS_AI_AGENT_DOCTOR_TOP";
+
 /** The start of that line, which goes on in JSON. */
 export const TRIAL_PREFIX = "is-ai-agent doctor: ";
 
@@ -13,5 +16,7 @@ export interface TrialReport {
   timeoutMs: number | undefined;
   handlers: string[];
   isDenied: boolean;
+  /** Why an installed guard must be installed again. */
+  notice: string | undefined;
   failure: string | undefined;
 }

@@ -3,7 +3,7 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { attempt } from "../../src/util/errors.ts";
 import { which } from "../../scripts/support/project.ts";
-import { HOSTS } from "../../src/hooks/hosts/table.ts";
+import { bundleLines, HOSTS, SETUPS } from "../../src/hooks/internal.ts";
 import { hookManifest, pluginFiles } from "../../src/hooks/mod.ts";
 import { hook, IN_PROCESS, send } from "../support/hooks.ts";
 import {
@@ -30,13 +30,15 @@ function brokenCommands(dir) {
   return [
     "node missing.mjs",
     "no-such-runtime hook.mjs",
+    // Codex and Gemini CLI let the call run unless stderr has a reason.
+    'node -e "process.exit(1)"',
     `node ${writeFile(dir, "import.mjs", 'import "no-such-package";')};`,
     `node ${writeFile(dir, "syntax.mjs", "}")} # a comment`,
   ];
 }
 
 testInFolder("under every host, a script that cannot start blocks the call", async (dir) => {
-  assertEquals(guardFor("cursor", "c"), { command: "c", failClosed: true });
+  assertEquals(guardFor("cursor", "c"), { command: "c", timeout: 60, failClosed: true });
   assertEquals(guardFor("goose", "c").on_failure, "block");
   // These block by themselves on any status but 0, or our file in them does.
   const closed = ["cursor", "antigravity", ...IN_PROCESS];
@@ -62,6 +64,28 @@ testInFolder("the lines for PowerShell do the same", async (dir) => {
     assertEquals((await run("node -e 0")).code, 0);
   }
 }, { ignore: !PWSH });
+
+Deno.test("no line that Grok Build reads names a variable, since it would refuse one that is unset", () => {
+  for (const host of ["grok-build", "claude-code", "cursor"]) {
+    const { command } = bundleLines(SETUPS[host](), { file: "g.cjs", host }, true);
+    assertEquals(`${command} ${guardFor(host, "c").command}`.match(/\$(\w+|\{\w+\})/), null);
+  }
+});
+
+Deno.test("Claude Code is not taken for a host whose variable it has inherited", async () => {
+  for (
+    const name of [
+      "CURSOR_VERSION",
+      "CURSOR_PLUGIN_ROOT",
+      "GROK_HOOK_EVENT",
+      "COPILOT_CLI",
+      "DEVIN_PROJECT_DIR",
+    ]
+  ) {
+    const { stdout } = await send(CALL, { env: { [name]: "1" }, decide: () => ({ deny: "no" }) });
+    assertEquals(JSON.parse(stdout).hookSpecificOutput.permissionDecision, "deny", name);
+  }
+});
 
 Deno.test("a plugin's guard is closed unless onError is allow, and its other hooks are not", () => {
   const options = { name: "g", version: "1.0.0", script: "g.mjs", events: ["beforeTool", "stop"] };

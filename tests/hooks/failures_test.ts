@@ -75,7 +75,7 @@ testOnRuntimes("a host that obeys only a status gets one", async (runtime, dir) 
   assertEquals(await outcome('Promise.reject("x")'), [
     2,
     "",
-    "So this call was denied. Ask the user to mend or remove that hook.",
+    "So this call was denied. Ask the user to repair or remove that hook.",
   ]);
 });
 

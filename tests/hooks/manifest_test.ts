@@ -33,7 +33,10 @@ Deno.test("hookManifest() registers each host's own names", () => {
     antigravity: "SessionStart PreToolUse PostToolUse Stop",
     windsurf: "pre_user_prompt pre_run_command pre_read_code pre_write_code pre_mcp_tool_use " +
       "post_run_command post_read_code post_write_code post_mcp_tool_use post_cascade_response",
-    cline: "TaskStart TaskResume UserPromptSubmit PreToolUse PostToolUse",
+    cline: "TaskStart TaskResume UserPromptSubmit PreToolUse PostToolUse".replace(
+      /\w+/g,
+      "$& $&.ps1",
+    ),
     ...inProcess("hook.js"),
     kiro: amazon,
     "amazon-q-cli": amazon,

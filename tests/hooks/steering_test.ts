@@ -43,6 +43,7 @@ Deno.test("a host that can ask or rewrite is told in its own form, and every oth
     ...inProcess({ rewrite: { input } }),
     pi: { ask: { ask: "why" }, rewrite: { input } },
     "qwen-code": { ask: likeClaude.ask },
+    "grok-build": { rewrite: likeClaude.rewrite },
     droid: { rewrite: likeClaude.rewrite },
     augment: { rewrite: likeClaude.rewrite },
     devin: { rewrite: likeClaude.rewrite },

@@ -96,7 +96,7 @@ Deno.test("every name in a host's lists decides a call", async () => {
     windsurf: "run_command / read_code / write_code",
     cline:
       "execute_command run_commands / read_file read_files / write_to_file replace_in_file editor",
-    ...inProcess("bash / read / write edit apply_patch:patchText"),
+    ...inProcess("bash shell / read / write edit apply_patch:patchText patch:patchText"),
     pi: "bash powershell / read / write edit",
     kiro: amazon,
     "amazon-q-cli": amazon,

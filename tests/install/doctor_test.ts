@@ -1,12 +1,11 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { which } from "../../scripts/support/project.ts";
 import { pluginFiles } from "../../src/hooks/mod.ts";
-import { GUARD, testGuarded } from "../support/guarded.ts";
-import { writeFile } from "../support/processes.ts";
-
-const CLAUDE = ".claude/settings.json";
+import { CLAUDE, GUARD, testGuarded } from "../support/guarded.ts";
+import { exec, NODE, PATHS, writeFile } from "../support/processes.ts";
 
 testGuarded("doctor finds a broken guard, a new handler and a switch", async (project) => {
   assertEquals(await project.doctor(), [1]);
@@ -16,15 +15,12 @@ testGuarded("doctor finds a broken guard, a new handler and a switch", async (pr
     /^OK: Claude Code: guard.mjs answered in \d+ ms\nOK: OpenCode/,
   );
   project.write("guard.mjs", GUARD.replace("stop()", "prompt() {}, stop()"));
-  assertEquals(await project.doctor(), [
-    1,
-    ...Array(2).fill("the handler prompt is not registered"),
-  ]);
+  assertMatch((await project.doctor()).join("|"), /^1(\|guard.mjs has changed[^|]*){2}$/);
   await project.install("claude-code", "opencode");
   project.write(".claude/settings.local.json", { disableAllHooks: true });
   assertEquals(await project.doctor(), [1, "its hooks are switched off"]);
   project.write("guard.mjs", GUARD.replace("state.setMode", "nowhere"));
-  assertMatch((await project.hooks(["doctor"])).stdout, /nowhere is not defined\n {2}Cure: /);
+  assertMatch((await project.hooks(["doctor"])).stdout, /nowhere is not defined\n {2}Fix: /);
 });
 
 testGuarded("doctor runs nothing that somebody else wrote", async (project) => {
@@ -32,7 +28,7 @@ testGuarded("doctor runs nothing that somebody else wrote", async (project) => {
   project.write(CLAUDE, settings);
   await project.install("claude-code");
   assertEquals(await project.doctor(), [0]);
-  project.write(CLAUDE, project.read(CLAUDE).replaceAll('"node -e', '": > ran; node -e'));
+  project.write(CLAUDE, project.read(CLAUDE).replaceAll('"echo `', '": > ran; echo `'));
   assertEquals(await project.doctor(), [1, "what is registered is not what the guard now needs"]);
   assert(!existsSync(join(project.root, "ran")));
 });
@@ -49,7 +45,7 @@ testGuarded("doctor reads Codex's approvals, and gives none", async (project) =>
   assertEquals(project.files(), before);
   const { command } = JSON.parse(project.read(".codex/hooks.json")).hooks.PreToolUse[0].hooks[0];
   // `deno task agents` checks this form against the real Codex.
-  const hooks = [{ async: false, command, timeout: 600, type: "command" }];
+  const hooks = [{ async: false, command, timeout: 60, type: "command" }];
   const hash = createHash("sha256").update(JSON.stringify({ event_name: "pre_tool_use", hooks }))
     .digest("hex");
   const key = `"${project.root}/.codex/hooks.json:pre_tool_use:0:0"`;
@@ -59,10 +55,8 @@ testGuarded("doctor reads Codex's approvals, and gives none", async (project) =>
     [`${approved}enabled = false`]: [1, "this hook is switched off"],
     [`${approved}[features]\nhooks = false`]: [1, "its hooks are switched off"],
     [approved.replace(hash, "0")]: [1, "its approval is for another version of the hook"],
-    [`[hooks.state]\n${key} = { trusted_hash = "x" }`]: [
-      2,
-      `we cannot read ${project.home}/.codex/config.toml`,
-    ],
+    [`[hooks.state]\n${key} = { trusted_hash = "sha256:${hash}" }`]: [0],
+    [`${approved}note = """\nenabled = false\n"""`]: [0],
   };
   for (const [text, expected] of Object.entries(cases)) {
     writeFile(
@@ -96,7 +90,7 @@ testGuarded("doctor checks a plugin from a copy, as a host would run it", async 
   }
   const call =
     'await runHook({ plugin: "guard", stateIn: "config" }, { beforeTool: ({ state }) => state.setMode("x"), stop() {} });';
-  const bundled = `${project.read("node_modules/is-ai-agent/esm/src/hooks/mod.js")}\n${call}`;
+  const bundled = `import { runHook } from "${NODE.url("src/hooks/mod")}"; ${call}`;
   assertEquals(await build(bundled, ["beforeTool", "stop"]), [0]);
   assertEquals(await build(bundled, ["stop"]), [
     1,
@@ -110,3 +104,55 @@ testGuarded("doctor checks a plugin from a copy, as a host would run it", async 
   assertEquals((await build("", ["stop"]))[0], 2);
   assert(!existsSync(join(project.home, ".claude")));
 });
+
+testGuarded("doctor tries the guard as a host would find it", async (project) => {
+  await project.install("claude-code", "opencode");
+  const { code, stdout } = await project.hooks(["doctor"], join(project.root, "web"));
+  assertEquals(code, 1);
+  assertMatch(
+    stdout,
+    /^Not OK: Claude Code[^]*does not read the project's settings[^]*\nOK: OpenCode/,
+  );
+
+  // npx puts the project's own programs on PATH, and a host does not.
+  const onlyFromNpx = join(project.root, "node_modules/.bin");
+  mkdirSync(onlyFromNpx);
+  symlinkSync(PATHS.node, join(onlyFromNpx, "node"));
+  assertMatch(
+    (await project.hooks(["doctor"], project.root, { PATH: onlyFromNpx })).stdout,
+    /none is on PATH/,
+  );
+
+  const git = { PATH: project.pathWith({ node: PATHS.node, git: which("git") }) };
+  const problemsWith = async (ignored) => {
+    project.write(".gitignore", ignored);
+    return (await project.hooks(["doctor"], project.root, git)).stdout.match(
+      /git ignores the bundle/g,
+    )?.length;
+  };
+  await exec([which("git"), "init", "-q"], { cwd: project.root });
+  assertEquals([await problemsWith("*.cjs"), await problemsWith(".*"), await problemsWith("")], [
+    2,
+    undefined,
+    undefined,
+  ]);
+});
+
+testGuarded(
+  "hooks plugin writes a folder that works, and raises its version on a change",
+  async (project) => {
+    const versionAfter = async (...args) => {
+      assertEquals((await project.hooks(["plugin", "guard.mjs", "plugin", ...args])).code, 0);
+      return JSON.parse(project.read("plugin/gemini/gemini-extension.json")).version;
+    };
+    assertEquals([await versionAfter(), await versionAfter()], ["1.0.0", "1.0.0"]);
+    project.write("guard.mjs", GUARD.replace("forbidden", "other"));
+    assertEquals([await versionAfter(), await versionAfter("--set-version", "2.0.0")], [
+      "1.0.1",
+      "2.0.0",
+    ]);
+    assertEquals(await project.doctor("plugin"), [0]);
+    project.write("theirs/hooks/hooks.json", "{}");
+    assertMatch((await project.hooks(["plugin", "guard.mjs", "theirs"])).stderr, /did not make/);
+  },
+);

@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { ERROR, WATCHER } from "../support/checks.ts";
 import { codeBlocks } from "../support/docs.ts";
 import { testGuarded } from "../support/guarded.ts";
-import { exec, fromRoot, NODE, PATHS } from "../support/processes.ts";
+import { exec, NODE, PATHS } from "../support/processes.ts";
 
-const [guard, test, hook, build] = codeBlocks("docs/hooks.md", "js");
+const [guard, test] = codeBlocks("docs/hooks.md", "js");
 
 /** What the installed guard does with each line. */
 async function decisions(project, code, lines) {
@@ -58,17 +58,9 @@ testGuarded("the guide's guard passes its test, and becomes a plugin", async (pr
   const node = (name, code) => exec([PATHS.node, project.write(name, code)], { cwd: project.root });
   project.write("guard.mjs", guard);
   assertEquals((await node("guard.test.mjs", test)).code, 0);
-  project.write("hook.mjs", hook);
-  await node("build.mjs", build);
-  const steps = codeBlocks("docs/hooks.md", "sh").find((code) => code.includes("esbuild"));
-  const env = {
-    PATH: `${fromRoot("node_modules/.bin")}:${project.env.PATH}:/bin`,
-    HOME: project.home,
-  };
-  const line = steps.replace("npx is-ai-agent", "node node_modules/is-ai-agent/esm/cli.js").replace(
-    "npx ",
-    "",
-  );
+  const steps = codeBlocks("docs/hooks.md", "sh").find((code) => code.includes("hooks plugin"));
+  const { env } = project;
+  const line = steps.replaceAll("npx is-ai-agent", "node node_modules/is-ai-agent/esm/cli.js");
   const { code, stdout } = await exec(["/bin/sh", "-ec", line], { cwd: project.root, env });
   assertEquals([code, stdout.match(/^OK/gm)?.length], [0, 2], stdout);
 });

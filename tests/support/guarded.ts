@@ -1,6 +1,14 @@
 // A project that has the built package and a guard, in folders with spaces in their names.
 
-import { cpSync, mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  symlinkSync,
+} from "node:fs";
 import { join } from "node:path";
 import { exec, fromRoot, IS_WINDOWS, PATHS, testInFolder, writeFile } from "./processes.ts";
 
@@ -17,15 +25,24 @@ export const handlers = {
 };
 `;
 
-export function testGuarded(name, test) {
+export const CLAUDE = ".claude/settings.json";
+export const BUNDLE = ".agent-guards/guard.cjs";
+
+/** What Claude Code makes of a hook's run. */
+export function decisionOf({ code, stdout }) {
+  if (code !== 0) return code === 2 ? "blocked" : `status ${code}`;
+  return JSON.parse(stdout || "{}").hookSpecificOutput?.permissionDecision ?? "pass";
+}
+
+export function testGuarded(name, test, { ignore = false } = {}) {
   testInFolder(name, (dir) => {
     const home = join(realpathSync(dir), "my home");
     const root = join(home, "it's a project");
     const installed = join(root, "node_modules/is-ai-agent");
-    for (const name of ["esm", "package.json"]) {
+    for (const name of ["esm", "package.json", "LICENSE"]) {
       cpSync(fromRoot(name), join(installed, name), { recursive: true });
     }
-    for (const name of ["jsonc-parser", "unbash"]) {
+    for (const name of ["esbuild", "jsonc-parser", "smol-toml", "unbash"]) {
       symlinkSync(fromRoot("node_modules", name), join(root, "node_modules", name));
     }
     for (const name of [".git", "web"]) mkdirSync(join(root, name));
@@ -33,13 +50,21 @@ export function testGuarded(name, test) {
     mkdirSync(join(dir, "bin"));
     symlinkSync(PATHS.node, join(dir, "bin/node"));
     const env = { HOME: home, PATH: join(dir, "bin") };
-    const hooks = (args, cwd = root) =>
-      exec([PATHS.node, join(installed, "esm/cli.js"), "hooks", ...args], { cwd, env });
+    const cli = join(installed, "esm/cli.js");
+    const hooks = (args, cwd = root, more = {}) =>
+      exec([PATHS.node, cli, "hooks", ...args], { cwd, env: { ...env, ...more } });
     const project = {
       home,
       root,
       env,
+      cli,
       hooks,
+      /** A new folder for PATH, with only these programs. */
+      pathWith(programs) {
+        const folder = mkdtempSync(join(dir, "bin-"));
+        for (const [name, path] of Object.entries(programs)) symlinkSync(path, join(folder, name));
+        return folder;
+      },
       write: (path, text) => writeFile(root, path, text),
       read: (path) => readFileSync(join(root, path), "utf8"),
       install: (...hosts) =>
@@ -71,5 +96,5 @@ export function testGuarded(name, test) {
     };
     project.write("guard.mjs", GUARD);
     return test(project);
-  }, { ignore: IS_WINDOWS });
+  }, { ignore: IS_WINDOWS || ignore });
 }

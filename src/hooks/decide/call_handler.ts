@@ -7,7 +7,7 @@ import { EVENTS } from "../read/event.ts";
 import { doubtAbout, type Reading, type World } from "../read/reading.ts";
 import { outcomeOf, toolsOf } from "../read/tool.ts";
 import { rewriterFor, shapesFor } from "../reply/reply.ts";
-import type { HandlersOptions, HookHandlers, Tool } from "../types.ts";
+import type { HandlersOptions, HookHandlers, HookState, Tool } from "../types.ts";
 import { checkArguments, HANDLER_NAMES, timeLimitMs } from "./options.ts";
 import { checkResult, mergeResults, type Result } from "./result.ts";
 
@@ -43,10 +43,11 @@ export function failure(cause: unknown): Verdict {
 function extrasOf(
   { adapter, event }: Reading,
   world: World,
+  resumption: HookState | undefined,
 ): { tool?: Tool; resumed?: boolean; compacted?: boolean }[] {
   if (event.type === "session-start") return [{ compacted: event.compacted }];
   if (event.type === "stop" || event.type === "subagent-stop") {
-    return event.endsTurn ? [{ resumed: event.resumed }] : [];
+    return event.endsTurn ? [{ resumed: event.resumed || !!resumption?.readMode() }] : [];
   }
   if (event.type !== "before-tool" && event.type !== "after-tool") return [{}];
   const place = {
@@ -96,11 +97,14 @@ async function callForEach(
   const name = HANDLER_NAMES.find((name) => EVENTS[name] === event.type);
   const handler = name && handlers[name] as ((context: object) => unknown) | undefined;
   if (!name || !handler) return { result: {}, failures: [], notes };
+  const resumption = adapter.omitsResumed && event.type === "stop"
+    ? world.resumption(context.host, event.sessionId)
+    : undefined;
 
   const results: Result[] = [];
   const failures: unknown[] = [];
   let tool: Tool | undefined;
-  for (const extra of extrasOf(reading, world)) {
+  for (const extra of extrasOf(reading, world, resumption)) {
     // A rewrite keeps a shell tool's other arguments, which the handler may change in its own copy.
     tool = extra.tool?.kind === "shell"
       ? { ...extra.tool, input: { ...extra.tool.input } }
@@ -124,7 +128,11 @@ async function callForEach(
       failures.push(error);
     }
   }
-  return { result: mergeResults(results), failures, notes, tool };
+  const result = mergeResults(results);
+  // If this cannot be noted it throws, so that nothing is resumed which could never end.
+  if (result.resume && failures.length === 0) resumption?.setMode("yes");
+  else resumption?.clearMode();
+  return { result, failures, notes, tool };
 }
 
 /** Calls the event's handler within its time limit. Never rejects. `isLate` says that it may still be running. */

@@ -7,12 +7,12 @@ import { doubtAbout, type Reading } from "../read/reading.ts";
 import type { HandlersOptions, HookHandlers } from "../types.ts";
 
 /** Most hosts let a call run when its hook is late, and the shortest of their own limits is 30 s. */
-const GUARD_LIMIT_MS = 20_000;
+export const GUARD_LIMIT_MS = 20_000;
 
 export const HANDLER_NAMES = Object.keys(EVENTS) as (keyof HookHandlers)[];
 
 /** Throws unless these are handlers with known names. */
-function checkHandlers(handlers: HookHandlers): true {
+export function checkHandlers(handlers: HookHandlers): true {
   if (typeof handlers !== "object" || !handlers) {
     throw new TypeError("runHook takes an object of handlers, such as { beforeTool, prompt }");
   }

@@ -1,4 +1,5 @@
-// What a host's file in hosts/ says: how to recognise the host, read its payload and answer it.
+// The first half of a host's file: how to recognise the host, read its payload and answer it.
+// setup.ts describes the other half.
 
 import type { Condition } from "../../core/types.ts";
 import type { ReadVariable } from "../../system/runtime/globals.ts";
@@ -64,23 +65,12 @@ export interface Occasion {
   /** The host's own name for it. */
   hookEventName: string;
   payload: Payload;
+  /** The host is only assumed, or shown by a variable that may be inherited. */
+  isHostInDoubt?: boolean;
 }
 
 /** How a host takes one piece of a result: as JSON, as plain stdout, or as stderr with exit status 2. */
 export type Shape = ((text: string, occasion: Occasion) => Fields) | "stdout" | "status";
-
-/** One hook of a manifest, before it is put in a host's form. */
-export interface HookSettings {
-  command: string;
-  timeoutMs?: number | undefined;
-  /** A hook that cannot start is to block the call. */
-  isGuard?: boolean | undefined;
-  event?: HandledEvent;
-  matcher?: string | undefined;
-  /** The line for Windows, under the key that this host has for it. */
-  windows?: Fields | undefined;
-  statusMessage?: string | undefined;
-}
 
 /** A tool that what it holds does not describe well enough. */
 export interface ToolLists {
@@ -107,6 +97,10 @@ export interface Adapter {
   readonly read?: ((payload: Payload, usual: Facts) => Partial<Facts>) | undefined;
   /** Holds the project's folder, for a payload that does not. */
   readonly cwdVariable?: string;
+  /** Holds the folder in which the host was started, even after the agent has moved. */
+  readonly projectVariable?: string | undefined;
+  /** It does not say that a hook has already kept a turn going, so we keep that ourselves. */
+  readonly omitsResumed?: true;
   readonly tools: ToolLists;
   /** The events on which it gives a hook's text to the model. */
   readonly context: Readonly<Partial<Record<HandledEvent, Shape>>>;
@@ -127,15 +121,4 @@ export interface Adapter {
   readonly message?: Shape | undefined;
   /** When it needs `{}` in place of an empty answer. */
   readonly needsEmptyObject?: "always" | "after-logging";
-  /**
-   * How it runs a hook on Windows: the same line in cmd or Git Bash, which is the default; the same
-   * line, possibly in PowerShell; or the line under this key in PowerShell.
-   */
-  readonly onWindows?: "cmd" | "powershell" | { readonly key: string } | undefined;
-  /** It blocks a call whose hook cannot start, by itself or by what `hook` writes. The line is left as it is. */
-  readonly closesByItself?: true;
-  /** One hook, as an item of the list that its manifest has for an event. */
-  readonly hook: (settings: HookSettings) => unknown;
-  /** Its manifest, where that is not an object of such lists by event. */
-  readonly manifest?: (hooks: [eventName: string, hook: unknown][]) => object;
 }

@@ -1,15 +1,22 @@
 // The signs and shapes that several hosts share.
 
-import type { Fields, HookSettings, Occasion, Sign } from "./adapter.ts";
+import type { Fields, Occasion, Sign } from "./adapter.ts";
+import type { HookSettings } from "./setup.ts";
 import { sessionIdOf } from "../read/usual_facts.ts";
-
-/** What a guard's line says when the guard exits with an error. It has only characters that no shell treats specially. */
-export const GUARD_FAILED =
-  "The guard stopped this call. If the guard could not start then ask the user to mend or remove it.";
 
 /** Variables that a host sets only for its hooks. */
 export function hookVariables(...names: string[]): Sign[] {
   return names.map((variable) => ({ trust: "hook-variable", variable }));
+}
+
+/**
+ * The same for a host that never sends Claude Code's payload unchanged. Claude Code can inherit such a
+ * variable, and would ignore a denial in the other host's form.
+ */
+export function ownFormatVariables(...names: string[]): Sign[] {
+  const test: Sign["test"] = (_, { hook_event_name, conversation_id, hookEventName }) =>
+    !!(conversation_id ?? hookEventName) || !/^[A-Z]/.test(`${hook_event_name}`);
+  return hookVariables(...names).map((sign) => ({ ...sign, test }));
 }
 
 /** A variable that holds this payload's session id, so it was not inherited from another agent. */

@@ -22,17 +22,35 @@ export interface HostOptions {
   stateIn?: "data" | "config" | undefined;
 }
 
-/** The host that the most trusted sign shows. It is not certain if that sign may be inherited. */
+/** The host that a payload and the variables show. */
+export interface Recognised {
+  id: HostId;
+  signal: HostSignal | null;
+  /** False if the host is only assumed, or its sign may be inherited. */
+  isCertain: boolean;
+  /** The payload shows it, whatever the variables say. */
+  isProven: boolean;
+}
+
+/**
+ * The host that the most trusted sign shows. `expected` are the host that a hook was registered with, and
+ * then those that read its settings. Any other needs a sign that cannot be inherited.
+ */
 export function recognise(
   payload: Payload,
   read: ReadVariable,
-): { id: HostId; signal: HostSignal | null; isCertain: boolean } {
-  let best: { id: HostId; signal: HostSignal | null } = { id: "claude-code", signal: null };
+  expected?: readonly HostId[],
+): Recognised {
+  let best: Pick<Recognised, "id" | "signal"> = {
+    id: expected?.[0] ?? "claude-code",
+    signal: null,
+  };
   let bestRank = Infinity;
   for (const [id, { signs }] of Object.entries(HOSTS) as [HostId, Adapter][]) {
     for (const sign of signs) {
       const rank = TRUST.indexOf(sign.trust);
-      const found = rank < bestRank &&
+      const counts = !expected || expected.includes(id) || rank <= TRUST.indexOf("session");
+      const found = counts && rank < bestRank &&
         ("field" in sign ? payload[sign.field] : read(sign.variable));
       const value = typeof found === "string" ? found : "";
       if (!found || sign.test?.(value, payload) === false) continue;
@@ -43,10 +61,15 @@ export function recognise(
       bestRank = rank;
     }
   }
-  return { ...best, isCertain: bestRank < TRUST.indexOf("inherited") };
+  return {
+    ...best,
+    isCertain: bestRank < TRUST.indexOf("inherited") || best.id === expected?.[0],
+    isProven: best.signal?.type === "input" && bestRank < TRUST.indexOf("session"),
+  };
 }
 
-function firstFolder(folders: readonly Folder[], read: ReadVariable): string {
+/** The first of these folders that applies. */
+export function firstFolder(folders: readonly Folder[], read: ReadVariable): string {
   const { variable, name } =
     folders.find(({ variable, when }) =>
       (!variable || read(variable)) && (!when || holds(when, read))
@@ -58,12 +81,13 @@ function firstFolder(folders: readonly Folder[], read: ReadVariable): string {
 /** The host, and the folder where its state may still be. */
 export function locateHost(
   options: HostOptions | undefined,
+  expected?: readonly HostId[],
 ): { host: Host; former: string | undefined } {
   const { env, input, host, stateIn = "data" } = options ?? {};
   requireChoice("stateIn value", stateIn, ["data", "config"]);
   const read = variableReader(env);
   const { id, signal } = host === undefined
-    ? recognise(input ?? {}, read)
+    ? recognise(input ?? {}, read, expected)
     : { id: host, signal: { type: "option" } as const };
   const folders = adapterFor(id).folders.filter(({ isData }) => !isData || stateIn === "data");
   const stateDir = firstFolder(folders, read);

@@ -7,7 +7,7 @@ import { displayValue } from "../../util/text.ts";
 import type { Adapter } from "../hosts/adapter.ts";
 import { recognise } from "../hosts/detect_host.ts";
 import { HOSTS } from "../hosts/table.ts";
-import type { HandlersOptions, HookState, Host, Payload } from "../types.ts";
+import type { HandlersOptions, HookState, Host, HostId, Payload } from "../types.ts";
 import { holdingsOf, wordsOf } from "./arguments.ts";
 import { type CommonEvent, EVENTS, readEvent } from "./event.ts";
 import { salvageOf } from "./read_payload.ts";
@@ -19,18 +19,33 @@ export interface World {
   folder(): string;
   /** The host and the plugin's state. Throws on a bad option. */
   open(payload: Payload): { host: Host; state: HookState };
+  /** Where we note that a hook has kept this session's turn going. */
+  resumption(host: Host, sessionId: string | null): HookState;
   /** Calls `listener` after this long. Returns a function that cancels it. */
   setTimer(listener: () => void, milliseconds: number): () => void;
   /** Whether a person is there to answer. `look` tells that from the processes above the hook. */
   isAttended(look: (tree: Tree) => boolean): boolean;
+  installed?: Installed | undefined;
+}
+
+/** What a guard knows because `hooks install` registered it. */
+export interface Installed {
+  /** The host that it was registered with, and then those that read that one's settings. */
+  hosts: readonly HostId[];
+  /** The project that it was installed in, unless it is the user's. */
+  top: string | undefined;
+  /** What the person must be told with each answer. */
+  notice: string | undefined;
+  /** Whether the host will also run it, for this event, from an entry of its own. */
+  isSecondRun(reading: Reading): boolean;
 }
 
 /** A payload, with the adapter of its host and the event that it holds. */
 export interface Reading {
   adapter: Adapter;
   event: CommonEvent;
-  /** False when the host is only assumed, or shown by a variable that may be inherited. */
-  isHostCertain: boolean;
+  /** The host, if the payload itself shows it. */
+  provenHost: HostId | undefined;
   /** Whether a question would be answered, or else refused. It is slow, so it is asked only when needed. */
   mayAsk(): boolean;
   /** Why the payload could not be read. The event is then from the fields at its start. */
@@ -39,7 +54,7 @@ export interface Reading {
 
 function readAs(options: HandlersOptions, payload: Payload, world: World): Reading {
   const { host, event: given } = options ?? {};
-  const found = recognise(payload, world.read);
+  const found = recognise(payload, world.read, world.installed?.hosts);
   const isForced = !!host && Object.hasOwn(HOSTS, host);
   const adapter = HOSTS[isForced ? host : found.id];
   const event = readEvent(adapter, payload, Object.values(EVENTS).find((type) => type === given));
@@ -48,8 +63,12 @@ function readAs(options: HandlersOptions, payload: Payload, world: World): Readi
   let isAttended: boolean | undefined;
   return {
     adapter,
-    event: { ...event, cwd: cwd ? windowsForm(cwd) ?? cwd : null },
-    isHostCertain: isForced || found.isCertain,
+    event: {
+      ...event,
+      cwd: cwd ? windowsForm(cwd) ?? cwd : null,
+      isHostInDoubt: !isForced && !found.isCertain,
+    },
+    provenHost: found.isProven && !isForced ? found.id : undefined,
     // A payload in another form comes from a host that we may have mistaken, and that may not ask.
     mayAsk: () =>
       !!adapter.ask && !event.isForeign && (!asksOn || asksOn === event.eventName) &&
@@ -81,12 +100,12 @@ function looksLikeCall(payload: Payload): boolean {
 }
 
 /** What to say of a payload that is empty, or may be a tool call of a host that we do not know. */
-export function doubtAbout({ event, isHostCertain }: Reading): string | undefined {
-  const { type, isForeign, eventName, payload } = event;
+export function doubtAbout({ event }: Reading): string | undefined {
+  const { type, isForeign, eventName, payload, isHostInDoubt } = event;
   const keys = Object.keys(payload);
   if (type && !isForeign) return undefined;
   if (keys.length === 0) return "the hook got no payload";
-  if ((eventName && isHostCertain) || !looksLikeCall(payload)) return undefined;
+  if ((eventName && !isHostInDoubt) || !looksLikeCall(payload)) return undefined;
   const effect = type
     ? "its host may ignore the answer"
     : eventName

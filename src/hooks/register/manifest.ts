@@ -1,8 +1,10 @@
 import { requireChoice } from "../../util/checks.ts";
 import { EVENTS, registeredNames } from "../read/event.ts";
-import { adapterFor } from "../hosts/table.ts";
+import { GUARD_LIMIT_MS } from "../decide/options.ts";
+import type { HookSettings } from "../hosts/setup.ts";
+import { adapterFor, HOSTS, SETUPS } from "../hosts/table.ts";
 import type { HandledEvent, HookHandlers, HostId } from "../types.ts";
-import { linesFor } from "./lines.ts";
+import { GUARD_FAILED, linesFor } from "./lines.ts";
 
 /** What {@linkcode hookManifest} describes. */
 export interface ManifestOptions {
@@ -12,7 +14,7 @@ export interface ManifestOptions {
   command: string;
   /** The names of its handlers. One that this host lacks is left out. */
   events: readonly (keyof HookHandlers)[];
-  /** How long the host waits for it. It is rounded up to what the host can take. */
+  /** How long the host waits for it, rounded up to what the host can take. For a guard the default is 60 s. */
   timeoutMs?: number | undefined;
   /** What happens to a tool call when the script cannot start. The default is `deny`. */
   onError?: "allow" | "deny" | undefined;
@@ -47,9 +49,35 @@ const OPTIONS = [
   "host", "command", "events", "timeoutMs", "onError", "matcher", "commandWindows", "statusMessage",
 ];
 
+/**
+ * How much longer than the guard's own limit a host is told to wait, since a host that gives up lets the
+ * call run. Our limit cannot interrupt everything, and does not count the start of the runtime.
+ */
+export const MARGIN_MS = 40_000;
+
 function eventNamed(name: keyof HookHandlers): HandledEvent {
   requireChoice("event", name, Object.keys(EVENTS));
   return EVENTS[name];
+}
+
+/** A hook for each name that the host has for these events, in the host's form. */
+export function hooksFor(
+  host: HostId,
+  events: readonly (keyof HookHandlers)[],
+  settingsFor: (event: HandledEvent) => HookSettings,
+): [eventName: string, hook: unknown][] {
+  return [...new Set(events.map(eventNamed))].flatMap((event) =>
+    registeredNames(HOSTS[host], event).map((name): [string, unknown] => [
+      name,
+      SETUPS[host]().hook({ ...settingsFor(event), event }),
+    ])
+  );
+}
+
+/** These hooks as the host's manifest. */
+export function manifestOf(host: HostId, hooks: [string, unknown][]): object {
+  return SETUPS[host]().manifest?.(hooks) ??
+    Object.fromEntries(hooks.map(([name, hook]) => [name, [hook]]));
 }
 
 /**
@@ -71,7 +99,8 @@ export function hookManifest<Id extends HostId>(
 ): Manifest<Id> {
   for (const key of Object.keys(options)) requireChoice("option", key, OPTIONS);
   const { host, events, onError = "deny", matcher, command, commandWindows, ...settings } = options;
-  const adapter = adapterFor(host);
+  adapterFor(host);
+  const id: HostId = typeof host === "string" ? host : host.id;
   const { timeoutMs, statusMessage } = settings;
   if (typeof command !== "string" || !command.trim()) {
     throw new TypeError("a hook's command must be a shell line");
@@ -86,23 +115,17 @@ export function hookManifest<Id extends HostId>(
       throw new TypeError(`${name} must be a string`);
     }
   }
-  const types = [...new Set(events.map(eventNamed))];
   // Other events match other things than tools, so a tool's name there would switch their hooks off.
-  const toolEvents: HandledEvent[] = types.filter((type) => type.endsWith("-tool"));
-  const matched = toolEvents.length > 0 ? toolEvents : types;
-  const hooks = types.flatMap((event) => {
+  const hasToolEvent = events.map(eventNamed).some((type) => type.endsWith("-tool"));
+  const hooks = hooksFor(id, events, (event) => {
     const isGuard = event === "before-tool" && onError === "deny";
-    return registeredNames(adapter, event).map((name): [string, unknown] => [
-      name,
-      adapter.hook({
-        ...settings,
-        ...linesFor(adapter, command, commandWindows, isGuard),
-        matcher: matched.includes(event) ? matcher : undefined,
-        event,
-        isGuard,
-      }),
-    ]);
+    return {
+      ...linesFor(SETUPS[id](), command, commandWindows, isGuard),
+      statusMessage,
+      timeoutMs: timeoutMs ?? (isGuard ? GUARD_LIMIT_MS + MARGIN_MS : undefined),
+      matcher: !hasToolEvent || event.endsWith("-tool") ? matcher : undefined,
+      denial: isGuard ? GUARD_FAILED : undefined,
+    };
   });
-  return (adapter.manifest?.(hooks) ??
-    Object.fromEntries(hooks.map(([name, hook]) => [name, [hook]]))) as Manifest<Id>;
+  return manifestOf(id, hooks) as Manifest<Id>;
 }

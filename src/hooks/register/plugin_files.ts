@@ -19,6 +19,8 @@ export interface PluginOptions {
   events: ManifestOptions["events"];
   /** What happens to a tool call when the script cannot start. The default is `deny`. */
   onError?: ManifestOptions["onError"];
+  /** How long the host waits for it. For a guard the default is 60 s. */
+  timeoutMs?: ManifestOptions["timeoutMs"];
 }
 
 function requireText(what: string, value: unknown, pattern: RegExp, form: string): void {
@@ -48,9 +50,9 @@ function commandFor(script: string, root: string): string {
  * ```
  */
 export function pluginFiles(options: PluginOptions): Record<string, string> {
-  const { name, version, script, events, onError } = options ?? {};
+  const { name, version, script, events, onError, timeoutMs } = options ?? {};
   for (const key of Object.keys(options ?? {})) {
-    requireChoice("option", key, ["name", "version", "script", "events", "onError"]);
+    requireChoice("option", key, ["name", "version", "script", "events", "onError", "timeoutMs"]);
   }
   requireText(
     "name",
@@ -83,6 +85,7 @@ export function pluginFiles(options: PluginOptions): Record<string, string> {
         command: commandFor(script, "CLAUDE_PLUGIN_ROOT"),
         events,
         onError,
+        timeoutMs,
       }),
     },
     "gemini/gemini-extension.json": { name, version, description },
@@ -92,6 +95,7 @@ export function pluginFiles(options: PluginOptions): Record<string, string> {
         command: commandFor(script, "extensionPath"),
         events,
         onError,
+        timeoutMs,
       }),
     },
   };

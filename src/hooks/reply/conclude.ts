@@ -13,6 +13,8 @@ export interface Circumstances {
   plugin: unknown;
   /** A failure denies the call. */
   isClosed: boolean;
+  /** What the person must be told, beside the result. */
+  notice?: string | undefined;
   /** The hook has written to stderr. */
   hasLogged?: boolean;
 }
@@ -26,12 +28,21 @@ function afterFailure(given: Result, cause: unknown, { plugin, isClosed }: Circu
   const message = `The hook ${problemLine(plugin, cause).replace(": ", " failed: ").trimEnd()}`;
   if (isClosed) {
     return {
-      deny: `${message}\nSo this call was denied. Ask the user to mend or remove that hook.`,
+      deny: `${message}\nSo this call was denied. Ask the user to repair or remove that hook.`,
     };
   }
   // A failure beside a question or a new command must not let the call run as it is.
   const { ask, rewrite } = given;
   return { ...ask && { ask }, ...rewrite && { rewrite }, message };
+}
+
+/** Under a host that shows no message, only the model can pass a notice on. */
+function withNotice(result: Result, { adapter }: Reading, notice: string | undefined): Result {
+  if (!notice) return result;
+  const [key, text] = adapter.message
+    ? ["message", notice] as const
+    : [result.deny ? "deny" : "context", `Tell the user once: ${notice}`] as const;
+  return { ...result, [key]: [result[key], text].filter(Boolean).join("\n") };
 }
 
 /** What the result asks for that this host would drop. */
@@ -61,11 +72,17 @@ export function conclude(
   const reading = hasFailed && result.deny
     ? { ...given, event: readEvent(adapter, event.payload, "before-tool") }
     : given;
-  const problems = [...failures, ...notes, ...undelivered(reading, result)];
+  const { notice } = circumstances;
+  const problems = [
+    ...failures,
+    ...notes,
+    ...undelivered(reading, result),
+    ...notice ? [notice] : [],
+  ];
   const lines = new Set(problems.map((problem) => problemLine(circumstances.plugin, problem)));
-  const reply = replyFor(reading, result, tool);
+  const reply = replyFor(reading, withNotice(result, reading, notice), tool);
   const needsObject = adapter.needsEmptyObject === "always" ||
-    (adapter.needsEmptyObject === "after-logging" && circumstances.hasLogged);
+    (adapter.needsEmptyObject === "after-logging" && (circumstances.hasLogged || !!notice));
   return {
     result,
     stdout: reply.stdout || (needsObject ? "{}" : ""),

@@ -10,7 +10,7 @@ import { decoderFor } from "../../util/text.ts";
 import { type HostOptions, locateHost } from "../hosts/detect_host.ts";
 import { readEvent } from "../read/event.ts";
 import { HOSTS } from "../hosts/table.ts";
-import type { HookState, Host } from "../types.ts";
+import type { HookState, Host, HostId } from "../types.ts";
 
 const UNUSED_MS = 30 * 24 * 60 * 60 * 1000;
 
@@ -98,14 +98,17 @@ export function checkStateOptions({ plugin, scope = "shared" }: StateOptions): v
 }
 
 /** The host, and the plugin's state under it. Throws on a bad option. */
-export function hostAndState(options: StateOptions): { host: Host; state: HookState } {
+export function hostAndState(
+  options: StateOptions,
+  expected?: readonly HostId[],
+): { host: Host; state: HookState } {
   const { plugin, input, sessionId, scope = sessionId ? "session" : "shared" } = options;
   checkStateOptions(options);
   // Without the variables, the host and its folder would be wrong with no error.
   if (!options.env && !isPermitted({ name: "env" })) {
     throw new Error(needsPermission("a hook", "--allow-env"));
   }
-  const { host, former } = locateHost(options);
+  const { host, former } = locateHost(options, expected);
   if (variableReader(options.env)(TRIAL_VARIABLE)) return { host, state: stateInMemory() };
   const payload = sessionId ? { sessionId } : input ?? {};
   const session = scope === "session" ? readEvent(HOSTS[host.id], payload).sessionId : null;

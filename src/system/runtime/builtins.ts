@@ -8,6 +8,7 @@ interface Builtins {
   fs: typeof import("node:fs");
   http: typeof import("node:http");
   https: typeof import("node:https");
+  module: typeof import("node:module");
   net: typeof import("node:net");
   os: typeof import("node:os");
   path: typeof import("node:path");

@@ -6,21 +6,38 @@ import { builtin } from "./builtins.ts";
 
 const RENAME_ATTEMPTS = 50;
 
-function viaTemporaryFile(path: string, text: string, publish: (from: string) => void): void {
+/** Who may use a file. Without an owner, the mode is limited by the umask as usual. */
+export interface Access {
+  mode: number;
+  uid?: number;
+  gid?: number;
+}
+
+function viaTemporaryFile(
+  path: string,
+  text: string,
+  access: Access | undefined,
+  publish: (from: string) => void,
+): void {
   const fs = builtin("fs");
+  const { mode = 0o600, uid, gid } = access ?? {};
   const temporary = `${path}.${Math.random().toString(36).slice(2)}.tmp`;
-  fs.mkdirSync(builtin("path").dirname(path), { recursive: true, mode: 0o700 });
+  fs.mkdirSync(builtin("path").dirname(path), { recursive: true, mode: access ? 0o777 : 0o700 });
   try {
-    fs.writeFileSync(temporary, text, { flag: "wx", mode: 0o600 });
+    fs.writeFileSync(temporary, text, { flag: "wx", mode });
+    if (uid !== undefined && gid !== undefined) {
+      attempt(() => fs.chownSync(temporary, uid, gid));
+      fs.chmodSync(temporary, mode);
+    }
     publish(temporary);
   } finally {
     attempt(() => fs.unlinkSync(temporary));
   }
 }
 
-/** Creates or replaces a private file, and its folder. */
-export function replaceFile(path: string, text: string): void {
-  viaTemporaryFile(path, text, (temporary) => {
+/** Creates or replaces a file, and its folder. They are private unless `access` is given. */
+export function replaceFile(path: string, text: string, access?: Access): void {
+  viaTemporaryFile(path, text, access, (temporary) => {
     for (let attempts = 1;; attempts++) {
       try {
         return builtin("fs").renameSync(temporary, path);
@@ -37,7 +54,7 @@ export function replaceFile(path: string, text: string): void {
 /** Creates a private file, and its folder. Of many callers, only one gets true. */
 export function createFile(path: string, text: string): boolean {
   let isCreated = true;
-  viaTemporaryFile(path, text, (temporary) => {
+  viaTemporaryFile(path, text, undefined, (temporary) => {
     const fs = builtin("fs");
     try {
       // Where hard links do not work, as on Android, we create the file directly. It is then empty

@@ -3,6 +3,7 @@ import type { Payload } from "../../types.ts";
 import { firstText, outputText } from "../../read/values.ts";
 import { BASIC_EVENTS, claudeLike } from "./claude_code.ts";
 import { groupHookInMs, nestedBlock, nestedContext, nestedInput } from "../common.ts";
+import { inFolder, sampleWith, type Setup } from "../setup.ts";
 
 const TOOLS = {
   shell: ["launch-process", "write-process"],
@@ -48,5 +49,12 @@ export const augment: Adapter = {
   rewrite: nestedInput,
   denyPrompt: undefined,
   resume: nestedBlock,
-  hook: groupHookInMs,
+  projectVariable: "AUGMENT_PROJECT_DIR",
+  omitsResumed: true,
 };
+
+export const augmentSetup = (): Setup => ({
+  hook: groupHookInMs,
+  ...inFolder(".augment", "settings.json", "auggie"),
+  sample: sampleWith("launch-process", { is_mcp_tool: false }),
+});

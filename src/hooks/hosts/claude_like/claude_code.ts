@@ -8,6 +8,7 @@ import {
   nestedQuestion,
   sessionVariable,
 } from "../common.ts";
+import { inFolder, type Setup } from "../setup.ts";
 
 /** It fires the prompt event for these too, though nobody typed anything. */
 const UNTYPED_SOURCES = ["schedule_wakeup", "loop_wakeup", "system", "poll_event"];
@@ -65,7 +66,6 @@ export const claudeLike: Adapter = {
   denyPrompt: blockDecision,
   resume: blockDecision,
   message: (systemMessage) => ({ systemMessage }),
-  hook: groupHook,
 };
 
 /** The events of a host that has all of Claude Code's. */
@@ -76,8 +76,7 @@ export const claudeCode: Adapter = {
   events: ALL_EVENTS,
   ask: nestedQuestion,
   rewrite: nestedInput,
-  // It uses Git Bash where that is installed.
-  onWindows: "powershell",
+  projectVariable: "CLAUDE_PROJECT_DIR",
 };
 
 /** Context at the start, with a prompt and after a tool, which most of its followers take. */
@@ -86,3 +85,24 @@ export const BASIC_CONTEXT: Adapter["context"] = {
   prompt: nestedContext,
   "after-tool": nestedContext,
 };
+
+export const claudeCodeSetup = (): Setup => ({
+  hook: groupHook,
+  // It uses Git Bash where that is installed.
+  onWindows: "powershell",
+  ...inFolder(".claude", "settings.json", "claude"),
+  signs: [".claude", "CLAUDE.md"],
+  readsFromSubfolder: false,
+  switches: { disableAllHooks: true, allowManagedHooksOnly: true },
+  switchFiles: (usual) => [
+    ...[
+      "/etc/claude-code",
+      "/Library/Application Support/ClaudeCode",
+      "C:/Program Files/ClaudeCode",
+    ]
+      .map((folder) => `${folder}/managed-settings.json`),
+    ...usual,
+  ],
+  isStrictJson: true,
+  sample: (call) => [call, { CLAUDE_CODE_SESSION_ID: call.session_id }],
+});

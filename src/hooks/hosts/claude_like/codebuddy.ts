@@ -1,7 +1,8 @@
 import type { Adapter } from "../adapter.ts";
 import { recordOf, wholeNumber } from "../../read/values.ts";
 import { ALL_EVENTS, BASIC_CONTEXT, claudeLike } from "./claude_code.ts";
-import { hookVariables, sessionVariable } from "../common.ts";
+import { groupHook, hookVariables, sessionVariable } from "../common.ts";
+import { inFolder, type Setup } from "../setup.ts";
 
 export const codebuddy: Adapter = {
   ...claudeLike,
@@ -13,6 +14,7 @@ export const codebuddy: Adapter = {
     { trust: "inherited", variable: "CODEBUDDY_PROJECT_DIR" },
   ],
   events: ALL_EVENTS,
+  projectVariable: "CODEBUDDY_PROJECT_DIR",
   folders: [
     { variable: "CODEBUDDY_PLUGIN_DATA", isData: true },
     { variable: "CODEBUDDY_CONFIG_DIR" },
@@ -26,3 +28,10 @@ export const codebuddy: Adapter = {
   // Seen in 2.117: run headless, it ends whatever a stop hook answers.
   resume: undefined,
 };
+
+export const codebuddySetup = (): Setup => ({
+  hook: groupHook,
+  ...inFolder(".codebuddy", "settings.json", "codebuddy"),
+  switches: { disableAllHooks: true },
+  sample: (call) => [call, { CODEBUDDY_SESSION_ID: call.session_id }],
+});

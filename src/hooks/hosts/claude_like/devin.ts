@@ -1,7 +1,15 @@
 import type { Adapter } from "../adapter.ts";
 import { firstText, recordOf } from "../../read/values.ts";
 import { BASIC_EVENTS, claudeLike } from "./claude_code.ts";
-import { hookVariables, nestedContext, nestedInput } from "../common.ts";
+import {
+  blockDecision,
+  groupHook,
+  hookVariables,
+  nestedContext,
+  nestedDenial,
+  nestedInput,
+} from "../common.ts";
+import { inFolder, sampleWith, type Setup } from "../setup.ts";
 
 export const devin: Adapter = {
   ...claudeLike,
@@ -31,4 +39,16 @@ export const devin: Adapter = {
   rewrite: nestedInput,
   denyPrompt: undefined,
   message: undefined,
+  projectVariable: "DEVIN_PROJECT_DIR",
+  // It documents only the first form. Claude Code may have inherited its variable, and takes the second.
+  deny: (reason, occasion) => ({ ...blockDecision(reason), ...nestedDenial(reason, occasion) }),
 };
+
+export const devinSetup = (): Setup => ({
+  hook: groupHook,
+  ...inFolder(".devin", "config.json", "devin"),
+  // Only Windows has that variable.
+  userFolders: [{ variable: "APPDATA", name: "devin" }, { name: ".config/devin" }],
+  alsoReads: ["claude-code"],
+  sample: sampleWith("exec"),
+});

@@ -2,7 +2,8 @@ import type { Adapter } from "../adapter.ts";
 import { splitMcpName } from "../../read/usual_facts.ts";
 import { numberIn } from "../../read/values.ts";
 import { BASIC_CONTEXT, BASIC_EVENTS, claudeLike, LATER_EVENTS } from "./claude_code.ts";
-import { hookVariables, nestedInput } from "../common.ts";
+import { groupHook, hookVariables, nestedInput } from "../common.ts";
+import { inFolder, sampleWith, type Setup } from "../setup.ts";
 
 export const droid: Adapter = {
   ...claudeLike,
@@ -28,4 +29,18 @@ export const droid: Adapter = {
   rewrite: nestedInput,
   // In 0.215 its code for prompts reads only these keys, and not a decision.
   denyPrompt: (stopReason) => ({ continue: false, stopReason }),
+  projectVariable: "FACTORY_PROJECT_DIR",
 };
+
+export const droidSetup = (): Setup => ({
+  hook: groupHook,
+  ...inFolder(".factory", "settings.json", "droid"),
+  otherFiles: ["hooks.json"],
+  place({ file: usual, keys }, { setting }) {
+    const [file, event] = [usual.replace(/settings\.json$/, "hooks.json"), keys.slice(1)];
+    return setting(file, ...event) ? { file, keys: event } : {};
+  },
+  remark: "An event that `hooks.json` has goes there, since that replaces it in `settings.json`.",
+  switches: { hooksDisabled: true },
+  sample: sampleWith("Execute"),
+});

@@ -2,7 +2,14 @@ import type { Adapter, Facts } from "../adapter.ts";
 import type { Payload } from "../../types.ts";
 import { firstText, outputText, recordOf, wholeNumber } from "../../read/values.ts";
 import { claudeLike } from "./claude_code.ts";
-import { denyDecision, hookVariables, nestedContext } from "../common.ts";
+import {
+  denyDecision,
+  groupHook,
+  nestedContext,
+  nestedInput,
+  ownFormatVariables,
+} from "../common.ts";
+import { inFolder, type Setup } from "../setup.ts";
 
 function read(payload: Payload, { prompt, toolName, mcp, output }: Facts): Partial<Facts> {
   const result = payload.tool_response ?? payload.toolResult;
@@ -23,7 +30,7 @@ export const grokBuild: Adapter = {
   name: "Grok Build",
   signs: [
     { trust: "payload", field: "workspaceRoot", test: (_, payload) => !!payload.hookEventName },
-    ...hookVariables("GROK_HOOK_EVENT"),
+    ...ownFormatVariables("GROK_HOOK_EVENT"),
   ],
   folders: [
     { variable: "GROK_PLUGIN_DATA", isData: true },
@@ -39,4 +46,20 @@ export const grokBuild: Adapter = {
   context: { "before-tool": nestedContext, "after-tool": nestedContext },
   deny: denyDecision,
   message: undefined,
+  rewrite: nestedInput,
 };
+
+export const grokBuildSetup = (): Setup => ({
+  // It refuses a line that names an unset variable, so no line of ours may name one, even for PowerShell.
+  hook: groupHook,
+  onWindows: "powershell",
+  ...inFolder(".grok", "hooks/NAME.json", "grok"),
+  alsoReads: ["claude-code", "cursor"],
+  trustStep: "start it in this folder, and run /hooks-trust",
+  sample: (call) => [{
+    ...call,
+    tool_name: "run_terminal_command",
+    hookEventName: call.hook_event_name,
+    workspaceRoot: call.cwd,
+  }],
+});

@@ -1,6 +1,7 @@
 import type { Adapter } from "../adapter.ts";
 import { claudeCode } from "./claude_code.ts";
-import { hookVariables } from "../common.ts";
+import { groupHook, hookVariables } from "../common.ts";
+import { inFolder, type Setup, TRUST_STEP } from "../setup.ts";
 
 const CHINESE_EDITION = { variable: "QODER_SITE", equals: "CN" };
 
@@ -18,4 +19,13 @@ export const qoder: Adapter = {
     { variable: "QODER_CONFIG_DIR" },
     { name: ".qoder" },
   ],
+  projectVariable: "QODER_PROJECT_DIR",
 };
+
+export const qoderSetup = (): Setup => ({
+  hook: groupHook,
+  onWindows: "powershell",
+  ...inFolder(".qoder", "settings.json", "qodercli"),
+  trustStep: TRUST_STEP,
+  switches: { disableAllHooks: true, "hooksConfig.enabled": false },
+});

@@ -7,7 +7,8 @@ import {
   nestedQuestion,
   sessionVariable,
 } from "../common.ts";
-import { geminiOutcome } from "../own_format/gemini_cli.ts";
+import { geminiOutcome, geminiTrusts } from "../own_format/gemini_cli.ts";
+import { inFolder, type Setup } from "../setup.ts";
 
 // A fork of Gemini CLI whose hooks follow Claude Code.
 export const qwenCode: Adapter = {
@@ -29,5 +30,16 @@ export const qwenCode: Adapter = {
   context: { ...BASIC_CONTEXT, "subagent-start": nestedContext },
   ask: nestedQuestion,
   needsEmptyObject: "after-logging",
-  hook: groupHookInMs,
 };
+
+export const qwenCodeSetup = (): Setup => ({
+  hook: groupHookInMs,
+  ...inFolder(".qwen", "settings.json", "qwen"),
+  readsFromSubfolder: false,
+  trusts: (project, survey) => geminiTrusts(project, survey, false),
+  switches: { disableAllHooks: true },
+  sample: (call) => [
+    { ...call, tool_name: "run_shell_command" },
+    { QWEN_CODE_SESSION_ID: call.session_id },
+  ],
+});

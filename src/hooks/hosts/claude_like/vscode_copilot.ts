@@ -2,7 +2,8 @@ import type { Adapter, Shape } from "../adapter.ts";
 import type { Payload } from "../../types.ts";
 import { splitMcpName } from "../../read/usual_facts.ts";
 import { claudeCode } from "./claude_code.ts";
-import { blockDecision, flatContext, nestedBlock, nestedContext } from "../common.ts";
+import { blockDecision, flatContext, groupHook, nestedBlock, nestedContext } from "../common.ts";
+import type { Setup } from "../setup.ts";
 
 const SHELL_TOOLS = ["run_in_terminal", "send_to_terminal", "create_and_run_task"];
 const { "session-end": _, ...events } = claudeCode.events;
@@ -67,9 +68,18 @@ export const vscodeCopilot: Adapter = {
     prompt: contextInBothForms,
     "subagent-start": contextInBothForms,
   },
-  onWindows: { key: "windows" },
   resume: (reason, occasion) => ({
     ...nestedBlock(reason, occasion),
     ...occasion.hookEventName === "SubagentStop" && blockDecision(reason),
   }),
+  projectVariable: undefined,
 };
+
+export const vscodeCopilotSetup = (): Setup => ({
+  hook: groupHook,
+  onWindows: { key: "windows" },
+  // It would run a second entry too.
+  registeredAs: "github-copilot",
+  user: "hooks/NAME.json",
+  alsoReads: ["claude-code", "github-copilot"],
+});

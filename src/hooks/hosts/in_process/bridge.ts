@@ -2,8 +2,9 @@
 // file that runs the command. So the payload and the answer are both in a form of our own.
 
 import type { HostId } from "../../types.ts";
-import type { Adapter, HookSettings } from "../adapter.ts";
+import type { Adapter } from "../adapter.ts";
 import { flatContext } from "../common.ts";
+import type { Setup } from "../setup.ts";
 
 const DEFAULT_LIMIT_MS = 30_000;
 
@@ -41,14 +42,14 @@ async function answerTo(hook_event_name, fields) {
     return { ...JSON.parse(await runCommand(hook, payload)) };
   } catch (error) {
     const message = \`A hook failed, with \${error.message}\`;
-    return hook.isGuard ? { deny: \`\${message}\\nAsk the user to mend or remove it.\` } : { message };
+    return hook.isGuard ? { deny: \`\${message}\\nAsk the user to repair or remove it.\` } : { message };
   }
 }
 `;
 }
 
-/** What these hosts' adapters share. `code` is the rest of the file, which connects `answerTo` to the host. */
-export function bridged(id: HostId, code: string): Omit<Adapter, "name" | "folders" | "tools"> {
+/** What these hosts' adapters share. */
+export function bridged(id: HostId): Omit<Adapter, "name" | "folders" | "tools"> {
   return {
     signs: [{ trust: "payload", field: "plugin_host", test: (name) => name === id }],
     events: {
@@ -70,12 +71,20 @@ export function bridged(id: HostId, code: string): Omit<Adapter, "name" | "folde
     message: (message) => ({ message }),
     // The file takes an empty answer for a hook that did not run.
     needsEmptyObject: "always",
-    closesByItself: true,
-    hook: ({ command, timeoutMs = DEFAULT_LIMIT_MS, isGuard }: HookSettings) => ({
+  };
+}
+
+/** What their setups share. `code` is the rest of the file, which connects `answerTo` to the host. */
+export function bridgedSetup(id: HostId, code: string): Omit<Setup, "user"> {
+  return {
+    hook: ({ command, timeoutMs = DEFAULT_LIMIT_MS, denial }) => ({
       command,
       timeoutMs,
-      isGuard,
+      isGuard: !!denial,
     }),
     manifest: (hooks) => ({ "hook.js": preamble(id, hooks) + code }),
+    closesByItself: true,
+    isScript: true,
+    sample: (call) => [{ ...call, tool_name: "bash", plugin_host: id }],
   };
 }

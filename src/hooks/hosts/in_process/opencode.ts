@@ -1,9 +1,11 @@
 import type { Adapter } from "../adapter.ts";
-import { bridged } from "./bridge.ts";
+import { inFolder, type Setup } from "../setup.ts";
+import { bridged, bridgedSetup } from "./bridge.ts";
 
-// Any export that is no function disables the file. New arguments count only if the old object is changed.
+// Version 1 calls `server`, where new arguments count only if the old object is changed. Version 2 calls
+// `setup`, and skips in silence a file whose default export has no id.
 const CODE = `
-export default async ({ client, directory: cwd }) => {
+const server = async ({ client, directory: cwd }) => {
   const [starts, subagents, resumed, failed] = [new Map(), new Set(), new Set(), new Set()];
   async function answer(event, session_id, fields) {
     const given = await answerTo(event, { cwd, session_id, ...fields });
@@ -55,21 +57,83 @@ export default async ({ client, directory: cwd }) => {
     },
   };
 };
+
+async function setup({ location: { directory: cwd }, tool, session }) {
+  const [starts, resumed] = [new Map(), new Set()];
+  async function answer(event, session_id, fields) {
+    const given = await answerTo(event, { cwd, session_id, ...fields });
+    if (given.message) console.error(given.message);
+    if (given.deny) throw new Error(given.deny);
+    return given;
+  }
+  const isSubagent = async (sessionID) => !!(await session.get({ sessionID })).parentID;
+  await tool.hook("execute.before", async (call) => {
+    const fields = { tool_name: call.tool, tool_input: call.input };
+    call.input = (await answer("PreToolUse", call.sessionID, fields)).input ?? call.input;
+  });
+  await tool.hook("execute.after", async (call) => {
+    const given = call.result?.content ?? call.error?.message ?? [];
+    const parts = typeof given === "string" ? [{ type: "text", text: given }] : given;
+    const { additionalContext: text } = await answer("PostToolUse", call.sessionID, {
+      tool_name: call.tool,
+      tool_input: call.input,
+      tool_response: parts.map(({ text }) => text).join("\\n"),
+      failed: call.status === "error",
+      exit_status: call.result?.metadata?.exit,
+    });
+    if (text && call.result) call.result = { ...call.result, content: [...parts, { type: "text", text }] };
+  });
+  await session.hook("context", async ({ sessionID, system }) => {
+    if (!HOOKS.SessionStart || await isSubagent(sessionID)) return;
+    if (!starts.has(sessionID)) starts.set(sessionID, answer("SessionStart", sessionID));
+    const { additionalContext: text } = await starts.get(sessionID);
+    if (text) system.push({ type: "text", text });
+  });
+  await session.hook("prompt", async ({ sessionID, prompt }) => {
+    resumed.delete(sessionID);
+    if (!HOOKS.UserPromptSubmit || await isSubagent(sessionID)) return;
+    const { additionalContext } = await answer("UserPromptSubmit", sessionID, { prompt: prompt.text });
+    if (additionalContext) prompt.text += "\\n\\n" + additionalContext;
+  });
+  await session.hook("experimental.idle", async ({ sessionID }) => {
+    if (!HOOKS.Stop || await isSubagent(sessionID)) return;
+    const { resume: text } = await answer("Stop", sessionID, { stop_hook_active: resumed.has(sessionID) });
+    if (!text) return;
+    resumed.add(sessionID);
+    await session.synthetic({ sessionID, text });
+  });
+}
+
+// Two guards must not share an id, and their files' names differ.
+export default { id: "is-ai-agent." + import.meta.url.split(/[?#]/)[0].split("/").slice(-3).join("."), server, setup };
 `;
 
 function fork(id: "opencode" | "kilo-code", name: string, folder: string): Adapter {
   return {
-    ...bridged(id, CODE),
+    ...bridged(id),
     name,
     folders: [{ variable: "XDG_CONFIG_HOME", name: folder }, { name: `.config/${folder}` }],
     tools: {
-      shell: ["bash"],
+      shell: ["bash", "shell"],
       read: ["read"],
-      edit: ["write", "edit", "apply_patch"],
-      keys: { apply_patch: ["patchText"] },
+      edit: ["write", "edit", "apply_patch", "patch"],
+      keys: { apply_patch: ["patchText"], patch: ["patchText"] },
     },
   };
 }
 
 export const openCode: Adapter = fork("opencode", "OpenCode", "opencode");
 export const kiloCode: Adapter = fork("kilo-code", "Kilo Code", "kilo");
+
+export const openCodeSetup = (): Setup => ({
+  ...bridgedSetup("opencode", CODE),
+  ...inFolder(".opencode", "plugins/NAME.js", "opencode"),
+  signs: [".opencode", "opencode.json"],
+  readsFromSubfolder: true,
+});
+
+export const kiloCodeSetup = (): Setup => ({
+  ...bridgedSetup("kilo-code", CODE),
+  ...inFolder(".kilo", "plugins/NAME.js", "kilo"),
+  readsFromSubfolder: true,
+});

@@ -1,5 +1,7 @@
 import type { Adapter } from "../adapter.ts";
-import { bridged } from "./bridge.ts";
+import { bridged, bridgedSetup } from "./bridge.ts";
+import { inFolder, type Setup, TRUST_STEP } from "../setup.ts";
+import { foldersFrom } from "../../../system/runtime/paths.ts";
 
 // New arguments count only if the old object is changed. With nobody there, confirm() gives false.
 const CODE = `
@@ -56,9 +58,20 @@ export default (pi) => {
 `;
 
 export const pi: Adapter = {
-  ...bridged("pi", CODE),
+  ...bridged("pi"),
   name: "Pi",
   folders: [{ variable: "PI_CODING_AGENT_DIR" }, { name: ".pi/agent" }],
   tools: { shell: ["bash", "powershell"], read: ["read"], edit: ["write", "edit"] },
   ask: (ask) => ({ ask }),
 };
+
+export const piSetup = (): Setup => ({
+  ...bridgedSetup("pi", CODE),
+  ...inFolder(".pi", "extensions/NAME.js", "pi"),
+  readsFromSubfolder: false,
+  trustStep: TRUST_STEP,
+  trusts: (project, { setting, userFolder }) =>
+    foldersFrom(project).map((folder) => setting(`${userFolder}/trust.json`, folder))
+      .find((decision) => typeof decision === "boolean") ??
+      setting(`${userFolder}/settings.json`, "defaultProjectTrust") === "always",
+});

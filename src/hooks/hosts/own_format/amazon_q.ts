@@ -2,6 +2,7 @@ import type { Adapter, Facts } from "../adapter.ts";
 import type { Payload } from "../../types.ts";
 import { splitMcpName } from "../../read/usual_facts.ts";
 import { numberIn, outputText, recordOf, wholeNumber } from "../../read/values.ts";
+import type { Setup } from "../setup.ts";
 
 const EVENTS = {
   "session-start": ["agentSpawn"],
@@ -40,9 +41,16 @@ export const amazonQ: Adapter = {
   tools: { shell: ["execute_bash"], read: ["fs_read"], edit: ["fs_write"] },
   context: { "session-start": "stdout", prompt: "stdout" },
   deny: "status",
+};
+
+export const amazonQSetup = (): Setup => ({
   hook: ({ command, timeoutMs, matcher }) => ({
     ...matcher && { matcher },
     command,
     ...timeoutMs && { timeout_ms: Math.ceil(timeoutMs) },
   }),
-};
+  user: "cli-agents/NAME.json",
+  pastedInto: "cli-agents/NAME.json",
+  program: "qchat",
+  signs: [".amazonq"],
+});

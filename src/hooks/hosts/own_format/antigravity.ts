@@ -2,6 +2,7 @@ import { firstText, recordOf } from "../../read/values.ts";
 import type { Payload } from "../../types.ts";
 import type { Adapter, Facts } from "../adapter.ts";
 import { denyDecision, groupHook, plainHook } from "../common.ts";
+import type { Setup } from "../setup.ts";
 
 /** Some versions do not name the event in the payload. */
 function eventByFields(payload: Payload): string {
@@ -58,9 +59,23 @@ export const antigravity: Adapter = {
   ask: (reason) => ({ decision: "force_ask", reason }),
   rewrite: (overwrite) => ({ decision: "ask", overwrite }),
   resume: (reason) => ({ decision: "continue", reason }),
+};
+
+export const antigravitySetup = (): Setup => ({
   closesByItself: true,
   hook: (settings) =>
     settings.event?.endsWith("-tool")
       ? { matcher: "*", ...groupHook(settings) }
       : { type: "command", ...plainHook({ ...settings, matcher: undefined }) },
-};
+  project: ".agents/hooks.json",
+  user: "~/.gemini/config/hooks.json",
+  place: ({ keys }, { plugin }) => ({ keys: [plugin, ...keys.slice(1)] }),
+  remark: "The hooks are under `NAME`.",
+  program: "agy",
+  signs: [".agents/hooks.json"],
+  sample: ({ session_id, cwd, tool_input }) => [{
+    conversationId: session_id,
+    workspacePaths: [cwd],
+    toolCall: { name: "run_command", args: { CommandLine: tool_input.command } },
+  }],
+});

@@ -2,7 +2,7 @@ import type { Adapter, Facts, Fields } from "../adapter.ts";
 import type { Payload } from "../../types.ts";
 import { splitMcpName } from "../../read/usual_facts.ts";
 import { firstText, numberIn, outputText, recordOf } from "../../read/values.ts";
-import { GUARD_FAILED } from "../common.ts";
+import { inFolder, type Setup } from "../setup.ts";
 
 function context(contextModification: string): Fields {
   return { contextModification };
@@ -71,11 +71,33 @@ export const cline: Adapter = {
   // ends the whole task.
   context: { "before-tool": context, "after-tool": context },
   deny,
-  closesByItself: true,
-  // It has no manifest. It runs the executable file that is named after the event, and obeys only JSON.
-  hook: ({ command, isGuard }) =>
-    isGuard
-      ? `#!/bin/sh\n(\n${command}\n) || echo '${JSON.stringify(deny(GUARD_FAILED))}'\n`
-      : `#!/bin/sh\n${command}\n`,
-  manifest: (hooks) => Object.fromEntries(hooks),
 };
+
+export const clineSetup = (): Setup => ({
+  // It has no manifest. It runs the executable file that is named after the event, and obeys only JSON.
+  hook({ command, windows, denial }): [sh: string, powershell: string] {
+    const [line, json] = [windows?.ps1 ?? command, denial && JSON.stringify(deny(denial))];
+    return json
+      ? [`#!/bin/sh\n(\n${command}\n) || echo '${json}'\n`, `${line}\nif (-not $?) { '${json}' }\n`]
+      : [`#!/bin/sh\n${command}\n`, `${line}\n`];
+  },
+  manifest: (hooks) =>
+    Object.fromEntries(
+      hooks.flatMap(([event, scripts]) =>
+        (scripts as string[]).map((text, index) => [index === 0 ? event : `${event}.ps1`, text])
+      ),
+    ),
+  onWindows: { key: "ps1" },
+  closesByItself: true,
+  fixedLimitMs: 30_000,
+  ...inFolder(".clinerules", "hooks/NAME", "cline"),
+  user: "~/Documents/Cline/Hooks/NAME",
+  isScript: true,
+  remark: "`NAME` is the event. Each has a script for `sh`, and a `.ps1` for Windows.",
+  sample: ({ hook_event_name, session_id, cwd, tool_input }) => [{
+    hookName: hook_event_name,
+    taskId: session_id,
+    workspaceRoots: [cwd],
+    preToolUse: { toolName: "execute_command", parameters: tool_input },
+  }],
+});

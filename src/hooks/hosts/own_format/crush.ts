@@ -2,6 +2,7 @@ import type { Adapter } from "../adapter.ts";
 import { splitMcpName } from "../../read/usual_facts.ts";
 import { firstText } from "../../read/values.ts";
 import { denyDecision, plainHook } from "../common.ts";
+import type { Setup } from "../setup.ts";
 
 export const crush: Adapter = {
   name: "Crush",
@@ -23,5 +24,17 @@ export const crush: Adapter = {
   context: { "before-tool": (context) => ({ context }) },
   deny: denyDecision,
   rewrite: (updated_input) => ({ updated_input }),
-  hook: plainHook,
 };
+
+export const crushSetup = (): Setup => ({
+  hook: plainHook,
+  project: ".crush.json",
+  user: "crush.json",
+  userFolders: [{ variable: "CRUSH_GLOBAL_CONFIG" }, ...crush.folders],
+  program: "crush",
+  signs: [".crush", "crush.json"],
+  sample: ({ hook_event_name: event, ...call }) => [
+    { ...call, tool_name: "bash", event },
+    { CRUSH_EVENT: event },
+  ],
+});

@@ -1,7 +1,8 @@
 import type { Adapter, Facts, Fields } from "../adapter.ts";
 import type { Payload } from "../../types.ts";
 import { firstText, outputText, recordOf, wholeNumber } from "../../read/values.ts";
-import { hookVariables, plainHook } from "../common.ts";
+import { ownFormatVariables, plainHook } from "../common.ts";
+import { inFolder, sampleWith, type Setup } from "../setup.ts";
 
 function context(additional_context: string): Fields {
   return { additional_context };
@@ -36,7 +37,7 @@ export const cursor: Adapter = {
   name: "Cursor",
   signs: [
     { trust: "payload", field: "cursor_version" },
-    ...hookVariables("CURSOR_VERSION", "CURSOR_PLUGIN_ROOT"),
+    ...ownFormatVariables("CURSOR_VERSION", "CURSOR_PLUGIN_ROOT"),
   ],
   folders: [{ name: ".cursor" }],
   events: {
@@ -78,6 +79,13 @@ export const cursor: Adapter = {
   resume: (followup_message) => ({ followup_message }),
   // When it is told to fail closed, an empty answer blocks the call.
   needsEmptyObject: "always",
-  closesByItself: true,
-  hook: (settings) => ({ ...plainHook(settings), ...settings.isGuard && { failClosed: true } }),
 };
+
+export const cursorSetup = (): Setup => ({
+  closesByItself: true,
+  hook: (settings) => ({ ...plainHook(settings), ...settings.denial && { failClosed: true } }),
+  ...inFolder(".cursor", "hooks.json", "cursor-agent"),
+  version: 1,
+  alsoReads: ["claude-code"],
+  sample: sampleWith("Shell", { cursor_version: "doctor" }),
+});

@@ -4,7 +4,12 @@ import { splitMcpName } from "../../read/usual_facts.ts";
 import { firstText, isRecord, numberIn, outputText, recordOf } from "../../read/values.ts";
 import { BASIC_CONTEXT, BASIC_EVENTS, claudeCode } from "../claude_like/claude_code.ts";
 import { denyDecision, groupHookInMs, hookVariables, nested, sessionVariable } from "../common.ts";
-import { seesPerson } from "./gemini_person.ts";
+import { usesTerminal } from "../../../system/processes/open_files.ts";
+import type { ReadVariable } from "../../../system/runtime/globals.ts";
+import type { Tree } from "../../../system/processes/walk.ts";
+import { inFolder, sampleWith, type Setup, type Survey, TRUST_STEP } from "../setup.ts";
+import { builtin } from "../../../system/runtime/builtins.ts";
+import { foldersFrom } from "../../../system/runtime/paths.ts";
 
 const OWN_EVENTS = {
   prompt: ["BeforeAgent"],
@@ -34,6 +39,38 @@ function mcpOf({ mcp_context }: Payload, name: string | null): McpTool | null {
     return { server: firstText(mcp_context.server_name), tool: firstText(mcp_context.tool_name) };
   }
   return name?.startsWith("mcp_") ? splitMcpName(name.slice(4), "_") : null;
+}
+
+const ITS_SCRIPT = /[\\/]gemini-cli[\\/]|(^|[\\/])gemini(\.\w+)?$/;
+
+/** The word after any other flag is taken for a query, which only costs a question. */
+// deno-fmt-ignore
+const FLAGS_WITH_VALUE = [
+  "-m", "--model", "--approval-mode", "-r", "--resume", "-e", "--extensions", "--policy",
+  "--include-directories", "--allowed-tools", "--allowed-mcp-server-names",
+];
+
+/**
+ * Whether Gemini CLI is above us, and is showing its screen to someone. Version 0.72 waits for ever for
+ * an answer when it runs headless, and its payload does not show that mode.
+ */
+function seesPerson({ processes }: Tree, read: ReadVariable): boolean {
+  if (read("CI") === "true" || read("GITHUB_ACTIONS") === "true") return false;
+  for (const { pid, argv } of processes) {
+    const at = argv.includes("-c") ? -1 : argv.findIndex((word) => ITS_SCRIPT.test(word));
+    if (at < 0 || pid === null) continue;
+    const args = argv.slice(at + 1);
+    const has = (...flags: string[]): boolean =>
+      args.some((arg) => flags.includes(arg.split("=")[0] ?? ""));
+    // An editor drives it through pipes, and shows the question itself.
+    if (has("--acp", "--experimental-acp")) return true;
+    const hasQuery = args.some((arg, index) =>
+      /^(-[a-z]*p|--prompt(=|$))/.test(arg) ||
+      (!arg.startsWith("-") && !FLAGS_WITH_VALUE.includes(args[index - 1] ?? ""))
+    );
+    return (!hasQuery || has("-i", "--prompt-interactive")) && usesTerminal(pid);
+  }
+  return false;
 }
 
 export const geminiCli: Adapter = {
@@ -72,6 +109,43 @@ export const geminiCli: Adapter = {
   message: claudeCode.message,
   // With nothing on stdout, it takes stderr for the answer.
   needsEmptyObject: "after-logging",
-  onWindows: "powershell",
-  hook: groupHookInMs,
 };
+
+/** Whether Gemini CLI or a fork trusts a project. The nearest folder that has a rule decides. */
+export function geminiTrusts(
+  project: string,
+  { setting, userFolder }: Survey,
+  asksByDefault: boolean,
+): boolean {
+  const asks = setting(`${userFolder}/settings.json`, "security", "folderTrust", "enabled");
+  if (!(asks ?? asksByDefault)) return true;
+  const rules = new Map(
+    Object.entries(setting(`${userFolder}/trustedFolders.json`) ?? {}).map(([path, rule]) => [
+      rule === "TRUST_PARENT" ? builtin("path").dirname(path) : path,
+      rule !== "DO_NOT_TRUST",
+    ]),
+  );
+  return foldersFrom(project).map((it) => rules.get(it)).find((rule) => rule !== undefined) ??
+    false;
+}
+
+export const geminiCliSetup = (): Setup => ({
+  hook: groupHookInMs,
+  onWindows: "powershell",
+  ...inFolder(".gemini", "settings.json", "gemini"),
+  signs: [".gemini", "GEMINI.md"],
+  readsFromSubfolder: false,
+  trustStep: TRUST_STEP,
+  trusts: (project, survey) => geminiTrusts(project, survey, true),
+  switches: { "hooksConfig.enabled": false },
+  obstacles: ({ setting, file, userFolder }, hooks) =>
+    [file, `${userFolder}/settings.json`].filter((each) =>
+      hooks.some(({ hook }) =>
+        [setting(each, "hooksConfig", "disabled")].flat().includes(hook.command)
+      )
+    ).map((each) => ({
+      problem: "this hook is switched off",
+      cure: `take it out of hooksConfig.disabled in ${each}`,
+    })),
+  sample: sampleWith("run_shell_command"),
+});

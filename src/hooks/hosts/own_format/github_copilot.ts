@@ -15,6 +15,8 @@ import {
   nestedInput,
   nestedQuestion,
 } from "../common.ts";
+import { type Setup, TRUST_STEP } from "../setup.ts";
+import { foldersFrom } from "../../../system/runtime/paths.ts";
 
 /** A hook that is registered under Copilot's own name for an event is not told which event it is. */
 function eventByFields(payload: Payload): string | null {
@@ -60,8 +62,8 @@ function read(payload: Payload, usual: Facts): Partial<Facts> {
 }
 
 /**
- * VS Code can inherit Copilot CLI's variables, and the two then send the same payload. VS Code reads
- * only the nested form, so such a payload is answered in both.
+ * VS Code and Claude Code can inherit Copilot CLI's variables, and read only the nested form. So a
+ * payload that may be theirs is answered in both.
  */
 function inBothForms<T>(
   flat: (value: T) => Fields,
@@ -69,7 +71,8 @@ function inBothForms<T>(
 ): (value: T, occasion: Occasion) => Fields {
   return (value, occasion) => ({
     ...flat(value),
-    ...typeof occasion.payload.timestamp === "string" && nested(value, occasion),
+    ...(occasion.isHostInDoubt || typeof occasion.payload.timestamp === "string") &&
+      nested(value, occasion),
   });
 }
 
@@ -112,6 +115,25 @@ export const githubCopilot: Adapter = {
   rewrite: inBothForms((modifiedArgs: Fields) => ({ modifiedArgs }), nestedInput),
   denyPrompt: blockDecision,
   resume: inBothForms(blockDecision, nestedBlock),
-  onWindows: { key: "powershell" },
-  hook: groupHook,
 };
+
+export const githubCopilotSetup = (): Setup => ({
+  hook: groupHook,
+  onWindows: { key: "powershell" },
+  project: ".github/hooks/NAME.json",
+  user: "hooks/NAME.json",
+  version: 1,
+  program: "copilot",
+  signs: [".github/hooks", ".github/copilot-instructions.md"],
+  alsoReads: ["claude-code"],
+  readsFromSubfolder: true,
+  trustStep: TRUST_STEP,
+  trusts: (project, { setting, userFolder }) =>
+    ["trustedFolders", "trusted_folders"].flatMap((key) =>
+      setting(`${userFolder}/config.json`, key)
+    )
+      .some((folder) => foldersFrom(project).includes(folder)),
+  switches: { disableAllHooks: true },
+  switchFiles: (usual) => usual.map((file) => file.replace(/(?<=\.github.)hooks/, "copilot")),
+  sample: (call) => [call, { COPILOT_CLI: "1" }],
+});

@@ -3,6 +3,7 @@ import { splitMcpName } from "../../read/usual_facts.ts";
 import { firstText } from "../../read/values.ts";
 import { BASIC_EVENTS } from "../claude_like/claude_code.ts";
 import { blockDecision, groupHook } from "../common.ts";
+import type { Setup } from "../setup.ts";
 
 const EVENT_NAMES: readonly string[] = Object.values(BASIC_EVENTS).flat();
 
@@ -38,5 +39,15 @@ export const goose: Adapter = {
   context: {},
   deny: blockDecision,
   resume: blockDecision,
-  hook: (settings) => groupHook(settings, settings.isGuard ? { on_failure: "block" } : {}),
+  omitsResumed: true,
 };
+
+export const gooseSetup = (): Setup => ({
+  hook: (settings) => groupHook(settings, settings.denial ? { on_failure: "block" } : {}),
+  project: ".agents/plugins/NAME/hooks/hooks.json",
+  user: "~/.agents/plugins/NAME/hooks/hooks.json",
+  signs: [".goosehints"],
+  sample: ({ hook_event_name: event, cwd, ...call }) => [
+    { ...call, tool_name: "shell", event, working_dir: cwd, matcher_context: "shell" },
+  ],
+});

@@ -1,8 +1,9 @@
 import type { Adapter } from "../adapter.ts";
 import { firstText } from "../../read/values.ts";
 import type { Payload } from "../../types.ts";
-import { amazonQ, isAmazonEvent } from "./amazon_q.ts";
+import { amazonQ, amazonQSetup, isAmazonEvent } from "./amazon_q.ts";
 import { sessionVariable } from "../common.ts";
+import { inFolder, type Setup } from "../setup.ts";
 
 /** Version 3 sends Claude Code's payload without a transcript, but still blocks only on status 2. */
 function isVersion3({ hook_event_name, transcript_path, timestamp }: Payload): boolean {
@@ -43,3 +44,30 @@ export const kiro: Adapter = {
   otherNames: { SessionStart: "session-start" },
   folders: [{ name: ".kiro" }],
 };
+
+export const kiroSetup = (): Setup => ({
+  // The manifest is for an agent's own file, which is all that version 2 of its command reads.
+  hook: amazonQSetup().hook,
+  ...inFolder(".kiro", "hooks/NAME.json", "kiro-cli"),
+  pastedInto: "agents/NAME.json",
+  version: "v1",
+  place({ keys: [, event = ""], item }, { plugin }) {
+    const { command, timeout_ms } = item as { command: string; timeout_ms?: number };
+    const trigger = event === "agentSpawn"
+      ? "SessionStart"
+      : event.replace(/^./, (it) => it.toUpperCase());
+    const timeout = timeout_ms && Math.ceil(timeout_ms / 1000);
+    return {
+      keys: ["hooks"],
+      item: {
+        name: `${plugin}-${trigger}`,
+        trigger,
+        timeout,
+        action: { type: "command", command },
+      },
+    };
+  },
+  remark:
+    "Version 2 of its command reads only an agent's own file, for which `hookManifest` gives the hooks.",
+  sample: (call) => [{ ...call, tool_name: "execute_bash" }, { KIRO_SESSION_ID: call.session_id }],
+});

@@ -3,6 +3,7 @@ import type { Payload } from "../../types.ts";
 import { firstText, recordOf, wholeNumber } from "../../read/values.ts";
 import { BASIC_EVENTS } from "../claude_like/claude_code.ts";
 import { denyDecision, flatContext, groupHook } from "../common.ts";
+import { inFolder, type Setup } from "../setup.ts";
 
 const EVENT_NAMES: readonly string[] = Object.values(BASIC_EVENTS).flat();
 
@@ -38,5 +39,41 @@ export const openhands: Adapter = {
   deny: denyDecision,
   denyPrompt: denyDecision,
   resume: (reason) => ({ ...denyDecision(reason), ...flatContext(reason) }),
-  hook: groupHook,
+  omitsResumed: true,
 };
+
+function hasHooks(settings: unknown): boolean {
+  return JSON.stringify(settings ?? {}).includes('"command"');
+}
+
+export const openhandsSetup = (): Setup => ({
+  hook: groupHook,
+  ...inFolder(".openhands", "hooks.json", "openhands"),
+  // Seen in 1.16: `hooks` hides the events beside it, and an event in both spellings is an error.
+  place({ file, keys: [, event = ""] }, { setting, withoutOurs, project, userFolder }) {
+    const [settings, usersFile] = [withoutOurs(file), `${userFolder}/hooks.json`];
+    if (project && !setting(file) && hasHooks(setting(usersFile))) {
+      throw new Error(
+        `it would hide your own hooks in ${usersFile}. Copy that file here first, or use --user`,
+      );
+    }
+    const isWrapped = Object.keys(settings).length === 0 || "hooks" in settings;
+    const inSnakeCase = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
+    const name = recordOf(isWrapped ? settings.hooks : settings)[inSnakeCase] ? inSnakeCase : event;
+    return { keys: isWrapped ? ["hooks", name] : [name] };
+  },
+  remark: "A project's file hides the user's, so we make none while that has hooks.",
+  readsFromSubfolder: false,
+  obstacles({ project, here, setting, withoutOurs, userFolder }) {
+    const [projects, users] = [`${here}/.openhands/hooks.json`, `${userFolder}/hooks.json`];
+    const isHiding = project
+      ? !hasHooks(withoutOurs(projects)) && hasHooks(withoutOurs(users))
+      : here && setting(projects);
+    const cure = `copy the hooks of ${users} into ${projects}`;
+    return isHiding ? [{ problem: "the project's file hides your own hooks", cure }] : [];
+  },
+  isStrictJson: true,
+  sample: ({ hook_event_name: event_type, cwd, ...call }) => [
+    { ...call, tool_name: "terminal", event_type, working_dir: cwd },
+  ],
+});

@@ -1,6 +1,8 @@
 import type { Adapter, Facts } from "../adapter.ts";
 import type { Payload } from "../../types.ts";
 import { firstText, outputText, recordOf } from "../../read/values.ts";
+import { inFolder, type Setup } from "../setup.ts";
+import { builtin } from "../../../system/runtime/builtins.ts";
 
 /** It has a pair of events for each kind of tool, and names no tool. So these serve as tools' names. */
 const ACTIONS = ["run_command", "read_code", "write_code", "mcp_tool_use"];
@@ -41,6 +43,19 @@ export const windsurf: Adapter = {
   context: {},
   deny: "status",
   denyPrompt: "status",
+};
+
+export const windsurfSetup = (): Setup => ({
   onWindows: { key: "powershell" },
   hook: ({ command, windows }) => ({ command, ...windows }),
-};
+  ...inFolder(".windsurf", "hooks.json", "windsurf"),
+  otherFiles: ["../.devin/hooks.json"],
+  place(_, { project, setting }) {
+    const file = project && builtin("path").join(project, ".devin/hooks.json");
+    return file && setting(file) ? { file } : {};
+  },
+  remark: "Where `.devin/hooks.json` exists it reads only that, so the hooks go there.",
+  sample: ({ hook_event_name, cwd, tool_input }) => [
+    { agent_action_name: hook_event_name, tool_info: { command_line: tool_input.command, cwd } },
+  ],
+});
