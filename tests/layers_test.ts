@@ -7,6 +7,7 @@ const RANKS = {
   util: 0,
   system: 1,
   problems: 1,
+  calls: 1,
   core: 2,
   ancestors: 3,
   hooks: 4,
@@ -61,6 +62,8 @@ Deno.test("only system/ knows the runtime or the platform, and nothing imports n
   const knowing =
     /\b(Deno|Bun|globals(?!\.ts)|platform(?!\.ts)|win32|darwin|isWindows|processReader|(linux|macos|windows)\.ts)\b/;
   const matching = (pattern) => FILES.filter((file) => pattern.test(codeOf(file)));
-  assertEquals(matching(knowing).filter((file) => layerOf(file) !== "system"), []);
-  assertEquals(matching(/^(?!import type).*(from|import) "[^.]/m), []);
+  // These two write code that starts a runtime, and so name one in text.
+  const writers = ["src/hooks/register/bundle_lines.ts", "src/install/bundle/bundle.ts"];
+  assertEquals(matching(knowing).filter((file) => layerOf(file) !== "system"), writers);
+  assertEquals(matching(/^(?!import type).*(from|import) "[^.$]/m), []);
 });

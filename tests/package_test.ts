@@ -30,7 +30,8 @@ const PROMISED_EXPORTS = {
     "isAiAgent withoutAgentEnv",
   "is-ai-agent/ancestors": "detectAncestors detectCaller",
   "is-ai-agent/hooks": "answerHook detectHost hookManifest openState pluginFiles runHook",
-  "is-ai-agent/commands": "commandsOf filesOf rewriteCommands",
+  "is-ai-agent/commands":
+    "commandsOf filesOf forcesPush removesOutside rewriteCommands touchesSecret",
   "is-ai-agent/output": "canPrompt createLogger describeError reportErrors resolveMode",
   "is-ai-agent/background":
     "ServerError checkServer getServer listServers readLogs restartServer runServer stopServer stopServers",

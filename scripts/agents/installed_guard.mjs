@@ -1,14 +1,16 @@
 // A guard for `hooks install`, which tries every kind of result.
 
-import { appendFileSync } from "node:fs";
-import process from "node:process";
+import { appendFileSync, existsSync } from "node:fs";
 import { commandsOf, rewriteCommands } from "is-ai-agent/commands";
 
 export const options = { plugin: "lab-guard" };
 
 export const handlers = {
   sessionStart: () => ({ context: "context-for-session-start" }),
-  prompt: () => process.env.LAB_REFUSE ? { deny: "no" } : { context: "context-for-prompt" },
+  prompt: () =>
+    existsSync(new URL("refuse", import.meta.url))
+      ? { deny: "no" }
+      : { context: "context-for-prompt" },
   beforeTool({ tool, host }) {
     const touches = (name) => commandsOf(tool, "touch").some(({ args }) => args.includes(name));
     if (touches("forbidden")) {

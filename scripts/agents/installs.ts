@@ -71,7 +71,7 @@ export const INSTALL_SCENARIOS: Scenario[] = Object.entries(HOSTS).map((
       ${
       IN_PROCESS.includes(name)
         ? ": > results/" + agent?.id +
-          ".requests; LAB_REFUSE=1 agent; cp results/*.requests results/refused.txt"
+          ".requests; touch refuse; agent; rm refuse; cp results/*.requests results/refused.txt"
         : ""
     }
       echo 'not valid (' | tee -a .agent-guards/*.cjs ~/.agent-guards/*.cjs; : > results/${agent?.id}.requests; agent

@@ -70,7 +70,8 @@ export function unseenTools(host: HostId, requests: string): { count: number; un
   const unseen = [...offered.values()].filter(({ name, description, schema }) => {
     if (!DOES_EITHER.test(description.split(/\.\s/)[0] ?? "") && !takesEither(schema)) return false;
     const facts = usualFacts({ tool_name: name, tool_input: sampleOf(schema) });
-    return (attempt(() => toolsOf(facts, HOSTS[host], place))?.[0]?.kind ?? "other") === "other";
+    return (attempt(() => toolsOf(facts, HOSTS[host], place, "/p"))?.[0]?.kind ?? "other") ===
+      "other";
   });
   return { count: offered.size, unseen: unseen.map(({ name }) => name) };
 }

@@ -35,7 +35,7 @@ const SHARED_FILES = Object.entries({
   caller: "ancestors/",
   // Apart from the hooks and the dev servers, so that neither loads the other.
   system: "system/(runtime/(paths|project|files|crashes|stdin)|processes/open_files)\\.",
-  calls: "hooks/read/(arguments|patch|values)\\.",
+  calls: "calls/",
   hooks: "hooks/(?!mod|internal)",
   server_owner: "background/(owner/(owner|readiness)|store/|launch/job|log/times)",
   server_control: "background/(control|launch|check|log/read_logs)",

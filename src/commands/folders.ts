@@ -1,61 +1,56 @@
-// Follows the folder that a shell is in. After a branch it may be in one of several.
+// Follows the commands and the options that change the folder.
 
-import { exists, LONGEST_PATH } from "./disk.ts";
-import { type Field, pathFrom } from "./words.ts";
+import { LONGEST_PATH } from "./disk.ts";
+import type { Branches, State } from "./states.ts";
+import { type Field, pathFrom, programIn } from "./field.ts";
 
-const MOST_SPOTS = 8;
-
-/** A shell's folder, or null if that is not known, with the folders that it can go back to. */
-export interface Spot {
-  cwd: string | null;
-  /** Where `cd -` goes. */
-  previous?: string | null;
-  /** Where `popd` goes. */
-  below?: Spot | undefined;
+/** The folder that this word names, if it is plain enough to tell. */
+export function folderAt(
+  cwd: string | null,
+  { text, isKnown }: Pick<Field, "text" | "isKnown">,
+): string | null {
+  const isPlain = isKnown && text.length < LONGEST_PATH && !/^[+-]|[*?]/.test(text);
+  const path = isPlain ? pathFrom(cwd, text) : null;
+  return path && path.length < LONGEST_PATH ? path : null;
 }
 
-/** Where the shell may be after a command has succeeded, and after it has failed. */
-export interface Outcome {
-  ok: Spot[];
-  failed: Spot[];
-}
-
-/** The outcome of a command that changes no folder. */
-export function staying(spots: Spot[]): Outcome {
-  return { ok: spots, failed: spots };
-}
-
-/** All of these spots, each folder once. */
-export function merged(...lists: Spot[][]): Spot[] {
-  const byFolder = new Map<string | null, Spot>();
-  for (const spot of lists.flat()) {
-    const { cwd } = spot;
-    const isSame = (byFolder.get(cwd) ?? spot) === spot;
-    // Two ways to one folder may have left different ways back.
-    byFolder.set(cwd, isSame ? spot : { cwd });
-  }
-  const spots = [...byFolder.values()];
-  return spots.length > MOST_SPOTS ? [...spots.slice(0, MOST_SPOTS - 1), { cwd: null }] : spots;
-}
-
-/** The outcome of `cd`, `pushd` or `popd`. `home` is where a bare `cd` goes. */
-export function moved(program: string, args: Field[], home: string | null, spot: Spot): Outcome {
-  const [target] = args.filter(({ text }) => !/^(-[LPe@]+|--)$/.test(text));
-  const below = program === "pushd" ? spot : spot.below;
-  const to = (cwd: string | null): Spot[] => [{ cwd, previous: spot.cwd, below }];
+/** What `cd`, `pushd` or `popd` does. `isThere` says whether a folder exists by then. */
+export function moved(
+  program: string,
+  args: Field[],
+  state: State,
+  isThere: (folder: string) => boolean,
+): Branches {
+  const [given] = args.filter(({ text }) => !/^(-[LPe@]+|--)$/.test(text));
+  const target = given ?? (program === "cd" ? state.variables.get("HOME")?.words[0] : undefined);
+  const to = (
+    cwd: string | null,
+    below = state.below,
+  ): State[] => [{ ...state, cwd, previous: state.cwd, below }];
   if (program === "popd") {
-    return {
-      ok: [!target && below ? { ...below, previous: spot.cwd } : { cwd: null }],
-      failed: [],
-    };
+    const { cwd = null, below } = given ? {} : state.below ?? {};
+    return { ok: [{ ...state, cwd, previous: state.cwd, below }], failed: [] };
   }
-  if (!target) return { ok: to(program === "cd" ? home : null), failed: [] };
-  if (target.text === "-") return { ok: to(spot.previous ?? null), failed: [] };
-  const isPlain = target.isKnown && target.text.length < LONGEST_PATH &&
-    !/^[+-]|[*?]/.test(target.text);
-  const path = isPlain ? pathFrom(spot.cwd, target.text) : null;
-  const cwd = path && path.length < LONGEST_PATH ? path : null;
+  const cwd = target?.text === "-"
+    ? state.previous ?? null
+    : target
+    ? folderAt(state.cwd, target)
+    : null;
   // After a `cd` that fails, the rest of the line runs where it was.
-  const mayFail = cwd && !exists(cwd) && spot.cwd && exists(spot.cwd);
-  return { ok: to(cwd), failed: mayFail ? [spot] : [] };
+  const mayFail = cwd && state.cwd && isThere(state.cwd) && !isThere(cwd);
+  return { ok: to(cwd, program === "pushd" ? state : state.below), failed: mayFail ? [state] : [] };
+}
+
+/** The folder in which these words, such as `sudo -D web`, run what follows them. */
+export function folderBehind(wrapper: readonly Field[], cwd: string | null): string | null {
+  let isSudo = false;
+  for (const [at, field] of wrapper.entries()) {
+    isSudo ||= programIn(field) === "sudo";
+    const [, option, attached] =
+      /^(-[a-zA-Z]*?[CD]|--chdir|--cwd|--dir(?:ectory)?)=?(.*)/s.exec(field.text) ?? [];
+    const value = attached ? { ...field, text: attached } : wrapper[at + 1];
+    if (field.text === "-execdir" || (isSudo && /^(-i|--login)$/.test(field.text))) cwd = null;
+    else if (option && (isSudo || !option.endsWith("D"))) cwd = value ? folderAt(cwd, value) : null;
+  }
+  return cwd;
 }

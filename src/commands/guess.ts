@@ -2,8 +2,8 @@
 
 import { builtin } from "../system/runtime/builtins.ts";
 import { patternOf } from "./patterns.ts";
-import type { Reading } from "./reading.ts";
-import type { Field } from "./words.ts";
+import type { LineContents } from "./line.ts";
+import type { Field } from "./field.ts";
 
 const MOVES = /(?:^|[^\w-])(?:cd|chdir|sl|pushd|popd|(?:set|push|pop)-location)\b/i;
 /** The first keeps quoted text in one word, and the second looks into it. */
@@ -22,7 +22,7 @@ function fieldOf(token: string): Field {
 }
 
 /** Adds whatever this line may run. */
-export function guessRuns(line: string, from: string | null, { runs, spend }: Reading): void {
+export function guessRuns(line: string, from: string | null, { runs, spend }: LineContents): void {
   spend(line.length);
   const cwd = MOVES.test(line) ? null : from;
   // Each shell has its own way to continue a line, and the `&` of `2>&1` ends nothing.

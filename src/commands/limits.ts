@@ -1,10 +1,12 @@
 // Past these limits we throw, so that a guard denies the call instead of seeing only part of it.
 
+import { tooMuch } from "../util/errors.ts";
+
 /** How deep commands may be nested in one another. */
 export const DEEPEST = 50;
 /** Braces, functions and `eval` can multiply a line, so this counts the text after they have. */
 const MOST_CHARACTERS = 5_000_000;
-const MOST_NAMES = 500_000;
+const MOST_COMPARISONS = 5_000_000;
 
 /** Counts work against a limit, and throws once that is passed. */
 export type Spend = (amount: number) => void;
@@ -12,7 +14,7 @@ export type Spend = (amount: number) => void;
 function budget(most: number, complaint: string): Spend {
   let spent = 0;
   return (amount) => {
-    if ((spent += amount) > most) throw new Error(complaint);
+    if ((spent += amount) > most) throw tooMuch(complaint);
   };
 }
 
@@ -21,15 +23,15 @@ export function textBudget(): Spend {
   return budget(MOST_CHARACTERS, `the shell line expands to over ${MOST_CHARACTERS} characters`);
 }
 
-/** The limit on the names that one call's wildcards are compared with. */
+/** The limit on how often one call's wildcards are compared with a name. */
 export function nameBudget(): Spend {
   return budget(
-    MOST_NAMES,
-    `the wildcards need over ${MOST_NAMES} comparisons with names. Name a smaller folder`,
+    MOST_COMPARISONS,
+    `its wildcards need over ${MOST_COMPARISONS} comparisons with names`,
   );
 }
 
 /** The error for a line that is nested too deeply. */
 export function tooDeep(): Error {
-  return new Error(`the shell line is nested over ${DEEPEST} deep`);
+  return tooMuch(`the shell line is nested over ${DEEPEST} deep`);
 }

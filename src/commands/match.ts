@@ -1,9 +1,11 @@
 // Picks the commands that a guard asks for, and describes them.
 
-import type { Spend } from "./limits.ts";
-import type { Reading, Run } from "./reading.ts";
+import { folderBehind } from "./folders.ts";
+import { type Spend, textBudget } from "./limits.ts";
+import type { LineContents, Run } from "./line.ts";
+import { unwrapped } from "./programs.ts";
 import { onlyPrints, programsEnd, segmentsOf } from "./scripts.ts";
-import { type Field, pathFrom, programIn } from "./words.ts";
+import { type Field, pathFrom, programIn } from "./field.ts";
 
 /** One command that a line would run. */
 export interface Command {
@@ -27,6 +29,8 @@ export interface Match {
   wrapper: Field[];
   /** The program and its arguments. */
   fields: Field[];
+  /** The word for each of `paths`. */
+  operands: Field[];
 }
 
 function flagsIn(word: string, isGuess: boolean): string[] {
@@ -47,17 +51,16 @@ function describe(
   const end = args.findIndex(({ text }) => text === "--");
   const isFlag = ({ text }: Field, at: number): boolean =>
     (end < 0 || at < end) && /^-./.test(text);
-  const isMoved = wrapper.some(({ text }) => /^(-C|--chdir|--cwd|-execdir)(=|$)/.test(text));
-  const cwd = isMoved ? null : run.cwd;
-  const paths = args.filter((arg, at) =>
+  const cwd = folderBehind(wrapper, run.cwd);
+  const operands = args.filter((arg, at) =>
     !isFlag(arg, at) && at !== end && !subcommands.includes(arg)
-  )
+  );
+  const paths = operands
     // `find` and `xargs` put names in the place of `{}`.
     .map(({ text, isKnown }) =>
       isKnown && text && !text.includes("{}") ? pathFrom(cwd, text) : null
     );
-  const mayHaveMore = (run.isFed && (wrapper.length > 0 || run.isGuess)) ||
-    wrapper.some((field) => programIn(field) === "xargs");
+  const mayHaveMore = run.isFed && (wrapper.length > 0 || run.isGuess);
   if (mayHaveMore && !paths.includes(null)) paths.push(null);
   const flags = args.filter(isFlag).flatMap(({ text }) => flagsIn(text, run.isGuess));
   return {
@@ -65,6 +68,7 @@ function describe(
     run,
     wrapper,
     fields,
+    operands,
   };
 }
 
@@ -93,7 +97,9 @@ function matchesIn(run: Run, [program = "", ...wanted]: string[], spend: Spend):
   const name = program.toLowerCase();
   const segments = run.isGuess || onlyPrints(run.fields[0]) ? [run.fields] : segmentsOf(run.fields);
   return segments.flatMap((segment) => {
-    const end = run.isGuess ? segment.length : programsEnd(segment);
+    // Text that may be prose counts only where it starts as a command does.
+    const ownAt = run.isDoubtful ? segment.length - unwrapped(segment).length : Infinity;
+    const end = Math.min(ownAt + 1, run.isGuess ? segment.length : programsEnd(segment));
     for (const [at, field] of segment.slice(0, end).entries()) {
       // macOS and Windows find a program in any letter case.
       const isNamed = programIn(field).toLowerCase() === name &&
@@ -111,14 +117,17 @@ function matchesIn(run: Run, [program = "", ...wanted]: string[], spend: Spend):
 }
 
 /** The commands of a line that start with these words, or all of them. */
-export function matchesOf(reading: Reading | undefined, words: string | undefined): Match[] {
+export function matchesOf(line: LineContents | undefined, words: string | undefined): Match[] {
   const wanted = typeof words === "string" ? words.match(/\S+/g) : null;
   if (words !== undefined && !wanted) {
     throw new TypeError('the words must be a program and its subcommands, such as "git push"');
   }
-  return reading?.runs.flatMap((run) =>
+  const spend = textBudget();
+  return line?.runs.flatMap((run) =>
     wanted
-      ? matchesIn(run, wanted, reading.spend)
-      : run.fields.slice(0, 1).map((first) => describe(run, [], run.fields, programIn(first)))
+      ? matchesIn(run, wanted, spend)
+      : run.fields.slice(0, run.isDoubtful ? 0 : 1).map((first) =>
+        describe(run, [], run.fields, programIn(first))
+      )
   ) ?? [];
 }

@@ -1,6 +1,6 @@
 /**
  * Reads a hook's shell line as a shell does, so that a guard can ask what it would run and which files
- * it names. Nothing is ever run. On npm it needs the package `unbash`.
+ * it names. It has three ready rules. Nothing is ever run. On npm it needs the package `unbash`.
  *
  * @example
  * ```ts
@@ -13,11 +13,14 @@
  * @module
  */
 
-import { mayNotBeBash, readCall, type ToolCall } from "./call.ts";
+import { lineOf, mayNotBeBash, remembered, type ToolCall } from "./call.ts";
 import { namedFiles } from "./files.ts";
 import { type Command, matchesOf } from "./match.ts";
 import { type Change, rewritten } from "./rewrite.ts";
 
+export { forcesPush } from "./rules/push.ts";
+export { removesOutside } from "./rules/removal.ts";
+export { type SecretOptions, touchesSecret } from "./rules/secret.ts";
 export type { Change, Command, ToolCall };
 
 /**
@@ -26,7 +29,7 @@ export type { Change, Command, ToolCall };
  */
 export function commandsOf(tool: ToolCall, words?: string): Command[] {
   const guessed = new Set<string>();
-  return matchesOf(readCall(tool), words).filter(({ command, run }) => {
+  return matchesOf(lineOf(tool), words).filter(({ command, run }) => {
     // A line that is read in several ways gives most of its commands in each.
     const key = JSON.stringify([command.program, command.args, command.flags, command.paths]);
     const isRepeat = run.isGuess && guessed.has(key);
@@ -37,7 +40,7 @@ export function commandsOf(tool: ToolCall, words?: string): Command[] {
 
 /** Every absolute path that a call of any kind names, with the real path too where that differs. */
 export function filesOf(tool: ToolCall): string[] {
-  return namedFiles(tool);
+  return [...remembered(tool, "files", () => namedFiles(tool))];
 }
 
 /**
@@ -45,6 +48,6 @@ export function filesOf(tool: ToolCall): string[] {
  * Undefined if nothing changed. It throws if a command cannot be changed where it is.
  */
 export function rewriteCommands(tool: ToolCall, words: string, change: Change): string | undefined {
-  const matches = matchesOf(readCall(tool), words ?? "");
+  const matches = matchesOf(lineOf(tool), words ?? "");
   return rewritten(tool.command ?? "", matches, change, !mayNotBeBash(tool));
 }

@@ -1,29 +1,20 @@
 // Changes words of a line in their places. Unlike a guard, a rewrite does harm if it sees too much.
 
-import { displayValue } from "../util/text.ts";
+import { displayValue, shellWord } from "../util/text.ts";
+import type { Span } from "./field.ts";
 import type { Command, Match } from "./match.ts";
-import { type Field, programIn, type Span } from "./words.ts";
-
-/** Behind a wrapper that is missing here, a command is left as it is. */
-const WRAPPER = /^(sudo|doas|env|exec|command|time|timeout|nice|nohup|xargs|cross-env)$/;
-const PLAIN_WORD = /^[\w@%+=:,./-]+$/;
+import { runsElsewhere, unwrapped } from "./programs.ts";
 
 /** Gives a command's new words, the program first, or nothing to leave it as it is. */
 export type Change = (command: Command) => readonly string[] | undefined;
 
-/** Whether the program is what these words run, and no argument as in `which npm`. */
-function runsProgram(wrapper: Field[]): boolean {
-  const [first] = wrapper;
-  const texts = wrapper.map(({ text }) => text);
-  if (!first || /(^| )(-exec|-execdir|(run|exec)( \S+){0,6} --)$/.test(texts.slice(-8).join(" "))) {
-    return true;
-  }
-  const takesValue = (text = ""): boolean => /^-[ugIn]$/.test(text);
-  return WRAPPER.test(programIn(first)) && !takesValue(texts.at(-1)) &&
-    texts.every((text, at) =>
-      at === 0 || WRAPPER.test(text) || /^(-(?![vV]$)|\d|\w+=)/.test(text) ||
-      takesValue(texts[at - 1])
-    );
+/** Whether the program surely runs, and runs here. It is no argument, as in `which npm`, and not in a container. */
+function runsHere({ run, wrapper, fields }: Match): boolean {
+  if (run.isDoubtful || run.isElsewhere || runsElsewhere(wrapper)) return false;
+  const ending = wrapper.slice(-8).map(({ text }) => text).join(" ");
+  return /(^| )(-exec|-execdir|run( \S+){0,6} --|^(npm|pnpm|yarn|mise|bundle) exec( \S+){0,6} --)$/
+    .test(ending) ||
+    wrapper.length === 0 || unwrapped([...wrapper, ...fields]).length === fields.length;
 }
 
 /** The line with these commands changed, or undefined if none was. Throws for a change that cannot be made. */
@@ -35,8 +26,9 @@ export function rewritten(
 ): string | undefined {
   const edits = new Map<number, Span & { text: string }>();
   const certain = matches.filter(({ run }) => !run.isGuess);
-  for (const { command, wrapper, fields } of certain.length > 0 ? certain : matches) {
-    const words = runsProgram(wrapper) && change(command);
+  for (const match of certain.length > 0 ? certain : matches) {
+    const { command, fields } = match;
+    const words = runsHere(match) && change(command);
     if (!words) continue;
     if (!Array.isArray(words) || !words[0] || words.some((word) => typeof word !== "string")) {
       throw new TypeError("a change must give a list of words, the program first");
@@ -56,8 +48,7 @@ export function rewritten(
       // An argument that has only moved keeps its quotes and variables.
       const old = at === undefined ? undefined : spanAt(at) ?? refuse();
       if (old) return line.slice(old.from, old.to);
-      if (PLAIN_WORD.test(word)) return word;
-      return canQuote && !isQuoted ? `'${word.replaceAll("'", "'\\''")}'` : refuse();
+      return shellWord(word) === word || (canQuote && !isQuoted) ? shellWord(word) : refuse();
     };
     // What is the same at the end stays where it is, so a word can be added before it.
     const olds = [command.program, ...command.args];
@@ -74,7 +65,11 @@ export function rewritten(
       const texts = own.map((word, index) =>
         index === 0 && word === olds[at] ? line.slice(span.from, span.to) : spell(word, span)
       );
-      edits.set(span.from, { ...span, text: texts.join(" ") });
+      // A word with a variable may be another word in the next round of a loop.
+      if (span.isExpanded && fields[at]?.isKnown && !words.includes(olds[at] ?? "")) refuse();
+      const text = texts.join(" ");
+      if ((edits.get(span.from)?.text ?? text) !== text) refuse();
+      edits.set(span.from, { ...span, text });
     }
   }
   let [result, end] = ["", 0];

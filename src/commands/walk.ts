@@ -1,16 +1,33 @@
 // Goes through a parsed line in the order that a shell would, and notes each command. Nothing is run.
 
 import type * as Syntax from "unbash";
-import { builtin } from "../system/runtime/builtins.ts";
-import { merged, moved, type Outcome, type Spot, staying } from "./folders.ts";
+import { exists } from "./disk.ts";
+import { type Field, plainField, programIn } from "./field.ts";
+import { folderAt, folderBehind, moved } from "./folders.ts";
 import { guessRuns } from "./guess.ts";
 import { DEEPEST, textBudget, tooDeep } from "./limits.ts";
+import type { LineContents } from "./line.ts";
 import { unbash } from "./parser.ts";
-import type { Reading } from "./reading.ts";
-import { onlyPrints, printedBy, segmentsOf, shellIn } from "./scripts.ts";
-import { documentText, type Field, fieldsOf, plainField, programIn, type Scope } from "./words.ts";
+import { programOf, runsElsewhere } from "./programs.ts";
+import { onlyPrints, printedBy, segmentsOf, type Shell, shellsIn } from "./scripts.ts";
+import { agreed, type Branches, isCovered, merged, type State, staying } from "./states.ts";
+import { filesInText, type Listing, listingOf, withNames } from "./streams.ts";
+import { outputOf } from "./substitutions.ts";
+import {
+  afterCommand,
+  assigned,
+  childOf,
+  declared,
+  DECLARES,
+  inheritedVariables,
+  withAllUnknown,
+  without,
+  withVariable,
+} from "./variables.ts";
+import { documentText, fieldsOf, type Scope } from "./words.ts";
 
-const MOST_VALUES = 8;
+/** We go through loops round by round until those inside one another have this many rounds in all. */
+const MOST_ROUNDS = 200;
 
 /** What a part of the line inherits from the parts around it. */
 interface Context {
@@ -18,8 +35,19 @@ interface Context {
   source: string;
   offset: number | undefined;
   depth: number;
+  /** How often the loops around it go through it. */
+  rounds: number;
   /** If there is input, how much had been printed before it began. */
   inputAt?: number | undefined;
+  listing?: Listing | undefined;
+  isDoubtful?: boolean | undefined;
+  isElsewhere?: boolean | undefined;
+  /** The states in which its shell exits, and the scripts that it then runs. */
+  shell?: { exits: State[]; traps: ((states: State[]) => void)[] };
+  /** The states in which a round of the loops around it is cut short. */
+  breaks?: State[];
+  /** The states in which its function returns, and the variables that end with that. */
+  call?: { returns: State[]; locals: string[] };
 }
 
 /** Text that is printed or given as input, which a shell may then run. */
@@ -28,110 +56,179 @@ interface Text {
   offset: number | undefined;
 }
 
-/** The texts that reach a command. */
+/** What reaches a command beside its arguments. */
 interface Feed {
   input(): Text[];
   /** What the substitutions in its words print. */
   substituted: Text[];
+  /** The assignments before it, which hold only while it runs. */
+  prefix: Syntax.Assignment[];
 }
 
-function either(...outcomes: Outcome[]): Spot[] {
-  return merged(...outcomes.flatMap(({ ok, failed }) => [ok, failed]));
+type Loop = Syntax.While | Syntax.For | Syntax.Select | Syntax.ArithmeticFor;
+
+/** The variable that an expression assigns, as `$((i++))` and `${a:=b}` do. */
+function assignedBy(node: Syntax.SyntaxNode): string | undefined {
+  if (node.type === "ParameterExpansion") {
+    return node.operation?.type === "Default" && node.operation.operator.includes("=")
+      ? node.parameter
+      : undefined;
+  }
+  const target = node.type === "ArithmeticBinary" && /^([-+*/%&|^]|<<|>>)?=$/.test(node.operator)
+    ? node.left
+    : node.type === "ArithmeticUnary" && node.operator.length === 2 && node.operand;
+  return target && target.type === "ArithmeticWord" ? target.value : undefined;
 }
 
 class Walk {
-  readonly reading: Reading = { runs: [], named: [], spend: textBudget() };
+  readonly contents: LineContents = { runs: [], named: [], spend: textBudget() };
   readonly #line: string;
-  readonly #variables = new Map<string, readonly string[]>();
   readonly #functions = new Map<string, { body: Syntax.SyntaxNode; context: Context }>();
   /** The bodies of functions that nothing has called yet. */
   readonly #uncalled = new Map<Syntax.SyntaxNode, () => void>();
   readonly #running = new Set<Syntax.SyntaxNode>();
   readonly #printed: Text[] = [];
+  /** The forms in which each command has been noted, since many states give the same one. */
+  readonly #noted = new WeakMap<Syntax.Command, Set<string>>();
+  /** Whether each folder exists by now, on the disk or because the line has made it. */
+  readonly #folders = new Map<string, boolean>();
+  #lastCommand: Field[] = [];
+  /** Some variable's values have been forgotten, so any file that it named may be opened. */
+  #isBlurred = false;
 
   constructor(line: string, cwd: string) {
     this.#line = line;
-    this.#script({ text: line, offset: 0 }, [{ cwd }], { source: line, offset: 0, depth: 0 });
+    const states = [{ cwd, variables: inheritedVariables() }];
+    const context = { source: line, offset: 0, depth: 0, rounds: 1 };
+    this.#inShell(context, (inner) => this.#script({ text: line, offset: 0 }, states, inner));
     // A later line may call them.
     for (const walk of this.#uncalled.values()) walk();
+    if (this.#isBlurred) { for (const word of this.contents.named) word.isOpened = true; }
   }
 
-  #scope({ cwd }: Spot): Scope {
-    return { cwd, variables: this.#variables, spend: this.reading.spend };
+  #merged(...lists: State[][]): State[] {
+    return merged(lists, () => this.#isBlurred = true);
   }
 
-  #script({ text, offset }: Text, spots: Spot[], outer: Context): Outcome {
-    this.reading.spend(text.length);
-    return this.#node(unbash().parse(text), spots, { ...outer, source: text, offset });
+  #either(...all: Branches[]): State[] {
+    return this.#merged(...all.flatMap(({ ok, failed }) => [ok, failed]));
   }
 
-  #node(node: Syntax.SyntaxNode, spots: Spot[], context: Context): Outcome {
-    this.reading.spend(1);
+  #made(path: Field, { cwd }: State): void {
+    const folder = folderAt(cwd, path);
+    if (folder) this.#folders.set(folder, true);
+  }
+
+  #scope(state: State): Scope {
+    const scope: Scope = {
+      state,
+      spend: this.contents.spend,
+      outputOf: ({ script, text }) =>
+        script && outputOf(script, text, scope, (it) => this.#made(it, state)),
+    };
+    return scope;
+  }
+
+  /** Walks what runs in a shell of its own, and then the traps that it has set. */
+  #inShell(outer: Context, walk: (context: Context) => Branches): void {
+    const shell: Context["shell"] = { exits: [], traps: [] };
+    const ends = walk({ ...outer, shell, breaks: [], call: { returns: [], locals: [] } });
+    for (const trap of shell.traps.splice(0)) trap(this.#either(ends, staying(shell.exits)));
+  }
+
+  #script({ text, offset }: Text, states: State[], outer: Context): Branches {
+    this.contents.spend(text.length);
+    return this.#node(unbash().parse(text), states, { ...outer, source: text, offset });
+  }
+
+  #node(node: Syntax.SyntaxNode, states: State[], context: Context): Branches {
+    this.contents.spend(1);
     switch (node.type) {
       case "Script":
       case "CompoundList":
-        return this.#list(node, spots, context);
+        return this.#list(node, states, context);
       case "Statement": {
-        const outcome = this.#node(node.command, spots, context);
-        return node.background ? staying(spots) : outcome;
+        const branches = this.#node(node.command, states, context);
+        return node.background ? staying(states) : branches;
       }
       case "AndOr":
-        return this.#andOr(node, spots, context);
+        return this.#andOr(node, states, context);
       case "Pipeline":
-        return this.#pipeline(node, spots, context);
+        return this.#pipeline(node, states, context);
       case "BraceGroup":
-        return this.#node(node.body, spots, context);
+        return this.#node(node.body, states, context);
       case "If": {
-        const branches: Outcome[] = [];
+        const ends: Branches[] = [];
         for (const { clause, then } of [node, ...node.elif]) {
-          const { ok, failed } = this.#node(clause, spots, context);
-          branches.push(this.#node(then, ok.length > 0 ? ok : spots, context));
-          spots = failed.length > 0 ? failed : spots;
+          const { ok, failed } = this.#node(clause, states, context);
+          ends.push(this.#node(then, ok.length > 0 ? ok : states, context));
+          states = failed.length > 0 ? failed : ok;
         }
-        const otherwise = node.else ? this.#node(node.else, spots, context) : staying(spots);
-        return staying(either(...branches, otherwise));
+        const otherwise = node.else ? this.#node(node.else, states, context) : staying(states);
+        return staying(this.#either(...ends, otherwise));
       }
-      case "Case":
-        this.#inside([node.word, ...node.items.flatMap(({ pattern }) => pattern)], spots, context);
-        return staying(
-          merged(spots, ...node.items.map(({ body }) => either(this.#node(body, spots, context)))),
+      case "Case": {
+        let from = states = this.#inside(
+          [node.word, ...node.items.flatMap((it) => it.pattern)],
+          states,
+          context,
         );
+        const ends = node.items.map(({ body, terminator }) => {
+          const end = this.#either(this.#node(body, from, context));
+          from = terminator?.includes("&") ? this.#merged(from, end) : from;
+          return end;
+        });
+        return staying(this.#merged(states, ...ends));
+      }
       case "While":
       case "For":
       case "Select":
       case "ArithmeticFor":
-        return this.#loop(node, spots, context);
+        return staying(this.#loop(node, states, context));
       case "Function":
         this.#functions.set(node.name.value, { body: node.body, context });
-        this.#uncalled.set(node.body, () => this.#call(node.body, [], spots, context));
-        return staying(spots);
+        this.#uncalled.set(
+          node.body,
+          () => states.forEach((it) => this.#call(node.body, undefined, it, context)),
+        );
+        return staying(states);
       case "Redirected":
-        return this.#node(node.command, spots, this.#redirect(node.redirects, spots, context));
+        return this.#node(node.command, states, this.#redirect(node.redirects, states, context));
       case "Command":
-        return this.#command(node, spots, context);
+        return this.#command(node, states, context);
       case "Subshell":
       case "Coproc":
-        this.#node(node.body, spots, context);
-        return staying(spots);
+        this.#inShell(context, (inner) => this.#node(node.body, states, inner));
+        return staying(states);
       default:
-        this.#inside([node], spots, context);
-        return staying(spots);
+        return staying(this.#inside([node], states, context));
     }
   }
 
   /** Walks the substitutions in words and expressions. These can be very deep, so it does not recurse. */
-  #inside(nodes: readonly Syntax.SyntaxNode[], spots: Spot[], context: Context): void {
+  #inside(nodes: readonly Syntax.SyntaxNode[], states: State[], context: Context): State[] {
     const pending = [...nodes].reverse();
     for (let node = pending.pop(); node; node = pending.pop()) {
-      const children: Syntax.SyntaxNode[] = [];
-      if (node.type === "Script") this.#node(node, spots, context);
-      else unbash().forEachChild(node, (child) => children.push(child));
-      if (node.type === "TestUnary") this.#name([node.operand], spots);
+      const [children, script, name]: [Syntax.SyntaxNode[], Syntax.SyntaxNode, string | undefined] =
+        [[], node, assignedBy(node)];
+      // In text that may be prose, backticks are Markdown.
+      const isProse = context.isDoubtful && node.type === "CommandExpansion" &&
+        node.text[0] === "`";
+      if (node.type === "Script") {
+        this.#inShell(context, (inner) => this.#node(script, states, inner));
+      } else if (!isProse) unbash().forEachChild(node, (child) => children.push(child));
+      if (node.type === "TestUnary") this.#name([node.operand], states, false);
+      if (name) states = states.map((state) => withVariable(state, name));
       for (const child of children.reverse()) pending.push(child);
     }
+    return states;
   }
 
-  #list(node: Syntax.ParsedScript | Syntax.CompoundList, spots: Spot[], outer: Context): Outcome {
+  #list(
+    node: Syntax.ParsedScript | Syntax.CompoundList,
+    states: State[],
+    outer: Context,
+  ): Branches {
     const { source, errors = [] } = node.type === "Script" ? node : {};
     const isTooDeep = errors.some(({ message }) => /nesting/i.test(message));
     if (outer.depth > DEEPEST || isTooDeep) throw tooDeep();
@@ -141,86 +238,112 @@ class Walk {
       ...source && { source, offset: undefined },
     };
     // The parser may have stopped at the error, but bash runs the lines before and around it.
-    if (errors.length > 0) {
+    if (errors.length > 0 && !context.isDoubtful) {
       const text = outer.depth === 0 || source || node.pos === 0
         ? context.source
         : context.source.slice(node.pos, node.end);
-      guessRuns(text, spots.length === 1 ? spots[0]?.cwd ?? null : null, this.reading);
+      guessRuns(text, states.length === 1 ? states[0]?.cwd ?? null : null, this.contents);
     }
-    let outcome = staying(spots);
+    let branches = staying(states);
     for (const statement of node.commands) {
       // Even what follows an `exit` is shown.
-      const next = either(outcome);
-      if (next.length > 0) spots = next;
-      outcome = this.#node(statement, spots, context);
+      const next = this.#either(branches);
+      if (next.length > 0) states = next;
+      branches = this.#node(statement, states, context);
     }
-    return outcome;
+    return branches;
   }
 
-  #andOr({ commands, operators }: Syntax.AndOr, spots: Spot[], context: Context): Outcome {
-    let { ok, failed }: Outcome = { ok: spots, failed: [] };
+  #andOr({ commands, operators }: Syntax.AndOr, states: State[], context: Context): Branches {
+    let { ok, failed }: Branches = { ok: states, failed: [] };
     commands.forEach((command, at) => {
       const isOr = operators[at - 1] === "||";
       const from = isOr ? failed : ok;
-      const next = this.#node(command, from.length > 0 ? from : spots, context);
+      const next = this.#node(command, from.length > 0 ? from : states, context);
       if (from.length === 0) return;
-      ok = isOr ? merged(ok, next.ok) : next.ok;
-      failed = isOr ? next.failed : merged(next.failed, failed);
+      ok = isOr ? this.#merged(ok, next.ok) : next.ok;
+      failed = isOr ? next.failed : this.#merged(next.failed, failed);
     });
     return { ok, failed };
   }
 
-  #pipeline({ commands, prefixes }: Syntax.Pipeline, spots: Spot[], context: Context): Outcome {
-    const fed = { ...context, inputAt: context.inputAt ?? this.#printed.length };
-    const [first] = commands.map((each, at) => this.#node(each, spots, at > 0 ? fed : context));
-    if (!first || commands.length > 1) return staying(spots);
-    return prefixes.some(({ type }) => type === "Negation") ? staying(either(first)) : first;
+  #pipeline({ commands, prefixes }: Syntax.Pipeline, states: State[], context: Context): Branches {
+    const [only, second] = commands;
+    if (only && !second) {
+      const branches = this.#node(only, states, context);
+      return prefixes.some(({ type }) => type === "Negation")
+        ? staying(this.#either(branches))
+        : branches;
+    }
+    for (const state of states) {
+      const inputAt = context.inputAt ?? this.#printed.length;
+      commands.reduce((stage: Context, command) => {
+        this.#inShell(stage, (inner) => this.#node(command, [state], inner));
+        const listing = command.type === "Command"
+          ? listingOf(this.#lastCommand, stage.listing)
+          : undefined;
+        return { ...context, inputAt, listing };
+      }, context);
+    }
+    return staying(states);
   }
 
-  #loop(
-    node: Syntax.While | Syntax.For | Syntax.Select | Syntax.ArithmeticFor,
-    spots: Spot[],
-    context: Context,
-  ): Outcome {
-    const { runs, spend } = this.reading;
-    const start = runs.length;
-    let inBody = spots;
-    if (node.type === "While") {
-      inBody = merged(spots, either(this.#node(node.clause, spots, context)));
-    } else if (node.type === "ArithmeticFor") {
-      this.#inside(
-        [node.initialize, node.test, node.update].flatMap((it) => it ?? []),
-        spots,
-        context,
-      );
-    } else {
-      this.#inside(node.wordlist ?? [], spots, context);
-      this.#assign(node.name.value, this.#name(node.wordlist ?? [], spots));
-    }
-    const after = merged(inBody, either(this.#node(node.body, inBody, context)));
-    if (after.every(({ cwd }) => spots.some((spot) => spot.cwd === cwd))) return staying(after);
-    // Each round starts where the last one ended, and we cannot count the rounds.
-    for (const run of runs.slice(start).filter(({ cwd }) => cwd !== null)) {
-      spend(run.fields.length);
-      runs.push({ ...run, cwd: null });
-    }
-    return staying(merged(after, [{ cwd: null }]));
+  #loop(node: Loop, states: State[], outer: Context): State[] {
+    const [breaks, cutShort]: [State[], State[]] = [[], []];
+    const round = (from: State[], context: Context): State[] => {
+      const start = node.type === "While"
+        ? this.#either(this.#node(node.clause, from, context))
+        : from;
+      const ends = this.#either(this.#node(node.body, start, context), staying(breaks));
+      // `break 2` leaves the loop around this one too.
+      outer.breaks?.push(...breaks);
+      cutShort.push(...breaks.splice(0));
+      return node.type === "While" ? this.#merged(start, ends) : ends;
+    };
+    const header = node.type === "ArithmeticFor"
+      ? [node.initialize, node.test, node.update].flatMap((it) => it ?? [])
+      : node.type === "While"
+      ? []
+      : node.wordlist ?? [];
+    const ends = this.#inside(header, states, outer).map((state) => {
+      const name = "name" in node ? node.name.value : "";
+      const words = node.type === "For" && node.wordlist
+        ? this.#name(node.wordlist, [state], false)
+        : undefined;
+      const rounds = outer.rounds * (words?.length ?? Infinity);
+      const values = words && rounds <= MOST_ROUNDS
+        ? words.map((word) => ({ words: [word] }))
+        : [undefined];
+      const context = { ...outer, breaks, rounds: outer.rounds * values.length };
+      this.#isBlurred ||= !!words && rounds > MOST_ROUNDS;
+      // A wildcard or a substitution may give no word, or many.
+      if (values[0] && words?.every(({ text, isKnown }) => isKnown && !/[*?[$]/.test(text))) {
+        return values.reduce(
+          (from, value) => round(from.map((it) => withVariable(it, name, value)), context),
+          [state],
+        );
+      }
+      // We cannot count the rounds, so we forget whatever one changes, until one changes nothing more.
+      let general = withVariable(state, name);
+      while (true) {
+        const ends = values.flatMap((value) =>
+          round([withVariable(general, name, value)], context)
+        );
+        if (ends.every((end) => isCovered(end, general))) return [general];
+        general = agreed(general, ...ends);
+      }
+    });
+    return this.#merged(...ends, cutShort);
   }
 
   /** Notes words that may name files. */
-  #name(words: readonly Syntax.Word[], spots: Spot[]): Field[] {
-    return spots.flatMap((spot) =>
-      words.flatMap((word) => fieldsOf(word, this.#scope(spot))).map((field) => {
-        this.reading.named.push({ field, cwd: spot.cwd });
+  #name(words: readonly Syntax.Word[], states: State[], isOpened: boolean): Field[] {
+    return states.flatMap((state) =>
+      words.flatMap((word) => fieldsOf(word, this.#scope(state))).map((field) => {
+        this.contents.named.push({ field, cwd: state.cwd, isOpened });
         return field;
       })
     );
-  }
-
-  #assign(name: string, values: Field[]): void {
-    const plain = values.filter(({ isKnown }) => isKnown).map(({ text }) => text);
-    const all = new Set([...this.#variables.get(name) ?? [], ...plain]);
-    this.#variables.set(name, [...all].slice(-MOST_VALUES));
   }
 
   /** This text, with its position if the line has it as it is after `from`. */
@@ -231,134 +354,241 @@ class Walk {
   }
 
   /** Notes the files and texts of redirections, and gives the context of the command that has them. */
-  #redirect(redirects: readonly Syntax.Redirection[], spots: Spot[], context: Context): Context {
+  #redirect(redirects: readonly Syntax.Redirection[], states: State[], context: Context): Context {
     const inputAt = context.inputAt ?? this.#printed.length;
-    const scope = this.#scope(spots[0] ?? { cwd: null });
     const at = ({ pos }: { pos: number }): number => (context.offset ?? NaN) + pos;
-    this.#inside(redirects, spots, context);
+    const print = (textIn: (scope: Scope) => string, from: number): void =>
+      new Set(states.map((state) => textIn(this.#scope(state))))
+        .forEach((text) => this.#printed.push(this.#textAt(text, from)));
+    this.#inside(redirects, states, context);
     for (const each of redirects) {
-      if (each.type === "HereDoc") {
-        this.#printed.push(this.#textAt(documentText(each.body, scope), at(each.body)));
-      } else if (each.target && each.type === "HereString") {
-        const text = fieldsOf(each.target, scope).map(({ text }) => text).join(" ");
-        this.#printed.push(this.#textAt(text, at(each.target)));
+      if (each.type === "HereDoc") print((scope) => documentText(each.body, scope), at(each.body));
+      else if (each.target && each.type === "HereString") {
+        const { target } = each;
+        print((scope) => fieldsOf(target, scope).map(({ text }) => text).join(" "), at(target));
       } else if (each.target && !/&(\d+|-)$/.test(each.operator + each.target.text)) {
-        this.#name([each.target], spots);
+        this.#name([each.target], states, true);
       }
     }
     return redirects.some(({ operator }) => operator.startsWith("<"))
-      ? { ...context, inputAt }
+      ? { ...context, inputAt, listing: undefined }
       : context;
   }
 
-  #command(node: Syntax.Command, spots: Spot[], outer: Context): Outcome {
+  #fieldsOf(node: Syntax.Command, state: State, { source, offset = NaN }: Context): Field[] {
+    return [...node.name ? [node.name] : [], ...node.args].flatMap((word) => {
+      if (word.type !== "Word") return plainField(word.text, false);
+      const from = offset + word.pos;
+      const span = {
+        from,
+        to: from + word.end - word.pos,
+        isQuoted: source !== this.#line,
+        isExpanded: /[$`]/.test(word.text),
+      };
+      return fieldsOf(word, this.#scope(state), from >= 0 ? span : undefined);
+    });
+  }
+
+  #command(node: Syntax.Command, before: State[], outer: Context): Branches {
     const printedAt = this.#printed.length;
     const parts = [...node.prefix, ...node.name ? [node.name] : [], ...node.suffix];
-    this.#inside(parts.filter((part) => !("operator" in part)), spots, outer);
-    const context = this.#redirect(node.redirects, spots, outer);
+    const states = this.#inside(parts.filter((part) => !("operator" in part)), before, outer);
+    const context = this.#redirect(node.redirects, states, outer);
+    const [prefix = [], declarations = []] = [node.prefix, node.suffix]
+      .map((list) => list.filter((part) => part.type === "Assignment"));
+    for (const { value } of [...prefix, ...declarations]) {
+      this.#name(value.type === "Word" ? [value] : value.elements, states, false);
+    }
     // Text is read once, or a long pipeline would read it again at each stage.
     let input: Text[] | undefined;
     const feed: Feed = {
       input: () => input ??= this.#printed.splice(context.inputAt ?? printedAt),
       substituted: this.#printed.slice(printedAt),
+      prefix,
     };
-    const outcomes = spots.map((spot) => {
-      const fields = [...node.name ? [node.name] : [], ...node.args].flatMap((word) => {
-        const from = (context.offset ?? NaN) + word.pos;
-        const span = {
-          from,
-          to: from + word.end - word.pos,
-          isQuoted: context.source !== this.#line,
-        };
-        return word.type === "Word"
-          ? fieldsOf(word, this.#scope(spot), from >= 0 ? span : undefined)
-          : plainField(word.text, false);
-      });
-      return this.#run(fields, spot, context, feed);
+    const all = states.map((state): Branches => {
+      const fields = this.#note(node, this.#fieldsOf(node, state, context), state, context, feed);
+      const [first, ...args] = fields.slice(
+        Math.max(0, fields.findIndex(({ text }) => !/^(builtin|command)$/.test(text))),
+      );
+      let branches: Branches;
+      if (!first) {
+        branches = staying([prefix.reduce((it, each) => assigned(each, this.#scope(it)), state)]);
+      } else if (DECLARES.test(first.text)) {
+        const words = args.filter(({ text }) => !declarations.some((it) => it.text === text));
+        const names = [...declarations.map(({ name }) => name), ...words.map(({ text }) => text)];
+        if (!/^(export|readonly)$/.test(first.text)) context.call?.locals.push(...names);
+        branches = staying([declared(first.text, words, declarations, this.#scope(state))]);
+      } else branches = this.#run(first, args, state, context, feed);
+      this.#lastCommand = fields;
+      return branches;
     });
-    for (const part of parts) {
-      if (part.type !== "Assignment") continue;
-      const { name, value } = part;
-      this.#assign(name, this.#name(value.type === "Word" ? [value] : value.elements, spots));
-    }
     return {
-      ok: merged(...outcomes.map(({ ok }) => ok)),
-      failed: merged(...outcomes.map(({ failed }) => failed)),
+      ok: this.#merged(...all.map(({ ok }) => ok)),
+      failed: this.#merged(...all.map(({ failed }) => failed)),
     };
   }
 
-  /** Notes one command, and walks what it runs. */
-  #run(fields: Field[], spot: Spot, context: Context, feed: Feed): Outcome {
-    const spots = [spot];
-    if (fields.some((field) => programIn(field) === "xargs") && !onlyPrints(fields[0])) {
+  /** Notes one command, with what `xargs` adds to it and the files that its input names. */
+  #note(
+    node: Syntax.Command,
+    fields: Field[],
+    { cwd }: State,
+    context: Context,
+    feed: Feed,
+  ): Field[] {
+    const { inputAt, isDoubtful, isElsewhere } = context;
+    const hasXargs = fields.some((field) => programIn(field) === "xargs") && !onlyPrints(fields[0]);
+    const listing = hasXargs ? context.listing : undefined;
+    if (listing) fields = withNames(fields, listing.names);
+    else if (hasXargs) {
       const words = feed.input().flatMap(({ text }) => text.match(/\S+/g) ?? []);
       fields = [...fields, ...words.map((word) => plainField(word, false))];
     }
-    const start = fields.findIndex(({ text }) => !/^(builtin|command)$/.test(text));
-    const [first, ...args] = fields.slice(Math.max(start, 0));
-    if (!first) return staying(spots);
-    const isFed = context.inputAt !== undefined;
-    this.reading.runs.push({ fields, cwd: spot.cwd, isFed, isGuess: false });
+    const noted = this.#noted.get(node) ?? new Set();
+    const key = [
+      cwd,
+      isDoubtful,
+      isElsewhere,
+      ...fields.map(({ pattern, isKnown }) => pattern + isKnown),
+    ].join("\0");
+    if (fields.length > 0 && !noted.has(key)) {
+      const isFed = (inputAt !== undefined || hasXargs) && !listing;
+      this.contents.runs.push({
+        fields,
+        cwd,
+        isFed,
+        isGuess: false,
+        isDoubtful,
+        isElsewhere,
+        isFound: listing?.isFound,
+      });
+      this.#noted.set(node, noted.add(key));
+    }
+    for (const path of filesInText(fields, () => feed.input().map(({ text }) => text))) {
+      this.contents.named.push({ field: plainField(path), cwd, isOpened: true });
+    }
+    return fields;
+  }
 
+  /** Follows what a command does to the shell, and walks what it runs. */
+  #run(first: Field, args: Field[], state: State, context: Context, feed: Feed): Branches {
+    const fields = [first, ...args];
+    const during = (): State =>
+      feed.prefix.reduce((it, each) => assigned(each, this.#scope(it), true), state);
+    const afterwards = ({ ok, failed }: Branches): Branches => {
+      const ended = (each: State): State => without(each, feed.prefix.map(({ name }) => name));
+      return { ok: ok.map(ended), failed: failed.map(ended) };
+    };
     const defined = this.#functions.get(first.text);
     if (defined && !this.#running.has(defined.body)) {
       const { source, offset } = defined.context;
-      return this.#call(defined.body, args, spots, { ...context, source, offset });
+      return afterwards(this.#call(defined.body, args, during(), { ...context, source, offset }));
     }
-    if (/^(cd|pushd|popd)$/.test(first.text)) {
-      const home = this.#variables.has("HOME") ? null : builtin("os").homedir();
-      return moved(first.text, args, home && home.replaceAll("\\", "/"), spot);
-    }
-    if (first.text === "exit") return staying([]);
-    if (onlyPrints(first)) {
-      this.#printed.push(this.#textAt(printedBy([first, ...args]), args[0]?.span?.from));
-      return staying(spots);
-    }
-    /** Walks a script, and what the substitutions in it print. */
-    const walkScript = (words: Field[]): Outcome => {
-      const text = words.map(({ text }) => text).join(" ");
-      for (const printed of /^(\$\(|`)/.test(text) ? feed.substituted : []) {
-        this.#script(printed, spots, context);
+    switch (first.text) {
+      case "cd":
+      case "pushd":
+      case "popd":
+        return moved(first.text, args, state, (folder) => {
+          if (!this.#folders.has(folder)) this.#folders.set(folder, exists(folder));
+          return !!this.#folders.get(folder);
+        });
+      case "exit":
+        context.shell?.exits.push(state);
+        return staying([]);
+      case "break":
+      case "continue":
+        context.breaks?.push(state);
+        return staying([state]);
+      case "return":
+        context.call?.returns.push(state);
+        return staying([state]);
+      case "eval": {
+        const branches = afterwards(this.#words(args, [during()], context, feed));
+        return args.every(({ isKnown }) => isKnown)
+          ? branches
+          : staying(this.#either(branches).map(withAllUnknown));
       }
-      return this.#script(this.#textAt(text, words[0]?.span?.from), spots, context);
-    };
-    if (first.text === "eval") return walkScript(args);
-    if (first.text === "trap") walkScript(args.filter(({ text }) => text !== "--").slice(0, 1));
-    for (const shell of segmentsOf(fields).map(shellIn)) {
-      if (shell?.kind === "string") {
-        this.#withArguments(shell.args, () => walkScript([shell.script]));
-      } else if (shell?.kind === "other") guessRuns(shell.script, spot.cwd, this.reading);
-      else if (shell) {
-        for (const text of feed.input()) {
-          this.#script(text, spots, { ...context, inputAt: undefined });
-        }
+      case "trap": {
+        const script = args.filter(({ text }) => text !== "--").slice(0, 1);
+        context.shell?.traps.push((states) =>
+          this.#words(script, states.length > 0 ? states : [state], context, feed)
+        );
+        return staying([state]);
       }
     }
-    return staying(spots);
+    if (programOf(fields) === "mkdir") args.forEach((path) => this.#made(path, state));
+    if (onlyPrints(first)) this.#printed.push(this.#textAt(printedBy(fields), args[0]?.span?.from));
+    else {for (const shell of segmentsOf(fields).flatMap(shellsIn)) {
+        this.#child(shell, during(), context, feed);
+      }}
+    return staying([defined ? withAllUnknown(state) : afterCommand(first.text, args, state)]);
   }
 
-  #call(body: Syntax.SyntaxNode, args: Field[], spots: Spot[], context: Context): Outcome {
+  /** Walks words as a script, and what the substitutions in them print. */
+  #words(words: Field[], states: State[], context: Context, feed: Feed): Branches {
+    const text = words.map(({ text }) => text).join(" ");
+    for (const printed of /^(\$\(|`)/.test(text) ? feed.substituted : []) {
+      this.#script(printed, states, context);
+    }
+    return this.#script(this.#textAt(text, words[0]?.span?.from), states, context);
+  }
+
+  /** Walks what a command gives to a new shell. */
+  #child(shell: Shell, parent: State, outer: Context, feed: Feed): void {
+    const { wrapper } = shell;
+    // A wrapper may drop or change the variables, as sudo and env do.
+    const own = childOf(wrapper.length > 0 ? withAllUnknown(parent) : parent);
+    const state = { ...own, cwd: folderBehind(wrapper, own.cwd) };
+    const isDoubtful = outer.isDoubtful || (shell.kind === "string" && shell.isDoubtful);
+    const context = {
+      ...outer,
+      isDoubtful,
+      isElsewhere: outer.isElsewhere || runsElsewhere(wrapper),
+    };
+    if (shell.kind === "other") guessRuns(shell.script, state.cwd, this.contents);
+    else if (shell.kind === "string") {
+      const hasXargs = wrapper.some((field) => programIn(field) === "xargs");
+      const withArguments = withVariable(
+        state,
+        "@",
+        shell.args && !(hasXargs && !outer.listing) ? { words: shell.args } : undefined,
+      );
+      this.#inShell(context, (inner) => this.#words([shell.script], [withArguments], inner, feed));
+    } else {
+      const unfed = { ...context, inputAt: undefined, listing: undefined };
+      for (const text of feed.input()) {
+        this.#inShell(unfed, (inner) => this.#script(text, [state], inner));
+      }
+    }
+  }
+
+  /** Walks a function's body. Its arguments are not known if none are given. */
+  #call(
+    body: Syntax.SyntaxNode,
+    args: Field[] | undefined,
+    state: State,
+    outer: Context,
+  ): Branches {
+    const call: Context["call"] = { returns: [], locals: [] };
     this.#uncalled.delete(body);
     this.#running.add(body);
-    const outcome = this.#withArguments(args, () => this.#node(body, spots, context));
+    const { ok, failed } = this.#node(body, [withVariable(state, "@", args && { words: args })], {
+      ...outer,
+      call,
+    });
     this.#running.delete(body);
-    return outcome;
-  }
-
-  #withArguments(args: Field[], walk: () => Outcome): Outcome {
-    const texts = args.map(({ text }) => text);
-    const names = [..."123456789@*"];
-    const before = names.map((name) => this.#variables.get(name) ?? []);
-    names.forEach((name, at) =>
-      this.#variables.set(name, at < 9 ? texts.slice(at, at + 1) : texts)
-    );
-    const outcome = walk();
-    names.forEach((name, at) => this.#variables.set(name, before[at] ?? []));
-    return outcome;
+    const restored = (states: State[]): State[] =>
+      this.#merged(
+        [...states, ...call.returns].map((end) =>
+          withVariable(without(end, call.locals), "@", state.variables.get("@"))
+        ),
+      );
+    return { ok: restored(ok), failed: restored(failed) };
   }
 }
 
 /** Reads a line of bash that starts in this folder. */
-export function walkLine(line: string, cwd: string): Reading {
-  return new Walk(line, cwd).reading;
+export function walkLine(line: string, cwd: string): LineContents {
+  return new Walk(line, cwd).contents;
 }

@@ -8,8 +8,10 @@ import { textOf } from "./patterns.ts";
 
 const TOKEN = /\\[^]|[?*+@!]\(.{0,255}\)|\[[!^]?\]?(?:\[:\w+:\]|[^\]]){0,255}\]|[^]/gu;
 const LONGEST_NAME = 1000;
-/** `**` does not go into these, or an ordinary search would pass the limit. */
-const SKIPPED = ["node_modules", ".git"];
+/** `**` does not go into these, which are large and hold no file of the project's own. */
+const SKIPPED = ["node_modules", ".git", ".venv", "site-packages"];
+/** Reading a name from the disk takes as long as this many comparisons. */
+const READING_COST = 5;
 
 /** Whether this pattern has a wildcard that is not quoted. */
 export function hasWildcard(pattern: string): boolean {
@@ -34,6 +36,12 @@ function matcher(pattern: string): RegExp {
   return new RegExp(`^${first}${middle}${last === undefined ? "" : `.*${last}`}$`, "su");
 }
 
+/** Whether a shell would take this name for one part of a pattern. */
+export function matchesName(part: string, name: string, seesHidden = false): boolean {
+  if (!hasWildcard(part) || part.length > LONGEST_NAME) return textOf(part) === name;
+  return (seesHidden || name[0] !== "." || /^\\?\./.test(part)) && matcher(part).test(name);
+}
+
 /** Gives the paths that a pattern matches from a folder. With `seesHidden`, a wildcard matches a leading dot. */
 export type Expand = (folder: string, pattern: string, seesHidden: boolean) => string[];
 
@@ -43,8 +51,8 @@ export function wildcardExpander(): Expand {
   function list(folder: string): Dirent[] {
     const entries = listings.get(folder) ??
       attempt(() => fs.readdirSync(`${folder}/`, { withFileTypes: true })) ?? [];
+    spend((entries.length + 1) * (listings.has(folder) ? 1 : READING_COST));
     listings.set(folder, entries);
-    spend(entries.length + 1);
     return entries;
   }
   return (folder, pattern, seesHidden) => {
@@ -67,7 +75,7 @@ export function wildcardExpander(): Expand {
             .filter((it) => isSeen(it) && wanted.test(it.name)).map(({ name }) => `${path}/${name}`)
         );
       } else {
-        spend(paths.length);
+        spend(paths.length * READING_COST);
         paths = paths.map((path) => `${path}/${textOf(part)}`).filter(fs.existsSync);
       }
     }

@@ -1,71 +1,78 @@
 // Expands a word as a shell would, as far as that can be done without running anything.
 
-import type { Word, WordPart } from "unbash";
-import { builtin } from "../system/runtime/builtins.ts";
-import { absolutePath } from "../system/runtime/paths.ts";
+import type { CommandExpansionPart, ParameterExpansionPart, Word, WordPart } from "unbash";
+import { type Field, joined, plainField, type Span } from "./field.ts";
 import type { Spend } from "./limits.ts";
 import { expandBraces, patternOf, textOf } from "./patterns.ts";
+import type { State } from "./states.ts";
 
 /** In a pattern, this marks a part whose value is not certain. */
 const UNSURE = "\0";
 /** In a pattern, this ends one argument and starts the next. */
 const BREAK = "\x01";
-
-/** Where a word is in the whole line. */
-export interface Span {
-  from: number;
-  to: number;
-  /** It is inside a string or a here-document that a shell runs. */
-  isQuoted: boolean;
-}
-
-/** One argument. What cannot be expanded is as it was written. */
-export interface Field {
-  text: string;
-  pattern: string;
-  isKnown: boolean;
-  /** The word that it came from, if the line has that as it is. */
-  span?: Span | undefined;
-}
+/** In a pattern, this stands for quotes, which make an argument even of nothing. */
+const QUOTES = "\x02";
+/** These are numbers, which cannot lead out of a folder. So they count as known, and stay as they were written. */
+const NUMBER = /^\$(\$|!|\?|#|\{?(RANDOM|PPID|BASHPID|UID|EPOCHSECONDS)\}?)$/;
 
 /** What expansions depend on. */
 export interface Scope {
-  cwd: string | null;
-  /** Every plain value that the line has given each variable. */
-  variables: ReadonlyMap<string, readonly string[]>;
+  state: State;
   spend: Spend;
+  /** What a substitution prints, if that is known. */
+  outputOf(part: CommandExpansionPart): Field | undefined;
 }
 
-/** The argument that is just this text. */
-export function plainField(text: string, isKnown = true): Field {
-  return { text, pattern: patternOf(text), isKnown };
+/** The words of a variable. `$1` is the first of `@`. */
+function wordsOf(name: string, { state }: Scope): readonly Field[] | undefined {
+  const words = state.variables.get(/^([1-9]\d*|\*)$/.test(name) ? "@" : name)?.words;
+  if (!words) return name === "PWD" && state.cwd ? [plainField(state.cwd)] : undefined;
+  return /^\d/.test(name) ? [words[Number(name) - 1] ?? plainField("")] : words;
 }
 
-/** A path as an absolute one. Null if that needs a folder that is not known. */
-export function pathFrom(cwd: string | null, path: string): string | null {
-  if (cwd === null && !/^(\/|[a-z]:[\\/])/i.test(path)) return null;
-  // The shell has already expanded any `~` that was not quoted.
-  const spelling = path.replace(/^~/, "./~");
-  return absolutePath(spelling, { folder: () => cwd ?? "/", home: builtin("os").homedir });
+/** The same for `${…}`, of whose operations we follow only those for a missing value. */
+function wordsOfBraced(part: ParameterExpansionPart, scope: Scope): readonly Field[] | undefined {
+  const { parameter, prefix, index, operation } = part;
+  const all = prefix ? undefined : wordsOf(parameter, scope);
+  const words = index
+    ? (index.text === "@" ? all : undefined)
+    : /^[@*]$/.test(parameter)
+    ? all
+    : all?.slice(0, 1);
+  if (!operation) return words;
+  if (operation.type !== "Default" || operation.operator.includes("+")) return undefined;
+  const isEmpty = words ? words.every(({ text }) => !text) : parameter === "TMPDIR";
+  if (!isEmpty) return words;
+  return operation.operator === ":-" ? [valueOf(operation.operand, scope)] : undefined;
 }
 
-/** A program's name, without its folder or the ending that it has on Windows. */
-export function programIn({ text }: Field): string {
-  return text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\")) + 1)
-    .replace(/\.(exe|cmd|bat)$/i, "");
-}
-
-function variable(name: string, written: string, isQuoted: boolean, scope: Scope): string {
-  const values = scope.variables.get(name);
-  const fixed = name === "HOME" ? builtin("os").homedir() : name === "PWD" ? scope.cwd : null;
-  if (!values) return fixed ? patternOf(fixed) : UNSURE + patternOf(written);
-  // We cannot tell which assignment ran, so the command is shown with all of them.
-  const texts = values.flatMap((value) => isQuoted ? value : value.trim().split(/\s+/));
-  return texts.map((text) => UNSURE + patternOf(text)).join(BREAK) || UNSURE + patternOf(written);
+/** The pattern for what an expansion gives. Without quotes, a shell splits that at spaces and takes its wildcards. */
+function patternOfWords(
+  words: readonly Field[] | undefined,
+  written: string,
+  isQuoted: boolean,
+  scope: Scope,
+): string {
+  if (!words || (!isQuoted && scope.state.variables.has("IFS"))) return UNSURE + patternOf(written);
+  return words.map(({ pattern, isKnown }) => {
+    scope.spend(pattern.length);
+    if (!isKnown) return UNSURE + pattern;
+    return isQuoted
+      ? QUOTES + pattern
+      : pattern.replace(/\\([*?[\]])|\\?[ \t\n]|(\\[^])/g, (_, wildcard, pair) =>
+        wildcard ?? pair ?? BREAK);
+  }).join(BREAK);
 }
 
 function patternOfParts(parts: readonly WordPart[], isQuoted: boolean, scope: Scope): string {
   return parts.map((part): string => {
+    const expanded = (words: readonly Field[] | undefined): string =>
+      patternOfWords(words, part.text, isQuoted, scope);
+    if (
+      part.type === "ArithmeticExpansion" || (part.type !== "Literal" && NUMBER.test(part.text))
+    ) {
+      return patternOf(part.text.replace(/[\s/.]/g, ""));
+    }
     switch (part.type) {
       case "Literal":
         return isQuoted ? patternOf(part.value) : part.text;
@@ -74,37 +81,67 @@ function patternOfParts(parts: readonly WordPart[], isQuoted: boolean, scope: Sc
         return part.text;
       case "SingleQuoted":
       case "AnsiCQuoted":
-        return patternOf(part.value);
+        return QUOTES + patternOf(part.value);
       case "DoubleQuoted":
       case "LocaleString":
-        return patternOfParts(part.parts, true, scope);
+        return (part.parts.length > 0 ? "" : QUOTES) + patternOfParts(part.parts, true, scope);
       case "BraceExpansion":
         return part.parts ? `{${patternOfParts(part.parts, false, scope)}}` : part.text;
+      case "SimpleExpansion": {
+        const words = wordsOf(part.text.slice(1), scope);
+        if (part.text === "$*" && words && isQuoted) return expanded([joined(words, " ")]);
+        return expanded(/^\$[@*]$/.test(part.text) ? words : words?.slice(0, 1));
+      }
+      case "ParameterExpansion":
+        return expanded(wordsOfBraced(part, scope));
       default: {
-        const [, bare, braced] = /^\$(?:([\w@*]+)|\{([\w@*]+)\})$/.exec(part.text) ?? [];
-        const name = /^(\$\(pwd\)|`pwd`)$/.test(part.text) ? "PWD" : bare ?? braced ?? "";
-        return variable(name, part.text, isQuoted, scope);
+        const output = part.type === "CommandExpansion" && scope.outputOf(part);
+        return expanded(output ? [output] : undefined);
       }
     }
   }).join("");
 }
 
+function fieldIn(marked: string, span?: Span): Field {
+  const pattern = marked.replaceAll(UNSURE, "").replaceAll(QUOTES, "");
+  return { text: textOf(pattern), pattern, isKnown: !marked.includes(UNSURE), span };
+}
+
+function withTilde(pattern: string, scope: Scope): string {
+  return pattern.replace(
+    /^~[^/\\]*(?=\/|$)/,
+    (tilde) =>
+      patternOfWords(wordsOf({ "~": "HOME", "~+": "PWD" }[tilde] ?? "", scope), tilde, true, scope),
+  );
+}
+
+function withoutContinuations(pattern: string): string {
+  return pattern.replace(/\\[^]/g, (pair) => pair === "\\\n" ? "" : pair);
+}
+
 /** The arguments that a word becomes. Wildcards are left as they are. */
 export function fieldsOf({ text, parts }: Word, scope: Scope, span?: Span): Field[] {
-  const whole = (parts ? patternOfParts(parts, false, scope) : text)
-    .replace(/\\[^]/g, (pair) => pair === "\\\n" ? "" : pair);
+  const whole = withoutContinuations(parts ? patternOfParts(parts, false, scope) : text);
   const hasBraces = parts?.some(({ type }) => type === "BraceExpansion");
-  const words = hasBraces ? expandBraces(whole, scope.spend).filter(Boolean) : [whole];
-  return words.flatMap((word) => {
+  return (hasBraces ? expandBraces(whole, scope.spend) : [whole]).flatMap((word) => {
     scope.spend(word.length + 1);
-    return word.replace(
-      /^~[^/\\]*(?=\/|$)/,
-      (tilde) => variable({ "~": "HOME", "~+": "PWD" }[tilde] ?? "", tilde, true, scope),
-    ).split(BREAK);
-  }).map((marked) => {
-    const pattern = marked.replaceAll(UNSURE, "");
-    return { text: textOf(pattern), pattern, isKnown: pattern === marked, span };
+    return withTilde(word, scope).split(BREAK).filter(Boolean).map((marked) =>
+      fieldIn(marked, span)
+    );
   });
+}
+
+/** What a word gives when it is assigned. It is never split, and its wildcards are text. */
+export function valueOf({ text, parts }: Word, scope: Scope): Field {
+  const literal = (written: string): string =>
+    withoutContinuations(written).replace(/\\[^]|[{},*?[\]()]/g, (it) => it[1] ? it : `\\${it}`);
+  const patterns = parts?.map((part) =>
+    /^(Literal|Glob|ExtendedGlob)$/.test(part.type) ||
+      (part.type === "BraceExpansion" && !part.parts)
+      ? literal(part.text)
+      : patternOfParts([part], true, scope)
+  );
+  return fieldIn(withTilde(patterns?.join("") ?? literal(text), scope).replaceAll(BREAK, " "));
 }
 
 /** The text of a here-document. */
@@ -112,6 +149,5 @@ export function documentText(
   { text, parts }: { text: string; parts: readonly WordPart[] | undefined },
   scope: Scope,
 ): string {
-  if (!parts) return text;
-  return textOf(patternOfParts(parts, true, scope)).replaceAll(UNSURE, "").replaceAll(BREAK, " ");
+  return parts ? fieldIn(patternOfParts(parts, true, scope).replaceAll(BREAK, " ")).text : text;
 }

@@ -1,4 +1,4 @@
-// What `hooks install`, the bundles that it makes, and ./commands share with the hooks. None of it is public.
+// What `hooks install` and the bundles that it makes share with the hooks. None of it is public.
 
 export { type BundleFacts, fingerprint } from "./bundle/facts.ts";
 export { runBundle } from "./bundle/run_bundle.ts";

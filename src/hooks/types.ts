@@ -42,6 +42,8 @@ export type Tool =
     input: Readonly<Record<string, unknown>>;
     /** The folder in which the call runs, as an absolute path. */
     cwd: string;
+    /** The top of the project that the agent works in, as an absolute path. */
+    project: string;
   }
   // deno-fmt-ignore
   & (

@@ -3,6 +3,7 @@
 import { addCommand, fetchingSpecifier, packageManager } from "../system/runtime/modules.ts";
 import { has } from "../system/runtime/project.ts";
 import { ownArguments, workingFolder } from "../system/runtime/self.ts";
+import { shellWord } from "../util/text.ts";
 
 interface Peers {
   esbuild: typeof import("esbuild");
@@ -45,10 +46,6 @@ export async function loadPeers(): Promise<void> {
   );
 }
 
-function quoted(word: string): string {
-  return /^[\w./=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 /** The error that names every peer that is missing, with the one command that gets them. */
 export function missingPeers(): Error {
   const names = Object.keys(PEERS) as (keyof Peers)[];
@@ -57,7 +54,7 @@ export function missingPeers(): Error {
   const isFetched = import.meta.url.includes("/_npx/") || !has(workingFolder(), "package.json");
   const command = isFetched && packageManager() === "npm"
     ? ["npx -y -p is-ai-agent", ...names.map((name) => `-p ${specOf(name)}`), "is-ai-agent"]
-      .concat(ownArguments().map(quoted)).join(" ")
+      .concat(ownArguments().map(shellWord)).join(" ")
     : addCommand([
       ...isFetched ? ["is-ai-agent"] : [],
       ...(isFetched ? names : missing).map(specOf),

@@ -17,3 +17,8 @@ export function requirePlainName(kind: string, name: unknown): void {
       'use up to 64 letters, digits, ".", "_" and "-", starting with a letter or digit',
   );
 }
+
+/** Whether this is an object with keys, and no array. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

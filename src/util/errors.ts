@@ -23,3 +23,17 @@ export function messageOf(error: unknown): string {
     return "a value that cannot be shown";
   }
 }
+
+/** The code of an error that is the fault of a call's size, and not of the hook that reads it. */
+export const TOO_MUCH = "IS_AI_AGENT_TOO_MUCH";
+
+/** The error for a call that is past one of our limits. */
+export function tooMuch(message: string): Error {
+  return Object.assign(new Error(message), { code: TOO_MUCH });
+}
+
+/** What to tell the model of such an error. Undefined for any other. */
+export function adviceToDoLess(error: unknown): string | undefined {
+  if (attempt(() => errorCode(error)) !== TOO_MUCH) return undefined;
+  return `This call is too large to check: ${messageOf(error)}. Do less at once, in smaller calls.`;
+}

@@ -49,3 +49,8 @@ export function decoderFor(
     firstByte === 0xff ? "utf-16le" : firstByte === 0xfe ? "utf-16be" : "utf-8",
   );
 }
+
+/** A word as sh must be given it, to take it as it is. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -10,8 +10,8 @@ import { exec, IS_LINUX, testInFolder, writeFile } from "../support/processes.ts
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 const word = fc.constantFrom(
   ...String
-    .raw`a -rf --x=1 'a␣b' "c␣d" e\␣f {a,b}c {1..3} x{a,{b,c}} {a} "{a,b}" ~/x "~" $HOME/y "$PWD" $'\x41\n' '' "\$x" \* '#' a#b é`
-    .split(" ").map((text) => text.replaceAll("␣", " ")),
+    .raw`a -rf --x=1 'a␣b' "c␣d" e\␣f {a,b}c {1..3} x{a,{b,c}} {a} "{a,b}" ~/x "~" $HOME/y "$PWD" $'\x41\n' '' "\$x" \* '#' a#b é $v "$v" "$v/x" $w "¤{w}" "¤{v:-d}" "$t/a" "$top" "$1"`
+    .split(" ").map((text) => text.replaceAll("␣", " ").replace("¤", "$")),
 );
 const simple = fc.tuple(
   fc.constantFrom("", "", "X=1 ", "env ", "command ", "wrap -q -- ", "2>/dev/null "),
@@ -34,6 +34,26 @@ const FORMS = [
   (a) => `eval ${quoted(a)}`,
   (a) => `bash <<'E${a.length}'\n${a}\nE${a.length}\n:`,
   (a) => `echo ${quoted(a)} | bash`,
+  ...[
+    "v=one",
+    "v='p q'",
+    "v=",
+    "v=$v$w",
+    "v+=x",
+    "w=$v",
+    "export v=e",
+    "read v <<< r",
+    "unset w",
+    "((v=3))",
+  ]
+    .map((assignment) => (a, b) => `${a}\n${assignment}; ${b}`),
+  (a, b) => `{ ${a}\n} && v=yes; ${b}`,
+  (a, b) => `(v=inner; ${a}\n); ${b}`,
+  (a, b) => `for v in a 'b c'; do ${a}\nw=$v; done; ${b}`,
+  (a, b) => `for w in 1 2; do v=early; { ${a}\n} || break; v=late; done; ${b}`,
+  (a, b) => `g${a.length}() { local v=own; w=set; ${a}\n}; g${a.length} arg; ${b}`,
+  (a) => `v=given bash -c ${quoted(a)} _ first`,
+  (a) => `t=$(mktemp -d); top=$(git rev-parse --show-toplevel); ${a}`,
 ];
 const { line } = fc.letrec((tie) => ({
   line: fc.oneof(
@@ -56,22 +76,33 @@ testInFolder("whatever bash runs, commandsOf has listed, with its folder", async
   for (const [name, text] of Object.entries(programs)) {
     chmodSync(writeFile(dir, `bin/${name}`, `#!/bin/sh\n${text}\n`), 0o755);
   }
-  let total = 0;
+  await exec(["git", "init", "-q"], { cwd: dir });
+  let [total, followed] = [0, 0];
   await fc.assert(
-    fc.asyncProperty(line, async (command) => {
+    fc.asyncProperty(line, async (rest) => {
+      const command = `TMPDIR=${dir}; v=start; w=other; t=none; top=none; ${rest}`;
       const calls = writeFile(dir, "calls", "");
-      await exec(["bash", "-c", command], { cwd: dir, env: { PATH: `${dir}/bin:/usr/bin:/bin` } });
+      await exec(["bash", "-c", command], {
+        cwd: dir,
+        env: { PATH: `${dir}/bin:/usr/bin:/bin`, TMPDIR: dir },
+      });
       for (const call of readFileSync(calls, "utf8").split("\x1e").slice(0, -1)) {
         const [cwd, program, ...args] = call.split("\x1f").slice(0, -1);
-        const isListed = commandsOf({ command, cwd: dir }, program).some((it) =>
-          it.args.length === args.length && (it.cwd ?? cwd) === cwd &&
-          it.args.every((arg, at) => arg === args[at] || (!it.cwd && args[at] === cwd))
+        const listed = commandsOf({ command, cwd: dir }, program).filter((it) =>
+          (it.cwd ?? cwd) === cwd
         );
-        assert(isListed, JSON.stringify([cwd, program, args]));
+        const plain = (words) => JSON.stringify(words).replace(/tmp\.\w{10}/g, "tmp.XXXXXXXXXX");
+        const isExact = listed.some((it) => plain(it.args) === plain(args));
+        // Where a value is not known, the command must say so with a null path.
+        assert(
+          isExact || listed.some(({ paths }) => paths.includes(null)),
+          JSON.stringify([cwd, program, args]),
+        );
+        if (isExact) followed++;
         total++;
       }
     }),
     { seed: 1, numRuns: 150 },
   );
-  assert(total > 150);
+  assert(total > 150 && followed > 0.8 * total, `${followed} of ${total}`);
 }, { ignore: !IS_LINUX });

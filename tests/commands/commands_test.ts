@@ -199,7 +199,19 @@ Deno.test("a rewrite changes each matching command, and no other byte", () => {
       "f() { ¦npm ci; }; f; f",
     ]
   ) assertEquals(toPnpm(line.replaceAll("¦", "")), line.replaceAll("¦", "p"));
-  for (const line of ["which npm", "command -v npm", "echo npm ci", "git log -- npm", "pnpm ci"]) {
+  for (
+    const line of [
+      "kubectl exec pod -- npm ci",
+      "docker run i sh -c 'npm ci'",
+      "ssh host 'npm ci'",
+      "tool 'npm ci'",
+      "which npm",
+      "command -v npm",
+      "echo npm ci",
+      "git log -- npm",
+      "pnpm ci",
+    ]
+  ) {
     assertEquals(toPnpm(line), undefined, line);
   }
   const push = (line, change) =>
@@ -211,7 +223,9 @@ Deno.test("a rewrite changes each matching command, and no other byte", () => {
     'git push -n >log -f "$R"; ls',
   );
   assertEquals(push(line, (args) => args.filter((arg) => arg !== "-f")), 'git push >log  "$R"; ls');
-  for (const line of ['bash -c "npm run \\"a\\""', "{npm,ci}"]) {
+  for (
+    const line of ['bash -c "npm run \\"a\\""', "{npm,ci}", "for p in npm yarn; do $p ci; done"]
+  ) {
     assertThrows(() => toPnpm(line), Error, "cannot rewrite");
   }
 });
@@ -234,6 +248,6 @@ testInProject("wildcards have a limit, and many stars are quick", (cwd) => {
   writeFile(cwd, "a".repeat(200), "");
   assertEquals(filesOf(shell(`cat ${"*a".repeat(40)}*b`, cwd)).length, 1);
   for (let count = 0; count < 1000; count++) writeFile(cwd, `many/${count}`, "");
-  const line = "cat many/x{1..600}*";
-  assertThrows(() => filesOf(shell(line, cwd)), Error, "Name a smaller folder");
+  const line = "cat many/x{1..6000}*";
+  assertThrows(() => filesOf(shell(line, cwd)), Error, "comparisons with names");
 });

@@ -47,7 +47,7 @@ testInFolder(
       augment: [nested, { hookSpecificOutput: { hookEventName: "Stop", ...block } }],
       cline: [{ cancel: true, errorMessage: REASON }, null],
       antigravity: [deny, { decision: "continue", reason: REASON }],
-      devin: [nested, block],
+      devin: [{ ...nested, ...block }, block],
       ...inProcess([{ deny: REASON }, { resume: REASON }]),
       windsurf: ["status", null],
       kiro: ["status", null],

@@ -9,10 +9,7 @@ import {
   NAME_VARIABLES,
   OVERRIDE,
 } from "../../core/engine.ts";
-
-function quoted(text: string): string {
-  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
+import { shellWord } from "../../util/text.ts";
 
 function valueOf(variable: string): string {
   return `"\${${variable}-}"`;
@@ -24,9 +21,9 @@ function testOf(
   const value = valueOf(variable);
   const tests = [
     trimmed && `ia_filled ${value}`,
-    equals !== undefined && `[ ${trimmed ? '"$ia_text"' : value} = ${quoted(equals)} ]`,
-    contains && `ia_contains ${value} ${quoted(contains)}`,
-    startsWith && `ia_starts ${value} ${quoted(startsWith)}`,
+    equals !== undefined && `[ ${trimmed ? '"$ia_text"' : value} = ${shellWord(equals)} ]`,
+    contains && `ia_contains ${value} ${shellWord(contains)}`,
+    startsWith && `ia_starts ${value} ${shellWord(startsWith)}`,
     notBlank && `ia_filled ${value}`,
   ].filter(Boolean);
   return [...tests.length > 0 ? tests : [`[ -n ${value} ]`], ...and.map(testOf)].join(" && ");
@@ -52,9 +49,11 @@ export function quickExitText(): string {
   );
   const shared = markers.filter(({ shared }) => shared);
   const patterns = shared.map(({ equals, contains, startsWith }) =>
-    `*${quoted(equals ?? contains ?? startsWith ?? "")}*`
+    `*${shellWord(equals ?? contains ?? startsWith ?? "")}*`
   );
-  const noFile = CATALOGUE.flatMap(({ file }) => file ? `[ -e ${quoted(file)} ] || ` : []).join("");
+  const noFile = CATALOGUE.flatMap(({ file }) => file ? `[ -e ${shellWord(file)} ] || ` : []).join(
+    "",
+  );
   return `# With no argument and no sign of an agent, the shell need not read on.
 case "$#${expansions}" in 0)
   case "${shared.map(({ variable }) => `\${${variable}-}`).join(" ")}" in
@@ -81,7 +80,7 @@ export function detailsText(): string {
   const cases = [...CATALOGUE.map(({ id }) => id), "unknown" as const].map((id) => {
     const [name, sessionVariables = []] = [displayName(id), entryFor(id)?.sessionVariables];
     return `    ${id}) ${
-      ["ia_details", quoted(name), ...sessionVariables.map(valueOf)].join(" ")
+      ["ia_details", shellWord(name), ...sessionVariables.map(valueOf)].join(" ")
     } ;;\n`;
   });
   return `ia_describe() {\n${renames.join("")}  case $ia_id in\n${cases.join("")}  esac\n}\n`;
@@ -96,7 +95,7 @@ export function rulesText(): string {
       `${testOf(marker)} && ${answer(id, marker.variable)}`
     ),
     ...CATALOGUE.flatMap(({ id, file }) =>
-      file ? `[ -e ${quoted(file)} ] && ia_answer ${id} '' ${quoted(file)}` : []
+      file ? `[ -e ${shellWord(file)} ] && ia_answer ${id} '' ${shellWord(file)}` : []
     ),
     `ia_filled ${valueOf("AI_AGENT")} && ! ia_false ${valueOf("AI_AGENT")} && ${
       answer("unknown", "AI_AGENT")

@@ -4,6 +4,7 @@ import { withinTime } from "../../system/runtime/crashes.ts";
 import { homeFolder } from "../../system/runtime/platform.ts";
 import { displayValue } from "../../util/text.ts";
 import { EVENTS } from "../read/event.ts";
+import { projectOf } from "../read/project.ts";
 import { doubtAbout, type Reading, type World } from "../read/reading.ts";
 import { outcomeOf, toolsOf } from "../read/tool.ts";
 import { rewriterFor, shapesFor } from "../reply/reply.ts";
@@ -50,11 +51,13 @@ function extrasOf(
     return event.endsTurn ? [{ resumed: event.resumed || !!resumption?.readMode() }] : [];
   }
   if (event.type !== "before-tool" && event.type !== "after-tool") return [{}];
-  const place = {
+  const base = {
     folder: () => event.cwd ?? world.folder(),
     home: () => homeFolder(world.read),
   };
-  return toolsOf(event, adapter, place).map((tool) => ({
+  const start = world.installed?.top ??
+    (adapter.projectVariable && world.read(adapter.projectVariable));
+  return toolsOf(event, adapter, base, projectOf(base, start)).map((tool) => ({
     tool: event.type === "after-tool" ? { ...tool, ...outcomeOf(event, tool) } : tool,
   }));
 }

@@ -2,7 +2,7 @@
 
 import { messageOf } from "../../util/errors.ts";
 import { displayValue } from "../../util/text.ts";
-import { isRecord } from "../read/values.ts";
+import { isRecord } from "../../util/checks.ts";
 
 /** What the handlers decided, in the same form for every host. No text is empty. */
 export interface Result {

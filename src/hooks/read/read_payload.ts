@@ -2,7 +2,7 @@
 
 import { listenToStdin, stdinSoFar } from "../../system/runtime/stdin.ts";
 import { isTerminal } from "../../system/runtime/stdio.ts";
-import { messageOf } from "../../util/errors.ts";
+import { messageOf, TOO_MUCH } from "../../util/errors.ts";
 import { decoderFor } from "../../util/text.ts";
 import type { Payload } from "../types.ts";
 
@@ -19,8 +19,11 @@ class PayloadError extends Error {
   /** The plain fields at its start, which may still show the host and the event. */
   readonly salvage: Payload;
 
+  readonly code: string | undefined;
+
   constructor(message: string, text: string) {
     super(message);
+    this.code = message === TOO_LARGE ? TOO_MUCH : undefined;
     const pairs = [...text.slice(0, 4096).matchAll(/"(\w+)"\s*:\s*(?:"([^"]*)"|(\d+))/g)].reverse();
     this.salvage = Object.fromEntries(
       pairs.map(([, key, string, digits]) => [key, string ?? Number(digits)]),

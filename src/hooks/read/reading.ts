@@ -8,7 +8,7 @@ import type { Adapter } from "../hosts/adapter.ts";
 import { recognise } from "../hosts/detect_host.ts";
 import { HOSTS } from "../hosts/table.ts";
 import type { HandlersOptions, HookState, Host, HostId, Payload } from "../types.ts";
-import { holdingsOf, wordsOf } from "./arguments.ts";
+import { holdingsOf, wordsOf } from "../../calls/arguments.ts";
 import { type CommonEvent, EVENTS, readEvent } from "./event.ts";
 import { salvageOf } from "./read_payload.ts";
 

@@ -1,13 +1,13 @@
 // From a call, in any host's words, to the `tool` that a handler is given.
 
-import { absolutePath, type Place } from "../../system/runtime/paths.ts";
+import { absolutePath, type PathBase } from "../../system/runtime/paths.ts";
 import { attempt } from "../../util/errors.ts";
 import { displayValue } from "../../util/text.ts";
 import type { Adapter, Facts } from "../hosts/adapter.ts";
-import { folderIn, type Holdings, holdingsOf, wordsOf } from "./arguments.ts";
+import { folderIn, type Holdings, holdingsOf, wordsOf } from "../../calls/arguments.ts";
 import { HOSTS } from "../hosts/table.ts";
 import type { Tool, ToolOutcome } from "../types.ts";
-import { isRecord } from "./values.ts";
+import { isRecord } from "../../util/checks.ts";
 
 /** A tool that names a file and adds no text changes that file if its name has one of these. */
 // deno-fmt-ignore
@@ -51,11 +51,11 @@ function kindOf(name: string, { commands, files, verb }: Holdings, listed?: List
 }
 
 /** Each file once, by its absolute path, with all the text that the call adds to it. */
-function filesByPath({ files }: Holdings, place: Place): Map<string, string> {
+function filesByPath({ files }: Holdings, base: PathBase): Map<string, string> {
   const byPath = new Map<string, string>();
   for (const { paths, added } of files) {
     const text = added.join("\n");
-    for (const path of new Set(paths.map((spelling) => absolutePath(spelling, place)))) {
+    for (const path of new Set(paths.map((spelling) => absolutePath(spelling, base)))) {
       const before = byPath.get(path);
       byPath.set(path, before && text ? `${before}\n${text}` : before || text);
     }
@@ -64,17 +64,17 @@ function filesByPath({ files }: Holdings, place: Place): Map<string, string> {
 }
 
 /** The call in an event, once for each of its files. Throws if the payload does not say what it does. */
-export function toolsOf(facts: Facts, adapter: Adapter, place: Place): Tool[] {
+export function toolsOf(facts: Facts, adapter: Adapter, base: PathBase, project: string): Tool[] {
   const { toolName: name, mcp } = facts;
   if (!name) throw new Error("the hook's payload names no tool");
   const input = inputOf(facts.toolInput);
-  const folderOf = (own = "."): string => absolutePath(own, place);
-  if (mcp) return [{ kind: "mcp", mcp, name, input, cwd: folderOf() }];
+  const folderOf = (own = "."): string => absolutePath(own, base);
+  if (mcp) return [{ kind: "mcp", mcp, name, input, cwd: folderOf(), project }];
   const listed = listing(name, adapter);
   const role = listed?.kind === "shell" ? "command" : "file";
   const holdings = holdingsOf(input, listed?.keys && { keys: listed.keys, role });
   const kind = kindOf(name, holdings, listed);
-  const call = { name, input, cwd: folderOf(folderIn(input, kind === "shell")) };
+  const call = { name, input, cwd: folderOf(folderIn(input, kind === "shell")), project };
   if (kind === "shell") return [{ kind, command: holdings.commands.join("\n"), ...call }];
   if (kind !== "read" && kind !== "edit") {
     // Such a tool's payload has changed or was cut, and to pass it as harmless would blind the guard.
@@ -84,7 +84,7 @@ export function toolsOf(facts: Facts, adapter: Adapter, place: Place): Tool[] {
     }
     return [{ kind: "other", ...call }];
   }
-  const files = filesByPath(holdings, { ...place, folder: () => call.cwd });
+  const files = filesByPath(holdings, { ...base, folder: () => call.cwd });
   const paths = [...files.keys()];
   return [...files].map(([path, content]) =>
     kind === "edit" ? { kind, path, paths, content, ...call } : { kind, path, paths, ...call }

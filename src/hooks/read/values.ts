@@ -1,11 +1,7 @@
 // Reads values out of JSON that may have any form.
 
+import { isRecord } from "../../util/checks.ts";
 import { attempt } from "../../util/errors.ts";
-
-/** Whether this is an object with keys, and no array. */
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** The object that this is, or holds as JSON text. Anything else gives an empty one. */
 export function recordOf(value: unknown): Record<string, unknown> {

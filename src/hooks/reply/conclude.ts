@@ -1,6 +1,6 @@
 // Counts a hook's failures into its result, and gives all that the process prints.
 
-import { messageOf } from "../../util/errors.ts";
+import { adviceToDoLess, messageOf } from "../../util/errors.ts";
 import { displayValue, escapeControls } from "../../util/text.ts";
 import type { Verdict } from "../decide/call_handler.ts";
 import type { Result } from "../decide/result.ts";
@@ -28,7 +28,8 @@ function afterFailure(given: Result, cause: unknown, { plugin, isClosed }: Circu
   const message = `The hook ${problemLine(plugin, cause).replace(": ", " failed: ").trimEnd()}`;
   if (isClosed) {
     return {
-      deny: `${message}\nSo this call was denied. Ask the user to repair or remove that hook.`,
+      deny: adviceToDoLess(cause) ??
+        `${message}\nSo this call was denied. Ask the user to repair or remove that hook.`,
     };
   }
   // A failure beside a question or a new command must not let the call run as it is.

@@ -1,7 +1,7 @@
 // The last step of the pipeline: from the common result to what one host understands.
 
 import type { Adapter, Fields, Shape } from "../hosts/adapter.ts";
-import { commandKey } from "../read/arguments.ts";
+import { commandKey } from "../../calls/arguments.ts";
 import type { CommonEvent } from "../read/event.ts";
 import type { Result } from "../decide/result.ts";
 import type { Reading } from "../read/reading.ts";

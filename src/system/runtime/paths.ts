@@ -4,7 +4,7 @@ import { attempt } from "../../util/errors.ts";
 import { builtin } from "./builtins.ts";
 
 /** What a relative path and `~` start from. They are asked for only when a path needs them. */
-export interface Place {
+export interface PathBase {
   folder(): string;
   home(): string;
 }
@@ -54,11 +54,11 @@ function onWindows(path: string, folder: string): string {
 }
 
 /** The absolute path, without `..`, `//`, `~` or `file://`. A Windows path is in the form above. */
-export function absolutePath(spelling: string, place: Place): string {
-  const path = withoutScheme(spelling).replace(/^~(?=$|[\\/])/, () => place.home());
+export function absolutePath(spelling: string, base: PathBase): string {
+  const path = withoutScheme(spelling).replace(/^~(?=$|[\\/])/, () => base.home());
   const own = windowsForm(path);
   if (own) return own;
-  const folder = withoutScheme(place.folder());
+  const folder = withoutScheme(base.folder());
   const windowsFolder = windowsForm(folder.replace(/^\/\//, "\\\\"));
   return windowsFolder
     ? onWindows(path, windowsFolder)
@@ -74,5 +74,6 @@ export function isBelow(path: string, folder: string): boolean {
 /** This folder and those above it, the nearest first. */
 export function foldersFrom(folder: string): string[] {
   const parent = builtin("path").dirname(folder);
-  return parent === folder ? [folder] : [folder, ...foldersFrom(parent)];
+  // A Windows path that is read on another system would end at the working folder.
+  return parent === folder || parent === "." ? [folder] : [folder, ...foldersFrom(parent)];
 }

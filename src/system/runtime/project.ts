@@ -10,7 +10,8 @@ export const GUARDS_FOLDER = ".agent-guards";
 
 /** Whether a folder has this entry. On Windows, a look at `//host/share` would send a password there. */
 export function has(folder: string, path: string): boolean {
-  return !/^[\\/]{2}/.test(folder) && builtin("fs").existsSync(`${folder}/${path}`);
+  return !/^[\\/]{2}/.test(folder) &&
+    !!attempt(() => builtin("fs").existsSync(`${folder}/${path}`));
 }
 
 /**

@@ -1,7 +1,8 @@
 import type { Adapter, Facts } from "../adapter.ts";
 import type { McpTool, Payload } from "../../types.ts";
 import { splitMcpName } from "../../read/usual_facts.ts";
-import { firstText, isRecord, numberIn, outputText, recordOf } from "../../read/values.ts";
+import { isRecord } from "../../../util/checks.ts";
+import { firstText, numberIn, outputText, recordOf } from "../../read/values.ts";
 import { BASIC_CONTEXT, BASIC_EVENTS, claudeCode } from "../claude_like/claude_code.ts";
 import { denyDecision, groupHookInMs, hookVariables, nested, sessionVariable } from "../common.ts";
 import { usesTerminal } from "../../../system/processes/open_files.ts";

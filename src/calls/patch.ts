@@ -3,9 +3,12 @@
 /** `*** Update File: a.ts` and the like, in the format of Codex's apply_patch. */
 const FILE_LINE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)/;
 
+/** Git's line for a file that is moved or copied, which may have no other lines. */
+const GIT_LINE = /^(?:rename|copy) (?:from|to) (.*)/;
+
 /** The file in a unified diff's `--- a/x` or `+++ b/x` line, unless that stands for no file. */
 function diffFile(line: string): string[] {
-  const name = line.slice(4).split("\t")[0]?.trim() ?? "";
+  const name = line.slice(4).split("\t")[0]?.trim().replace(/^"(.*)"$/, "$1") ?? "";
   return name === "/dev/null" ? [] : [name.replace(/^[ab]\//, "")];
 }
 
@@ -13,9 +16,11 @@ function diffFile(line: string): string[] {
 export function filesInPatch(patch: string): [path: string, added: string][] {
   const files: [string, string][] = [];
   const lines = patch.split(/\r?\n/);
+  let isGitHeader = false;
   for (let index = 0; index < lines.length; index++) {
     const [line = "", next = "", hunk = ""] = lines.slice(index, index + 3);
-    const named = FILE_LINE.exec(line)?.[1]?.trim();
+    isGitHeader = line.startsWith("diff --git ") || (isGitHeader && !line.startsWith("@@"));
+    const named = (FILE_LINE.exec(line) ?? (isGitHeader ? GIT_LINE.exec(line) : null))?.[1]?.trim();
     const current = files.at(-1);
     if (named) files.push([named, ""]);
     else if (line.startsWith("--- ") && next.startsWith("+++ ") && hunk.startsWith("@@ -")) {

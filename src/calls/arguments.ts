@@ -1,8 +1,10 @@
 // Finds the commands, files and new text in any tool's arguments, by the words in their keys.
 // Vendors add tools every month, but they name the arguments alike.
 
+import { isRecord } from "../util/checks.ts";
+import { tooMuch } from "../util/errors.ts";
+import { shellWord } from "../util/text.ts";
 import { filesInPatch, textAddedByDiff } from "./patch.ts";
-import { isRecord } from "./values.ts";
 
 /** The limit keeps a payload from filling the stack. */
 const DEEPEST = 100;
@@ -14,6 +16,9 @@ const FILE_WORDS = [
   "destination",
 ];
 const TEXT_WORDS = ["content", "contents", "text", "code", "after", "replacement"];
+/** What is under such a key is looked for, left out or read by a person, and so is no file of the call. */
+const QUERY_WORDS = ["pattern", "query", "regex", "string", "description", "prompt"];
+const EXCLUDING_WORDS = ["exclude", "excludes", "ignore"];
 /** A key that starts like this holds what is already in the file, or where the tool works. */
 const OLD_WORDS = ["old", "target", "search", "before", "original"];
 /** An editor tool's `command` is one of these words, and no command for a shell. */
@@ -34,6 +39,10 @@ export interface Holdings {
   files: FileGroup[];
   /** An editor tool's word for what it does, such as `view`. */
   verb: string | null;
+  /** The patterns that say which files a search looks in. */
+  globs: string[];
+  /** The texts under keys that do not say what they hold. */
+  others: [key: string, text: string][];
 }
 
 /** `TargetFile`, `file_path` and `save-file` as lowercase words. */
@@ -41,17 +50,29 @@ export function wordsOf(name: string): string[] {
   return name.replace(/([a-z\d])([A-Z])/g, "$1 $2").toLowerCase().split(/[^a-z\d]+/);
 }
 
-type Role = "command" | "file" | "url" | "new text" | "old text" | "diff" | "none";
+type Role =
+  | "command"
+  | "file"
+  | "url"
+  | "new text"
+  | "old text"
+  | "diff"
+  | "glob"
+  | "query"
+  | "none";
 
 function roleOf(key: string): Role {
   const words = wordsOf(key);
   const [first = "", last = ""] = [words[0], words.at(-1)];
   if (COMMAND_WORDS.includes(last) || words.join("") === "commandline") return "command";
+  if (EXCLUDING_WORDS.includes(first)) return "query";
+  if (/globs?(pattern)?$|^includes?$|(include|file)patterns?$/.test(words.join(""))) return "glob";
   if (FILE_WORDS.includes(last)) return first.startsWith("work") ? "none" : "file";
   if (last === "uri" || last === "url") return "url";
-  if (OLD_WORDS.includes(first)) return "old text";
+  if (OLD_WORDS.includes(first) && key !== "target") return "old text";
   if (first === "new" || TEXT_WORDS.includes(last)) return "new text";
-  return last === "diff" || last === "patch" ? "diff" : "none";
+  if (last === "diff" || last === "patch") return "diff";
+  return words.some((word) => QUERY_WORDS.includes(word)) ? "query" : "none";
 }
 
 function textsIn(value: unknown): string[] {
@@ -61,7 +82,10 @@ function textsIn(value: unknown): string[] {
 /** A list under `commands` is several commands. Under `command` it is the words of one. */
 function commandsIn(key: string, texts: string[], args: unknown): string[] {
   if (key.endsWith("s") || texts.length === 0) return texts;
-  return [[...texts, ...textsIn(args)].join(" ")];
+  // One text alone is a line, which its host gives to a shell.
+  return [
+    [...texts.length > 1 ? texts.map(shellWord) : texts, ...textsIn(args).map(shellWord)].join(" "),
+  ];
 }
 
 /** The folder that a call's own arguments say it runs in. For a tool that is no shell, a `dir` is what it works on. */
@@ -88,11 +112,11 @@ export function holdingsOf(
   input: Record<string, unknown>,
   special?: { keys: readonly string[]; role: "command" | "file" },
 ): Holdings {
-  const holdings: Holdings = { commands: [], files: [], verb: null };
+  const holdings: Holdings = { commands: [], files: [], verb: null, globs: [], others: [] };
   /** `outer` are the files that an enclosing object names. A list of edits belongs to them. */
   function visit(value: unknown, outer: FileGroup | undefined, depth: number): void {
     if (typeof value !== "object" || value === null) return;
-    if (depth > DEEPEST) throw new Error(`the tool's arguments are nested over ${DEEPEST} deep`);
+    if (depth > DEEPEST) throw tooMuch(`the tool's arguments are nested over ${DEEPEST} deep`);
     const group = isRecord(value) ? takeFrom(value, outer) : outer;
     for (const inner of Object.values(value)) visit(inner, group, depth + 1);
   }
@@ -118,6 +142,8 @@ export function holdingsOf(
       else if (role === "url") paths.push(texts.filter((url) => /^(file:|\/)/i.test(url)));
       else if (role === "new text") added.push(texts);
       else if (role === "diff") added.push(texts.map(textAddedByDiff));
+      else if (role === "glob") { for (const text of texts) holdings.globs.push(text); }
+      else if (role === "none") { for (const text of texts) holdings.others.push([key, text]); }
     }
     const own: FileGroup = { paths: paths.flat(), added: [] };
     if (own.paths.length > 0) holdings.files.push(own);
