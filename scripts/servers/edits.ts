@@ -5,7 +5,7 @@ export interface Editable {
   name: string;
   dev: string;
   files: Record<string, string | object>;
-  /** The file that is broken and mended. */
+  /** The file that is broken and repaired. */
   source: string;
   /** Its working text, as lines. A fault is put in before the last. */
   lines: string[];

@@ -9,15 +9,27 @@ export interface Faulty {
   dev: string;
   files: Record<string, string>;
   faults: Partial<Record<"syntax" | "import" | "run-time" | "template" | "browser", Change>>;
-  /** The file whose creation mends the missing import. */
+  /** The file whose creation repairs the missing import. */
   missing: Change;
   /** It goes on serving its last good build, so a request does not show that the build is broken. */
   isStatic?: true;
+  /** It never reloads, so each edit is followed by the `restart` that the check must ask for. */
+  needsRestart?: true;
+  /** The path of the page that has the faults, if that is not the first. */
+  page?: string;
+  /** In a workspace: the server's folder, its dependencies, and the links that an install would make. */
+  folder?: string;
+  dependencies?: Record<string, string>;
+  links?: Record<string, string>;
+  /** What it needs beside the packages that all projects share. */
+  packages?: string[];
+  pythonPackages?: string[];
+  fromCondaForge?: string;
 }
 
-const CLIENT = 'document.title = "ready";\n';
-const BROKEN_CLIENT = `${CLIENT}nowhere();\n`;
-const page = (script: string, body: string): string =>
+export const CLIENT = 'document.title = "ready";\n';
+export const BROKEN_CLIENT = `${CLIENT}nowhere();\n`;
+export const page = (script: string, body: string): string =>
   `<h1>${body}</h1>\n<script src="${script}"></script>\n`;
 
 function nodeProject(name: string, dev: string, ending: string): Faulty {
@@ -203,7 +215,6 @@ def home():
     },
     missing: ["missing.php", "<?php\n"],
   },
-  // The check was not developed against the two that follow.
   pythonProject("bottle", "app.py", {
     "app.py": `from bottle import jinja2_template, route, run, static_file
 from lib import word

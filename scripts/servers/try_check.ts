@@ -1,4 +1,4 @@
-// Runs inside the namespaces: breaks and mends a file beside one real program, with a check straight
+// Runs inside the namespaces: breaks and repairs a file beside one real program, with a check straight
 // after each save, and prints its row as JSON.
 
 import { join, resolve } from "node:path";

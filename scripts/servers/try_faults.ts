@@ -1,15 +1,18 @@
 // Runs inside the namespaces: makes each kind of fault beside one real program, checks straight after
 // each save, and then learns the truth from a plain request and a real browser. Prints its row as JSON.
 
-import { join, resolve } from "node:path";
+import { mkdirSync, symlinkSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import type { CheckResult } from "../../src/background/mod.ts";
 import { sleep } from "../../src/util/time.ts";
 import { capture, writeFile } from "../support/project.ts";
 import { type Change, FAULTY, type Faulty } from "./faults.ts";
+import { FRAMEWORKS } from "./frameworks.ts";
 import { outcomeOf } from "./witness.ts";
 
-const project = FAULTY.find(({ name }) => name === Deno.args[0]) as Faulty;
-const cwd = resolve("projects", `fault-${project.name}`);
+const project = [...FAULTY, ...FRAMEWORKS].find(({ name }) => name === Deno.args[0]) as Faulty;
+const top = resolve("projects", `fault-${project.name}`);
+const cwd = join(top, project.folder ?? ".");
 
 /** Playwright drives the browser, so that the truth shares no code with the check. */
 const TRUTH = `import { chromium } from "@playwright/test";
@@ -28,12 +31,18 @@ const TRUTH = `import { chromium } from "@playwright/test";
   console.log(works);`;
 const truthScript = writeFile(resolve("projects"), "truth.mjs", TRUTH);
 
-for (const [name, text] of Object.entries(project.files)) writeFile(cwd, name, text);
+for (const [name, text] of Object.entries(project.files)) writeFile(top, name, text);
+for (const [link, target] of Object.entries(project.links ?? {})) {
+  mkdirSync(dirname(join(top, link)), { recursive: true });
+  symlinkSync(join(top, target), join(top, link));
+}
 writeFile(cwd, "package.json", {
   type: "module",
+  dependencies: project.dependencies,
   scripts: { dev: `is-ai-agent run -- ${project.dev}` },
 });
 const started = await outcomeOf(["npm", "run", "dev"], cwd);
+if (!started.json.url) throw new Error(`${project.name} did not start: ${started.text}`);
 const counts = { checks: 0, falseOk: 0, falseNotOk: 0, cannotTell: 0, faults: 0, rightFile: 0 };
 const times = { plain: [] as number[], browser: [] as number[] };
 const remarks: string[] = [];
@@ -44,7 +53,13 @@ async function tryChange(
   change: Change | undefined,
   faulty?: string,
 ): Promise<void> {
-  if (change) writeFile(cwd, ...change);
+  if (change) writeFile(top, ...change);
+  if (project.needsRestart && change && change[0] !== "NOTES.md") {
+    const { code, text } = await outcomeOf(["is-ai-agent", "check"], cwd);
+    if (code === 0) counts.falseOk++;
+    if (code !== 2 && !/has ended/.test(text)) remarks.push(`${label}: no restart was advised`);
+    await outcomeOf(["is-ai-agent", "restart"], cwd);
+  }
   const start = performance.now();
   const { code, json, text } = await outcomeOf(["is-ai-agent", "check"], cwd);
   const { problems = [], looked } = json as Partial<CheckResult>;
@@ -52,10 +67,11 @@ async function tryChange(
   // A reloader that polls once a second may not have noticed yet.
   await sleep(1500);
   const isServed =
-    (await capture(["node", truthScript, String(started.json.url)])).trim() === "true";
+    (await capture(["node", truthScript, `${started.json.url}${project.page ?? ""}`])).trim() ===
+      "true";
   const works = isServed && !(faulty && project.isStatic);
   const file = problems.find(({ level }) => level === "error")?.file;
-  const isRightFile = !!faulty && file === join(cwd, faulty);
+  const isRightFile = !!faulty && file === join(top, faulty);
   const outcome = code === 2
     ? "cannotTell"
     : works === (code === 0)
@@ -70,9 +86,10 @@ async function tryChange(
   if (outcome || (faulty && !isRightFile)) {
     remarks.push(`${label}: ${outcome ?? "another file"}`);
     console.log(`${project.name}, ${label}: ${outcome ?? "another file"}: ${text.slice(0, 1500)}`);
+    console.log((await outcomeOf(["is-ai-agent", "logs", "--tail", "25", "-o", "text"], cwd)).text);
   }
   // That is what the check suggests.
-  if (code === 2 || /has ended/.test(text)) {
+  if (code === 2 || (/has ended/.test(text) && !project.needsRestart)) {
     await outcomeOf(["is-ai-agent", "restart"], cwd);
     // A reloader that polls takes its first look as the unchanged state.
     await sleep(1500);
