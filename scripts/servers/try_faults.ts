@@ -22,6 +22,7 @@ const TRUTH = `import { chromium } from "@playwright/test";
     const browser = await chromium.launch({ executablePath: "/usr/bin/chromium" });
     const page = await browser.newPage();
     page.on("pageerror", () => works = false);
+    page.on("response", (response) => works &&= response.status() < 500);
     page.on("console", (message) => works &&= !/nowhere is not defined/.test(message.text()));
     await page.goto(process.argv[2], { waitUntil: "networkidle" });
     await page.getByText("hello").first().waitFor({ timeout: 3000 }).catch(() => works = false);

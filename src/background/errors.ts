@@ -8,6 +8,8 @@ export type ServerErrorCode =
   | "cannot-tell"
   | "different-command"
   | "ended-early"
+  | "folder-changed"
+  | "missing-variables"
   | "no-logs"
   | "no-server"
   | "port-in-use"

@@ -1,7 +1,7 @@
 // What detection knows about each agent. The code that reads these tables names no agent. What only
 // `detectCaller()` needs is in ancestors/traits.ts, so that nobody else pays to load it.
 
-import type { CatalogueEntry, McpClientEntry, Place } from "./catalogue_entry.ts";
+import type { CatalogueEntry, McpClientEntry, ToolSign } from "./catalogue_entry.ts";
 import type { AgentInfo } from "./types.ts";
 
 /**
@@ -538,7 +538,7 @@ export const AGENTS: readonly AgentInfo[] = /* @__PURE__ */ listAgents();
 
 /** Tools that have an agent, but where a person may be typing. Tried in order, if no agent is detected. */
 // deno-fmt-ignore
-export const places = (): readonly Place[] => [
+export const places = (): readonly ToolSign[] => [
   // An agent's terminal turns pagers off, but so can a person's shell profile.
   { id: "github-copilot", type: "hybrid", variable: "TERM_PROGRAM", equals: "vscode",
     and: [{ variable: "GIT_PAGER", equals: "cat" }] },

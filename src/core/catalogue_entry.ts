@@ -12,7 +12,7 @@ export interface CatalogueEntry extends Partial<AgentInfo> {
 }
 
 /** A tool that has an agent, but where a person may be the one typing. */
-export interface Place extends Condition {
+export interface ToolSign extends Condition {
   readonly id: AgentId;
   readonly type: "hybrid" | "interactive";
 }

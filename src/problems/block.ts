@@ -1,7 +1,7 @@
 // Gathers the lines that belong to one problem.
 
 import { codeIn, type Heading, messageIn, TRACEBACK } from "./headings.ts";
-import { isForeignFrame, type Place, placeIn } from "./places.ts";
+import { isForeignFrame, placeIn, type SourcePlace } from "./places.ts";
 import type { Problem } from "./problem.ts";
 
 const MOST_LINES = 60;
@@ -11,7 +11,7 @@ const MARGIN_LINE = /^(?:>? ?\d+ +[|│]|[─╭╰│}\]]|at |Caused by)/;
 
 /** A problem as it was printed. Its file is not yet resolved. */
 export interface Printed extends Heading, Pick<Problem, "message" | "code" | "text"> {
-  place: Place | undefined;
+  place: SourcePlace | undefined;
   time: number | null;
 }
 

@@ -7,7 +7,8 @@ export const GAP_MS = 150;
 /** A longer run of output is split, which bounds the work for each problem. */
 const MOST_LINES = 400;
 
-const REQUEST_LINE = /\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) \/|\[\d{3}\] \//;
+const REQUEST_LINE =
+  /\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) \/|\[\d{3}\] \/|"(?:method|statusCode|reqId)":/;
 
 /** Lines that came with no pause between them. */
 export type Burst = readonly Line[];

@@ -43,9 +43,19 @@ function prefixTags(log: string): Set<string> {
 // deno-lint-ignore no-control-regex
 const NEW_START = /\r(?![\r\n])|\x1b\[[01]?G|(?<=\d%[\]|]?)(?=[A-Z][a-z]{3}|ERROR|error)/g;
 
+/** Whether this output ends in a line that was drawn over another, and is still open. */
+export function endsInBar(text: string): boolean {
+  // deno-lint-ignore no-control-regex
+  return /(?:\r|\x1b\[[01]?G)[^\r\n]+\r?$|[^\r\n]\r$/.test(text.slice(-500));
+}
+
 /** The lines of a log, in order. */
 export function* linesOf(given: readonly Piece[]): Generator<Line> {
-  const pieces = given.map(({ text, time }) => ({ text: text.replace(NEW_START, "\n"), time }));
+  const pieces = given.map(({ text, time }) => ({
+    // What comes a moment after a bar that left its line open is a line of its own too.
+    text: (endsInBar(text) && !text.endsWith("\r") ? `${text}\n` : text).replace(NEW_START, "\n"),
+    time,
+  }));
   const log = pieces.map(({ text }) => text).join("");
   const tags = prefixTags(log);
   const sources = new Set<string>();

@@ -1,7 +1,7 @@
 // Finds the project's files in any text, however a tool spells a place. The disk decides what is a
 // path, so this needs no knowledge of the tool.
 
-import { DEPENDENCY, type Place, QUOTED_CODE } from "./places.ts";
+import { DEPENDENCY, QUOTED_CODE, type SourcePlace } from "./places.ts";
 
 /** What is known of the files that a log names. */
 export interface Files {
@@ -13,6 +13,8 @@ export interface Files {
   resolve(printed: string, source: string): string;
   /** Whether this file has just been edited. */
   isEdited(path: string): boolean;
+  /** The time of the latest edit to a source, or 0. */
+  editedAt: number;
 }
 
 /** A word that ends like a file's name. Brackets may be part of it, as in `app/(auth)/[id].ts`. */
@@ -22,7 +24,7 @@ const POSITION =
   /^(?:\?[^\s:]*)?(?:[:(]|[\s"'`,:)[\]]{1,4}(?:(?:on|at) )?line:? ?| \(?(?=\d+:\d))(\d+)(?:[:,] ?(?:col(?:umn)?:? ?)?(\d+))?/i;
 
 /** Every file of the project that these lines name, in order, with its line where that is given. */
-export function mentionsIn(lines: readonly string[], source: string, files: Files): Place[] {
+export function mentionsIn(lines: readonly string[], source: string, files: Files): SourcePlace[] {
   return lines.flatMap((whole) => {
     if (QUOTED_CODE.test(whole)) return [];
     // The project's own path may hold spaces, so we shorten it to a dot.
@@ -43,7 +45,7 @@ export function mentionsIn(lines: readonly string[], source: string, files: File
 }
 
 /** The place that is most likely at fault: in a file that was just edited, and with a line. */
-export function likeliest(places: readonly Place[], files: Files): Place | undefined {
+export function likeliest(places: readonly SourcePlace[], files: Files): SourcePlace | undefined {
   const edited = places.filter(({ file }) => files.isEdited(file));
   const [first] = edited.length > 0 ? edited : places;
   return places.find(({ file, line }) => file === first?.file && line !== null) ?? first;

@@ -1,7 +1,7 @@
 // The ways in which tools print a file, a line and a column.
 
 /** A place as a tool printed it, but with the column counted from 1. The path may be relative, or a URL. */
-export interface Place {
+export interface SourcePlace {
   file: string;
   line: number | null;
   column: number | null;
@@ -37,10 +37,14 @@ const FILE_ALONE = /^(?:\s*File:|(?:ERROR|WARNING)\S* in) (\S.*\.[a-z]\w*)$/;
 export const DEPENDENCY: RegExp =
   /node_modules|site-packages|dist-packages|[/\\][Ll]ib[/\\]python|(?:^|[/\\])\.next[/\\]|^(?:node|ext|bun|https?):|^(?:internal\/|native$|<)/;
 
+/** The path of a file that a tool has made for itself. */
+export const TOOLS_OWN: RegExp =
+  /(?:^|[/\\])\.(?:[\w-]+[/\\](?:cache|generated|deps)|cache|next|nuxt|svelte-kit)[/\\]/;
+
 /** A line of source code that a tool quotes, after its number and a bar. */
 export const QUOTED_CODE = /^[\s>]*\d+ +[|│]/;
 
-function placeOn(text: string): Place | undefined {
+function placeOn(text: string): SourcePlace | undefined {
   for (const { pattern, countsFromZero } of WAYS) {
     const [, file, line, column] = pattern.exec(text) ?? [];
     if (file) {
@@ -60,15 +64,20 @@ function placeOn(text: string): Place | undefined {
   return undefined;
 }
 
+/** Whether this line is a stack frame. */
+export function isFrame(text: string): boolean {
+  return /^\s+(?:at |File ")/.test(text);
+}
+
 /** Whether this line is a stack frame in the runtime or in a dependency. */
 export function isForeignFrame(text: string): boolean {
-  if (!/^\s+(?:at |File ")/.test(text)) return false;
+  if (!isFrame(text)) return false;
   const file = placeOn(text)?.file;
   return file ? DEPENDENCY.test(file) : /\((?:<anonymous>|native|index \d+)\)/.test(text);
 }
 
 /** The place that a problem's lines give. A traceback lists the innermost call last. */
-export function placeIn(lines: readonly string[], isTraceback: boolean): Place | undefined {
+export function placeIn(lines: readonly string[], isTraceback: boolean): SourcePlace | undefined {
   const alone = lines.map((line) => FILE_ALONE.exec(line)?.[1]).find(Boolean);
   for (const [index, text] of (isTraceback ? [...lines].reverse() : lines).entries()) {
     const isSkipped = isTraceback

@@ -251,38 +251,38 @@ testOnRuntimes("--caller names the live inner agent, with its pid", async ({ cli
   );
 });
 
-testOnRuntimes(
-  "canPrompt() is false under a live agent's terminal, and true once it has gone",
-  async (runtime, dir) => {
-    const probe = writeFile(
-      dir,
-      "probe.mjs",
-      `import { canPrompt } from "${runtime.url("src/output/mod")}";
+/** A shell with Pi's marker, in which canPrompt() and `explain` are typed. */
+function promptingShell(runtime, dir) {
+  const probe = writeFile(
+    dir,
+    "probe.mjs",
+    `import { canPrompt } from "${runtime.url("src/output/mod")}";
     console.log("answer " + canPrompt());`,
-    );
-    const typed = `${shellLine([...runtime.argv, probe])}; ${
-      shellLine([...runtime.cli, "explain"])
-    }; exit\n`;
-    const shell = [
-      "sh",
-      "-c",
-      `PI_SESSION_ID=s exec bash --rcfile ${writeFile(dir, "rc", typed)} -i`,
-    ];
-    assertStringIncludes(
-      (await exec(onTerminal(fakeAgent(dir, "pi")(shell)))).stdout,
-      "answer false",
-    );
-    // Pi may be what runs these tests, and then its marker is not stale.
-    const { processes, isWhole } = walkProcessTree();
-    if (!isWhole || hidesAgent({ processes }, ["PI_SESSION_ID"])) return;
-    if (identifyAncestors(processes).some(({ id }) => id === "pi")) return;
-    assertMatch(
-      (await exec(onTerminal(shell))).stdout,
-      /answer true[^]*Caller: none[^]*PI_SESSION_ID=.* -> pi: stale/,
-    );
-  },
-  { ignore: !IS_LINUX },
-);
+  );
+  const typed = `${shellLine([...runtime.argv, probe])}; ${
+    shellLine([...runtime.cli, "explain"])
+  }; exit\n`;
+  return ["sh", "-c", `PI_SESSION_ID=s exec bash --rcfile ${writeFile(dir, "rc", typed)} -i`];
+}
+
+/** Pi may be what runs these tests, and then its marker is not stale. */
+function mayBeUnderPi() {
+  const { processes, isWhole } = walkProcessTree();
+  return !isWhole || hidesAgent({ processes }, ["PI_SESSION_ID"]) ||
+    identifyAncestors(processes).some(({ id }) => id === "pi");
+}
+
+testOnRuntimes("canPrompt() is false under a live agent's terminal", async (runtime, dir) => {
+  const { stdout } = await exec(onTerminal(fakeAgent(dir, "pi")(promptingShell(runtime, dir))));
+  assertStringIncludes(stdout, "answer false");
+}, { ignore: !IS_LINUX });
+
+testOnRuntimes("canPrompt() is true once that agent has gone", async (runtime, dir) => {
+  assertMatch(
+    (await exec(onTerminal(promptingShell(runtime, dir)))).stdout,
+    /answer true[^]*Caller: none[^]*PI_SESSION_ID=.* -> pi: stale/,
+  );
+}, { ignore: !IS_LINUX || mayBeUnderPi() });
 
 Deno.test("a person's own program is no agent, whichever agent's name it has", () => {
   const names = AGENTS.flatMap(({ programs }) => programs).filter((name) => !/[-_]/.test(name));

@@ -84,6 +84,18 @@ testServers("no process or profile of the browser outlives a signal", async (pro
   }
 }, WITH_BROWSER);
 
+testServers(
+  "the browser starts although the temporary folder has a long path",
+  async (project, _, dir) => {
+    await serving(project, { ...PAGE, "public/a.js": "nowhere();" });
+    const TMPDIR = join(dir, "t".repeat(100));
+    mkdirSync(TMPDIR);
+    const answer = await project.agentRuns(["check", "--timeout", "60s"], { CHROME_PATH, TMPDIR });
+    assertEquals(verdict(project, answer), [1, "error public/a.js:1"]);
+  },
+  WITH_BROWSER,
+);
+
 testServers("the answer says why scripts were not run", async (project, _, dir) => {
   await serving(project, { ...PAGE, "public/a.js": "nowhere();" });
   const check = async (CHROME_PATH, ...flags) =>
@@ -95,6 +107,8 @@ testServers("the answer says why scripts were not run", async (project, _, dir) 
     /not run: the browser is switched off\n$/,
   );
   assert(!existsSync(`${dir}/started`));
-  assertMatch((await check(fake)).stdout, /not run: the browser did not start: .*no display/);
+  const { code, stdout } = await check(fake);
+  assertEquals(code, 2);
+  assertMatch(stdout, /not run: the browser did not start: .*no display/);
   assertMatch((await check(`${dir}/none`)).stderr, /CHROME_PATH is .*none", which is no program/);
 }, ONCE);

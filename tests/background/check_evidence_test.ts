@@ -8,7 +8,7 @@ import { ONCE, testServers } from "../support/servers.ts";
 
 const SOON = ["--timeout", "4s"];
 
-testServers("an edit that the server never takes is no OK, whatever the file", async (project) => {
+testServers("an edit that the server never loads is no OK, whatever the file", async (project) => {
   const { save, check } = await serving(project, {}, { TICK: "1" });
   assertEquals((await check()).code, 0);
   save("NOTES.md", "x");
@@ -25,7 +25,7 @@ testServers("an edit that the server never takes is no OK, whatever the file", a
   assertEquals((await check()).code, 0);
 }, ONCE);
 
-testServers("a changed page shows that its own file was taken, and no other", async (project) => {
+testServers("a changed page shows that its own file was loaded, and no other", async (project) => {
   const { save, check } = await serving(project);
   await check();
   save("public/index.html", "changed");
@@ -35,8 +35,8 @@ testServers("a changed page shows that its own file was taken, and no other", as
   assertMatch((await check(...SOON)).reason, /the edit to app\.js\. /);
 }, ONCE);
 
-testServers("a watcher that takes 4 s is waited for", async (project) => {
-  const { save, check } = await watching(project, { DELAY: "4000" });
+testServers("a watcher that takes 2 s is waited for", async (project) => {
+  const { save, check } = await watching(project, { DELAY: "2000" });
   save(ERROR);
   assertEquals(verdict(project, await check()), [1, "error source.ts:2"]);
 }, ONCE);
@@ -49,9 +49,19 @@ testServers("an error ends when the server has reacted, and not before", async (
   assertEquals(verdict(project, await check()), [1, "error source.ts:2"]);
   save("this gets no answer");
   assertEquals(verdict(project, await check(...SOON)), [2, "error source.ts:2"]);
-  save("print:words that no list has");
+  save("print:words that it never printed before");
+  assertEquals((await check()).code, 2);
+  save("print:fertig in 5 ms");
   assertEquals(verdict(project, await check()), [0]);
 }, ONCE);
+
+for (const BAR of ["100%", "[=====>]"]) {
+  testServers(`an error a moment after the progress bar ${BAR} is found`, async (project) => {
+    const { save, check } = await watching(project, { BAR });
+    save(ERROR.replace("print", "bar"));
+    assertEquals(verdict(project, await check()), [1, "error source.ts:2"]);
+  }, ONCE);
+}
 
 testServers("an error outlasts the log that held it", async (project) => {
   const { save, server, check } = await watching(project);
@@ -114,10 +124,10 @@ testServers("what each request prints is no sign, however fast it comes", async 
 }, ONCE);
 
 testServers(
-  "old code that reads the new file for its stack has not taken the edit",
+  "old code that reads the new file for its stack has not loaded the edit",
   async (project) => {
     const { save, check } = await serving(project, {}, { RELOADS: "1" });
-    save("app.js", "mended");
+    save("app.js", "repaired");
     assertEquals(verdict(project, await check("/traced")), [0]);
   },
   ONCE,

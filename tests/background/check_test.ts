@@ -47,7 +47,7 @@ testServers(
       (await project.asPerson(["check"])).stdout,
       /^Not OK\nGET \S+ 200\n\S+source.ts:2:5 error TS1: broken\nLooked at the log, .*\n$/,
     );
-    save("print:Warning: careful");
+    save("print:Warning: careful with source.ts");
     const { code, ok, problems } = await check();
     assertEquals([code, ok, problems.map(({ level }) => level)], [0, true, ["warning"]]);
   },
@@ -98,6 +98,7 @@ testServers("check cannot tell without a server, without a log, or in time", asy
   const { save, check } = await watching(project);
   const hung = await check("/hang", "--timeout", "2s");
   assertEquals([hung.code, hung.settled], [2, false]);
+  assertMatch(hung.reason, /If it is stuck, run restart/);
   save("print:Starting incremental compilation...");
   assertEquals((await check("--timeout", "1s")).code, 2);
 }, ONCE);
@@ -138,10 +139,10 @@ testServers("the errors of a server that detaches itself reach the log", async (
 testServers("logs --new gives each line once", async (project) => {
   const { server } = await watching(project);
   const news = async () => (await project.asAgent("logs", "--new")).output;
-  assertEquals([await news(), await news()], [`${server.url}\n`, ""]);
+  assertEquals([await news(), await news()], [`fertig in 31 ms\n${server.url}\n`, ""]);
   await ask(`${server.url}one`);
   await eventually(() => readFileSync(server.log_file, "utf8").includes("one"));
-  assertMatch((await project.asAgent("logs")).output, /^http.*\nGET \/one\n$/);
+  assertMatch((await project.asAgent("logs")).output, /\nhttp.*\nGET \/one\n$/);
   assertEquals([await news(), await news()], ["GET /one\n", ""]);
 }, ONCE);
 
@@ -185,7 +186,7 @@ testServers(
     ]);
     save(ERROR);
     assertEquals((await check()).code, 1);
-    save("print:Compiling…\nfine");
+    save("print:Compiling…\nfertig in 2 ms");
     const { code, reason } = await check();
     assertEquals(code, 0, reason);
   },
@@ -196,7 +197,7 @@ testInFolder("an edit's time is exact, and is found although its mtime was set",
   const file = writeFile(dir, "apps/web/src/a.ts", "");
   const written = Math.floor(statSync(file).mtimeMs);
   const editsSince = (time) => projectFiles(dir, time).edits.filter(({ path }) => path === file);
-  assertEquals(editsSince(0), [{ path: file, time: written, isHarmless: false }]);
+  assertEquals(editsSince(0), [{ path: file, time: written, kind: "source" }]);
   for (const seconds of [1e9, 4e9]) {
     utimesSync(file, seconds, seconds);
     assertEquals([editsSince(written - 1001).length, editsSince(Date.now() + 50).length], [1, 0]);

@@ -105,8 +105,11 @@ testServers(
   async (project) => {
     const old = await project.started("--", ...SERVER);
     const supervisor = project.record().owner.pid;
+    // It is held up, so that the new run gets the file before it can write its own again.
+    Deno.kill(supervisor, "SIGSTOP");
     rmSync(project.stateDir, { recursive: true });
     const fresh = await project.started("--", ...SERVER);
+    Deno.kill(supervisor, "SIGCONT");
     await kill(old.pid);
     await eventually(() => !isAlive(supervisor));
     const { code, pid, log_file } = await project.asAgent("status");

@@ -121,11 +121,12 @@ testServers("logs --new gives each line once after a burst across the halves", a
   assert((await project.asAgent("logs", "--new")).output === lines(80_000, 115_000));
 }, ONCE);
 
+const CAN_MOUNT = await exec(["unshare", "-rm", "mount", "-t", "tmpfs", "none", "/tmp"])
+  .then(({ code }) => code === 0, () => false);
+
 testServers(
   "a full disk is told by status, logs and check, also once it has room again",
-  async (project, { cli }, dir) => {
-    const mount = ["unshare", "-rm", "mount", "-t", "tmpfs", "-o", "size=256k", "none", dir];
-    if ((await exec(mount).catch(() => ({}))).code !== 0) return;
+  async (project, { cli }) => {
     const [state, ours] = [shellLine([project.stateDir]), shellLine(cli)];
     const { stdout } = await exec([
       "unshare",
@@ -146,7 +147,7 @@ testServers(
       .map((answer) => answer.output_lost ?? answer.ok ?? answer);
     assertEquals(told, [true, true, false, 2, true, true, false, 2]);
   },
-  ON_LINUX,
+  { ...ON_LINUX, ignore: !CAN_MOUNT },
 );
 
 testServers("readLogs and checkServer end when their signal aborts", async (project, runtime) => {

@@ -136,12 +136,12 @@ testInFolder(
     };
     assertEquals(await hasColour(argv, {}), false);
     assertEquals(await hasColour(argv, { FORCE_COLOR: "1" }), true);
-    if (!IS_LINUX) return;
     assertEquals(await hasColour(onTerminal(argv), {}), true);
     assertEquals(await hasColour(onTerminal(argv), { NO_COLOR: "1" }), false);
     assertEquals(await hasColour(onTerminal(argv), { FORCE_COLOR: "0" }), false);
     assertEquals(await hasColour(onTerminal(argv), { TERM: "dumb" }), false);
   },
+  { ignore: !IS_LINUX },
 );
 
 Deno.test("createLogger() refuses an unknown format", () => {

@@ -2,7 +2,7 @@ import { assert, assertEquals } from "@std/assert";
 import { posix } from "node:path";
 import { bytesAsJson, withinBounds } from "../../src/problems/bounds.ts";
 import { linesOf } from "../../src/problems/lines.ts";
-import { readProblems } from "../../src/problems/standing.ts";
+import { findingsIn, withoutEchoes } from "../../src/problems/findings.ts";
 import fc from "fast-check";
 import logs from "../fixtures/logs.json" with { type: "json" };
 
@@ -10,11 +10,12 @@ const resolve = (file) => posix.resolve("/app", file.replace("file://", ""));
 /** A project that has only these files. */
 const project = (names = [], edited = []) => ({
   root: "/app",
+  editedAt: 0,
   resolve,
   find: (file) => names.map(resolve).find((path) => path === resolve(file)),
   isEdited: (path) => edited.map(resolve).includes(path),
 });
-const problemsIn = (...args) => readProblems(...args).findings.map(({ problem }) => problem);
+const problemsIn = (...args) => withoutEchoes(findingsIn(...args));
 const read = (text, files = project(), ...rest) =>
   problemsIn([{ text, time: 1000 }], files, ...rest);
 const brief = (...args) =>
@@ -67,6 +68,7 @@ Deno.test("healthy lines are no problems", () => {
     "Registered the error handler",
     '{"level":"info","msg":"Error: none","error":null}',
     "▲ Next.js 16",
+    "main.go:42: listening",
   ];
   assertEquals(lines.filter((line) => read(line).length > 0), []);
 });
@@ -108,46 +110,15 @@ Deno.test("a burst is one problem, at the first file of the project that it name
     "10%\r60%\rx.vue:1:2: error: no": "x.vue:1:2",
     "x.vue:1:2: error: no\r100%": "x.vue:1:2",
     [`Traceback (most recent call last):\n${stack.join("")}NameError: x`]: "edited.py:4:null",
-    "Hoppla! edited.py:9:1 ist kaputt": "edited.py:9:1",
   };
   for (const [text, place] of Object.entries(cases)) {
-    const problems = read(text, project(names, ["edited.py"]), undefined, 0);
+    const problems = read(text, project(names, ["edited.py"]));
     assertEquals(
       problems.map((it) => `${it.file}:${it.line}:${it.column}`),
       [`/app/${place}`],
       text,
     );
   }
-});
-
-Deno.test("a problem stands until it is past or a later build lacks it", () => {
-  const [a, b] = ["a.ts(1,1): error TS1: a\n", "b.ts(1,1): error TS2: b\n"];
-  const messages = (text, isPast) =>
-    read(text, project(), isPast).map(({ message }) => message).join();
-  assertEquals(messages(a + b + a), "a,b");
-  assertEquals(messages(a + b, ({ problem }) => problem.file === "/app/a.ts"), "b");
-  for (
-    const line of [
-      "Found 0 errors.",
-      "webpack 5 compiled successfully",
-      " ✓ Compiled in 3ms",
-      "built in 9ms.",
-      "Restarting 'a.js'",
-      "[nodemon] restarting",
-      "Starting incremental compilation...",
-    ]
-  ) {
-    assertEquals(messages(`${a}${line}\n${b}`), "b", line);
-  }
-  assertEquals(messages(`${a}compiled with 1 error\n${b}compiled with 1 error\n`), "b");
-  assertEquals(messages(`${a}${b}[vite] page reload a.ts\n`), "b");
-  assertEquals(messages(`${a}[vite] page reload a.ts\n${a}`), "a");
-  assertEquals(messages(`web:dev: ${a}api:dev: ${b}web:dev: Found 0 errors.\n`), "b");
-  assertEquals(messages(`[web] \n[web] ${a}[api] \n[api] ${b}[web] Found 0 errors.\n`), "b");
-  assertEquals(
-    messages(`${a}Error: it said compiled successfully\n`),
-    "a",
-  );
 });
 
 Deno.test("a problem has the time of its first line, and mixed lines stay with their programs", () => {

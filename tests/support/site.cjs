@@ -12,6 +12,12 @@ if (process.env.AT_START) console.error(process.env.AT_START);
 if (process.env.RELOADS) {
   watch("app.js", () => setTimeout(() => console.log(cached = "", "Restarting"), 1050));
 }
+let words = "";
+if (process.env.WORDS) {
+  const load = () => words = readFileSync("words.js", "utf8").split('"')[1];
+  watch("words.js", load);
+  load();
+}
 if (process.env.TICK) setInterval(() => console.log(`tick ${Date.now()}`), 500);
 
 for (let count = 0; count < Number(process.env.PORTS ?? 1); count++) {
@@ -24,6 +30,9 @@ for (let count = 0; count < Number(process.env.PORTS ?? 1); count++) {
     }
     appendFileSync("requests.log", `${method} ${url}\n`);
     console.log(`${method} ${url}`);
+    if (process.env.COUNTS) appendFileSync("visits.txt", "1");
+    if (words) return response.end(`<p>${words}</p><p>${new Date().toISOString()}</p>`);
+    if (url === "/slow") return setTimeout(() => response.end(), 500);
     // Like PHP's cache, this looks at app.js again only a while after that has changed.
     if (url === "/cached" && Date.now() - statSync("app.js").mtimeMs > 1500) {
       cached = readFileSync("app.js", "utf8");

@@ -6,6 +6,10 @@ const process = require("node:process");
 function build() {
   const text = readFileSync("source.ts", "utf8");
   if (text.startsWith("print:")) console.error(text.slice(6));
+  if (text.startsWith("bar:")) {
+    process.stderr.write(`\rsource.ts ${process.env.BAR}`);
+    setTimeout(() => console.error(text.slice(4)), 700);
+  }
   if (text.endsWith("exit")) process.exit(3);
 }
 
@@ -15,6 +19,7 @@ watch("source.ts", () => {
   timer = setTimeout(build, Number(process.env.DELAY ?? 20));
 });
 
+console.log("fertig in 31 ms");
 const server = createServer(({ url, method }, response) => {
   console.log(`${method} ${url}`);
   const [, action, value] = url.split("/");

@@ -1,6 +1,6 @@
 // Runs the scripts of a server's pages in a browser, and gives what went wrong as problems.
 
-import type { Place } from "../../problems/places.ts";
+import type { SourcePlace } from "../../problems/places.ts";
 import { type Problem, problemFrom } from "../../problems/problem.ts";
 import { variableReader } from "../../system/runtime/globals.ts";
 import { findBrowser, openBrowser } from "../../system/spawning/browser.ts";
@@ -10,11 +10,12 @@ import { ServerError } from "../errors.ts";
 import { allowOnlyGet, type Frame, loadPage, type PageFault, type PageLoad } from "./load_page.ts";
 import type { ProjectFiles } from "./project_files.ts";
 import { request } from "./requests.ts";
-import { originalPlace } from "./source_map.ts";
-import { fileAt, sourceMapIn } from "./sources.ts";
+import { originalPlace, sourceMapOf } from "./source_map.ts";
+import { fileAt } from "./sources.ts";
 
 const MOST_FRAMES = 8;
 const MOST_FAULTS = 20;
+const STILL_LOADING = "a page was still loading in the browser. A longer --timeout allows more";
 
 /** What came of running the pages' scripts. */
 export interface BrowserRun {
@@ -23,13 +24,13 @@ export interface BrowserRun {
   problems: Problem[];
   /** The URLs that the pages loaded. */
   loaded: string[];
-  /** False if the time ran out first. */
-  isFinished: boolean;
+  /** Why an error in them may have been missed. */
+  doubt?: string | undefined;
 }
 
 /** The run that did not happen, for this reason. */
 export function skippedRun(skipped: string): BrowserRun {
-  return { skipped, problems: [], loaded: [], isFinished: true };
+  return { skipped, problems: [], loaded: [] };
 }
 
 /** The browser to use, if there is one. Throws if `CHROME_PATH` names none. */
@@ -48,13 +49,11 @@ function placeFinder(
   origins: readonly string[],
   files: ProjectFiles,
   deadline: AbortSignal,
-): (frame: Frame) => Promise<Place | undefined> {
+): (frame: Frame) => Promise<SourcePlace | undefined> {
   const isOwn = (url: URL): boolean => origins.includes(url.origin);
   const maps = new Map<string, Promise<object | undefined>>();
   async function mapOf(url: URL): Promise<object | undefined> {
-    const { text, url: link } = sourceMapIn((await request(url, "script", deadline)).body);
-    const linked = link && attempt(() => new URL(link, url));
-    const json = linked && isOwn(linked) ? (await request(linked, "script", deadline)).body : text;
+    const json = await sourceMapOf(await request(url, "script", deadline), deadline);
     return attempt(() => JSON.parse(json ?? ""));
   }
   return async ({ url: href, lineNumber = 0, columnNumber = 0 }) => {
@@ -88,12 +87,12 @@ function isOthersFault(
 async function problemsOf(
   { faults, failed }: PageLoad,
   origins: string[],
-  placeOf: (frame: Frame) => Promise<Place | undefined>,
+  placeOf: (frame: Frame) => Promise<SourcePlace | undefined>,
 ): Promise<Problem[]> {
   const problems: Problem[] = [];
   for (const fault of faults.slice(0, MOST_FAULTS)) {
     const { kind, text, frames, url = "" } = fault;
-    let place: Place | undefined;
+    let place: SourcePlace | undefined;
     for (const frame of frames.slice(0, MOST_FRAMES)) place ??= await placeOf(frame);
     // A framework logs the errors that the project's code did not catch. What that code logs, it has handled.
     if (kind === "logged" && (!place || await placeOf({ url, lineNumber: 0 }))) continue;
@@ -117,7 +116,7 @@ export async function runInBrowser(
   files: ProjectFiles,
   deadline: AbortSignal,
 ): Promise<BrowserRun> {
-  const run: BrowserRun = { skipped: null, problems: [], loaded: [], isFinished: true };
+  const run: BrowserRun = { skipped: null, problems: [], loaded: [] };
   const origins = urls.map((url) => new URL(url).origin);
   const placeOf = placeFinder(origins, files, deadline);
   let browser;
@@ -128,13 +127,14 @@ export async function runInBrowser(
       const load = await loadPage(browser, url, deadline);
       run.problems.push(...await problemsOf(load, origins, placeOf));
       run.loaded.push(...load.loaded);
-      run.isFinished &&= load.isFinished;
+      if (!load.isFinished) run.doubt = STILL_LOADING;
     }
     return run;
   } catch (error) {
     // Once it has started, a page may be what ended it.
-    if (browser || deadline.aborted) return { ...run, isFinished: false };
-    return skippedRun(`the browser did not start: ${displayValue(messageOf(error))}`);
+    if (browser || deadline.aborted) return { ...run, doubt: STILL_LOADING };
+    const skipped = `the browser did not start: ${displayValue(messageOf(error))}`;
+    return { ...run, skipped, doubt: `${skipped}. With --no-browser, the check runs no scripts` };
   } finally {
     await browser?.close();
   }

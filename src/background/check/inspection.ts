@@ -1,274 +1,256 @@
-// Follows one server during a check: what it prints, what it answers, and which edits it has taken.
+// Gathers the observations of one check. It decides nothing, but asks the judge what is still in doubt.
 
+import { burstsOf } from "../../problems/bursts.ts";
+import { findingsIn } from "../../problems/findings.ts";
+import { endsInBar, linesOf } from "../../problems/lines.ts";
 import { isError } from "../../problems/problem.ts";
-import { type Finding, type Reading, readProblems } from "../../problems/standing.ts";
+import { progressIn } from "../../problems/progress.ts";
+import { startTimeOf } from "../../system/processes/processes.ts";
 import { builtin } from "../../system/runtime/builtins.ts";
-import { deadlineIn, sleep, waitUntil, withAnyOf } from "../../util/time.ts";
+import { waitUntil, withAnyOf } from "../../util/time.ts";
 import { logEnd } from "../log/log.ts";
-import { logPieces } from "../log/times.ts";
+import { logPieces, noteEnd } from "../log/times.ts";
 import { idleMeter } from "../observe/idle.ts";
-import { type Observer, observer } from "../observe/look.ts";
+import { endpointsOf, type Observer, observer } from "../observe/look.ts";
+import { readyTime } from "../store/record.ts";
 import type { Claim } from "../store/store.ts";
-import type { Notes } from "./notes.ts";
-import type { Edit, ProjectFiles } from "./project_files.ts";
-import { lastProcessStart, outputReactions, readTimeOf } from "./reaction.ts";
-import { type Answer, hasFailed, request } from "./requests.ts";
-import { fileAt, isCompiledFrom, scriptsOf, textOf, urlOfFile } from "./sources.ts";
+import { failureOf } from "./failures.ts";
+import { type BrowserRun, runInBrowser } from "./in_browser.ts";
+import { IN_BROWSER, judge, type Verdict } from "./judge.ts";
+import { type Notes, readNotes, saveNotes } from "./notes.ts";
+import type { Observations, Visit } from "./observations.ts";
+import { changeTime, type ProjectFiles } from "./project_files.ts";
+import { visitAt } from "./proofs.ts";
+import { type Answer, hasFailed } from "./requests.ts";
+import { requestRound, type Round } from "./round.ts";
+import { phrasesIn, readWatcher } from "./served.ts";
+import { fileAt } from "./sources.ts";
 
 /** A server is idle after this long with no output and little processor time. tsc waits 250 ms before it builds. */
 const IDLE_MS = 300;
 /** The same after a request, for what the server prints once it has answered. */
-export const AFTER_REQUEST_MS = 100;
-/** How long a tool that says it is at work, or refuses connections, may take to go on. */
-const WORKING_MS = 2500;
+const AFTER_REQUEST_MS = 100;
+/** How long a server may stay silent after an edit, a progress bar or its start, and still go on. */
+export const PATIENCE_MS = 2800;
 /** The log's times are those of its file, whose clock moves in steps. So a line may seem older than its request. */
 const CLOCK_LAG_MS = 20;
-const REACTION_BYTES = 1_000_000;
-const MOST_SCRIPTS = 40;
-const MOST_SOURCES = 40;
 
-/** One set of requests. */
-export interface Round {
-  startedAt: number;
-  pages: Answer[];
-  scripts: Answer[];
-  /** The files of the project that were asked for directly. */
-  sources: { path: string; answer: Answer }[];
-}
-
-function digestOf({ status, body }: Answer): string {
-  return builtin("crypto").createHash("sha256").update(`${status}${body}`).digest("base64");
-}
-
-/** What a check has seen so far. It adds what it learns to the notes. */
+/** One check of one server. */
 export class Inspection {
   readonly claim: Claim;
   readonly files: ProjectFiles;
   readonly notes: Notes;
-  /** The changes that the server must show that it has taken, the oldest first. */
-  readonly edits: Edit[];
-  /** The time of the latest of them, or 0. */
-  readonly editedAt: number;
+  readonly seen: Observations;
+  round: Round = { pages: [], guesses: [], scripts: [], sources: [], served: [], offered: [] };
+  /** The answers of that round that make a check fail, or came too late. */
+  failed: Answer[] = [];
   readonly #look: Observer;
-  readonly #wasAskedBefore: boolean;
-  readonly #rounds: [from: number, to: number][] = [];
-  #reactions = { version: "", bySource: new Map<string, number>() };
-  #reading: { version: string; reading: Reading } | undefined;
-  #processStartedAt = 0;
+  #position = -1;
+  #buildsUntil = 0;
 
-  constructor(claim: Claim, files: ProjectFiles, notes: Notes) {
-    [this.claim, this.files, this.notes] = [claim, files, notes];
-    this.edits = files.edits.filter(({ isHarmless, time }) =>
-      !isHarmless && !notes.requestTimes.some(([from, to]) => time >= from && time <= to)
-    );
-    this.editedAt = this.edits.at(-1)?.time ?? 0;
-    this.#wasAskedBefore = notes.requestTimes.length > 0;
+  constructor(claim: Claim, files: ProjectFiles) {
+    [this.claim, this.files, this.notes] = [claim, files, readNotes(claim)];
+    const { loaded, used, findings, suspects, visits } = this.notes;
+    this.seen = {
+      ...{ loaded, used, findings, suspects, visits, edits: files.edits },
+      ...{ served: [], startLines: [], bursts: [], failures: [], missing: [], inBrowser: [] },
+      ...{ listenerAt: 0, askedAt: Infinity, doPagesAnswer: false, isIdle: false },
+    };
     this.#look = observer({ ...claim, record: { ...claim.record } });
   }
 
-  #reactionsBySource(): Map<string, number> {
-    const version = `${logEnd(this.claim.file)} ${this.#rounds.at(-1)}`;
-    if (this.#reactions.version !== version) {
-      const pieces = logPieces(this.claim.file, -REACTION_BYTES);
-      this.#reactions = {
-        version,
-        bySource: outputReactions(pieces, this.edits, this.#rounds, this.#wasAskedBefore),
-      };
-    }
-    return this.#reactions.bySource;
-  }
-
-  /** When the server last showed that it was dealing with an edit. */
-  reactedAt(): number {
-    return Math.max(this.#processStartedAt, ...this.#reactionsBySource().values());
-  }
-
-  /** The edits that nothing shows the server to have taken. */
-  untaken(): Edit[] {
-    const { taken, takenUpTo } = this.notes;
-    const upTo = Math.max(takenUpTo, this.reactedAt());
-    return this.edits.filter(({ path, time }) => time > upTo && taken[path] !== time);
-  }
-
-  /** The time of the latest edit that the server has taken, or 0. */
-  takenAt(): number {
-    const untaken = new Set(this.untaken());
-    return this.edits.filter((edit) => !untaken.has(edit)).at(-1)?.time ?? 0;
-  }
-
-  /** Whether the server has taken an edit since it last printed this problem. */
-  isPast({ lastAt, source, problem }: Finding, takenAt = this.takenAt()): boolean {
-    const [from, to] = this.notes.notRepeated;
-    if (lastAt >= from && lastAt < to) return true;
-    if (lastAt >= takenAt) return false;
-    // Under a runner, one program's rebuild says nothing of another's problem.
-    return !source || (this.#reactions.bySource.get(source) ?? 0) >= takenAt ||
-      this.edits.some(({ path, time }) => path === problem.file && time > lastAt);
-  }
-
-  /** What the log says now. */
-  read(): Reading {
-    const takenAt = this.takenAt();
-    const version = `${logEnd(this.claim.file)} ${takenAt} ${this.notes.notRepeated}`;
-    if (this.#reading?.version !== version) {
-      const isPast = (finding: Finding): boolean => this.isPast(finding, takenAt);
-      const editedAt = this.edits.at(-1)?.time;
-      this.#reading = {
-        version,
-        reading: readProblems(logPieces(this.claim.file), this.files, isPast, editedAt),
-      };
-    }
-    return this.#reading.reading;
-  }
-
-  /** Whether the log has an error that no request caused, from after the last edit that was taken. */
-  #hasFreshError(): boolean {
-    const takenAt = this.takenAt() || Infinity;
-    return this.read().findings.some(({ problem, lastAt, isFromRequest }) =>
-      isError(problem) && lastAt >= takenAt && !isFromRequest
+  #readLog(): void {
+    const { claim: { file, record }, seen, notes } = this;
+    if (this.#position === logEnd(file)) return;
+    this.#position = logEnd(file);
+    const recent = logPieces(file, -1_000_000);
+    seen.bursts = [...burstsOf(recent)];
+    seen.findings = findingsIn(logPieces(file, notes.position), this.files, notes.findings);
+    const editTimes = [this.files.editedAt, ...seen.visits.map(({ editedAt }) => editedAt)].filter(
+      Boolean,
     );
+    const startEnd = Math.min(readyTime(record) + PATIENCE_MS, ...editTimes);
+    seen.startLines = [
+      ...linesOf(logPieces(file, 0, 100_000).filter(({ time }) => (time ?? 0) < startEnd)),
+    ]
+      .map(({ text }) => text.slice(0, 500));
+    const lines = seen.bursts.flat().filter(({ text }) => text).map((it) => ({
+      ...it,
+      text: it.text.slice(0, 500),
+    }));
+    const kinds = new Map(lines.flatMap(({ text, source }) => {
+      const kind = progressIn(text)?.kind;
+      return kind && kind !== "working" ? [[source, kind] as const] : [];
+    }));
+    // A progress bar has a percentage, or leaves its line open.
+    const { text = "", time = 0 } = lines.at(-1) ?? {};
+    const isWorking = progressIn(text)?.kind === "working" || /\d ?%(?![\dA-F]{2})/.test(text) ||
+      endsInBar(recent.at(-1)?.text ?? "");
+    this.#buildsUntil = [...kinds.values()].includes("started")
+      ? Infinity
+      : isWorking
+      ? (time ?? 0) + PATIENCE_MS
+      : 0;
   }
 
-  /** Whether the log has errors, and all are in files that the last check found at fault. */
-  hasOnlyOldErrors(): boolean {
-    const errors = this.read().findings.map(({ problem }) => problem).filter(isError);
-    return errors.length > 0 &&
-      errors.every(({ file }) => this.notes.suspects.includes(file ?? ""));
-  }
-
-  #isBuilding(): boolean {
-    const { activity, progressAt } = this.read();
-    return activity === "started" ||
-      (activity === "working" && Date.now() - progressAt < WORKING_MS);
+  /** What the observations mean now. */
+  verdict(): Verdict {
+    this.#readLog();
+    return judge(this.seen);
   }
 
   /** Waits until the server has been idle for this long, and is in no build. False if the deadline comes first. */
-  async settle(deadline: AbortSignal, idleMs = IDLE_MS): Promise<boolean> {
+  async awaitIdle(deadline: AbortSignal, idleMs = IDLE_MS): Promise<boolean> {
     const idleFor = idleMeter(this.claim.file, "members");
-    const isIdle = await waitUntil(
-      () => idleFor(this.#look()) >= idleMs && !this.#isBuilding(),
+    this.seen.isIdle = await waitUntil(
+      () => idleFor(this.#look()) >= idleMs && (this.#readLog(), Date.now() >= this.#buildsUntil),
       deadline,
     );
-    this.#processStartedAt = lastProcessStart(this.claim, this.#look());
-    return isIdle;
+    const snapshot = this.#look();
+    const listening = endpointsOf(this.claim, snapshot)?.flatMap(({ pids }) => pids) ?? [];
+    this.seen.listenerAt = Math.max(
+      0,
+      ...snapshot?.members.filter(({ pid }) => listening.includes(pid)).map(startTimeOf) ?? [],
+    );
+    return this.seen.isIdle;
   }
 
-  /** Waits until the server shows that it has taken every edit. */
-  async awaitReaction(deadline: AbortSignal): Promise<void> {
-    await waitUntil(() => this.untaken().length === 0, deadline);
+  /** The files that an answer could give proof for. */
+  #unproven(): string[] {
+    const { proofs, unproven } = this.verdict();
+    const ignored = this.seen.edits.filter((edit) => edit.kind === "ignored" && !proofs.has(edit));
+    return [...ignored, ...unproven].slice(-1000).map(({ path }) => path);
   }
 
-  #take(edits: readonly Edit[]): void {
-    for (const { path, time } of edits) this.notes.taken[path] = time;
+  #beginVisit(isBrowser: boolean): Visit {
+    noteEnd(this.claim.file);
+    const from = Date.now() - CLOCK_LAG_MS;
+    const visit = {
+      from,
+      to: Infinity,
+      editedAt: this.files.editedAt,
+      isBrowser,
+      passed: [],
+      failed: [],
+    };
+    this.seen.visits.push(visit);
+    return visit;
   }
 
-  /** Counts the edits to these files, which a page has loaded, if the server gives them out as they are. */
-  async takeLoaded(urls: readonly string[], deadline: AbortSignal): Promise<void> {
-    const untaken = this.untaken();
-    for (const url of untaken.length > 0 ? urls : []) {
-      const edit = untaken.find(({ path }) => path === fileAt(url, this.files));
-      const isOwn = edit &&
-        this.claim.record.urls.some((own) => new URL(own).origin === new URL(url).origin);
-      if (isOwn && (await request(new URL(url), "script", deadline)).body === textOf(edit.path)) {
-        this.#take([edit]);
-      }
-    }
-  }
-
-  /** Counts the edits since an answer that has now changed, unless it changes at every request. */
-  async #takeChanged(
-    answers: Answer[],
-    as: "page" | "script",
-    edits: Edit[],
+  /** Many servers compile a page only when it is asked for, and report on it a moment later. */
+  async #endVisit(
+    visit: Visit,
+    served: string[],
+    loaded: string[],
     deadline: AbortSignal,
   ): Promise<void> {
-    for (const answer of answers.filter(({ status }) => status !== null)) {
-      const [before, time = Infinity] = this.notes.answers[answer.url] ?? [];
-      const digest = digestOf(answer);
-      const since = edits.filter((edit) => edit.time >= time);
-      if (before !== digest && since.length > 0) {
-        if (digestOf(await request(new URL(answer.url), as, deadline)) === digest) {
-          this.#take(since);
-        }
-      }
-      this.notes.answers[answer.url] = [digest, Date.now()];
-    }
+    const { seen, files } = this;
+    visit.to = Date.now() + AFTER_REQUEST_MS;
+    await this.awaitIdle(deadline, AFTER_REQUEST_MS);
+    if (visit.isBrowser || visit.failed.length > 0) visit.to = Date.now();
+    seen.served.push(...served);
+    seen.used = [
+      ...new Set([...seen.used, ...served, ...loaded.flatMap((url) => fileAt(url, files) ?? [])]),
+    ];
+    // A file that changes whenever we ask is one that the server writes itself.
+    const ownWrites = seen.edits.filter(({ path, time }) =>
+      visitAt(seen.visits, time) && visitAt([visit], changeTime(path)) && time < visit.from
+    );
+    seen.served.push(...ownWrites.map(({ path }) => path));
   }
 
-  async #requestAll(
-    urls: readonly URL[],
-    startedAt: number,
+  /** Makes a round of requests. It gives up on an idle server that has shown an error, or has not loaded an edit. */
+  async request(
+    urls: URL[],
+    roots: URL[],
+    arePagesNamed: boolean,
     deadline: AbortSignal,
-  ): Promise<Round> {
-    const [untaken, retries] = [this.untaken(), deadlineIn(WORKING_MS)];
-    const candidates = untaken.slice(-1000);
-    const readTimes = candidates.map(readTimeOf);
-    const newlyRead = (): Edit[] =>
-      candidates.filter((edit, at) => readTimeOf(edit) !== readTimes[at]);
-    const pages: Answer[] = [];
-    for (const url of urls) pages.push(await request(url, "page", deadline, retries));
-    const scriptUrls = [...new Set(pages.filter((page) => !hasFailed(page)).flatMap(scriptsOf))];
-    const scripts = await Promise.all(
-      scriptUrls.slice(0, MOST_SCRIPTS).map((url) => request(new URL(url), "script", deadline)),
-    );
-    // A server that reads a file in order to answer has taken it. That also explains a changed answer,
-    // which then says nothing of the other files.
-    const read = newlyRead();
-    this.#take(read);
-    await this.#takeChanged(pages, "page", read.length > 0 ? [] : untaken, deadline);
-    await this.#takeChanged(scripts, "script", read.length > 0 ? [] : untaken, deadline);
-
-    const recent = this.edits.filter(({ time }) => time > this.notes.takenUpTo).map(({ path }) =>
-      path
-    );
-    const wanted = [...new Set([...recent, ...this.notes.suspects])].slice(-MOST_SOURCES);
-    const sources: Round["sources"] = [];
-    for (const path of wanted.filter(builtin("fs").existsSync)) {
-      const url = urlOfFile(path, [...scripts, ...pages], this.files);
-      if (!url) continue;
-      const answer = await request(url, path.endsWith(".html") ? "page" : "script", deadline);
-      sources.push({ path, answer });
-      const wasRead = newlyRead().some((edit) => edit.path === path);
-      // A script that is merely given out may also be the server's own code, so a page must load it.
-      const isTaken = answer.body === textOf(path)
-        ? !/\.m?js$/.test(path) || scriptUrls.includes(url.href)
-        : wasRead || isCompiledFrom(answer, path);
-      if (isTaken) this.#take(untaken.filter((edit) => edit.path === path));
-    }
-    return { startedAt, pages, scripts, sources };
-  }
-
-  /** Notes that we have made requests from this time until now. */
-  noteRequests(from: number, didFail: boolean): void {
-    this.notes.requestTimes = [...this.notes.requestTimes.slice(-100), [from, Date.now(), didFail]];
-  }
-
-  /** Requests the pages, their scripts and the edited files. It gives up on them once an idle server has shown an error. */
-  async requestRound(urls: readonly URL[], deadline: AbortSignal): Promise<Round> {
-    const giveUp = new AbortController();
-    const idleFor = idleMeter(this.claim.file, "members");
-    const isHopeless = (): boolean => {
+  ): Promise<void> {
+    const { seen, files, claim } = this;
+    const { errors, unproven } = this.verdict();
+    seen.askedAt = Date.now() - CLOCK_LAG_MS;
+    if (urls.length === 0) return;
+    const hasError = errors.some(({ visit, request }) => !visit && !request) &&
+      unproven.length === 0;
+    const patience = hasError ? IDLE_MS : unproven.length > 0 ? PATIENCE_MS : Infinity;
+    const [targets, giveUp] = [{ urls, roots, unproven: this.#unproven() }, new AbortController()];
+    const [visit, idleFor] = [this.#beginVisit(false), idleMeter(claim.file, "members")];
+    const watching = waitUntil(() => {
       const snapshot = this.#look();
-      return snapshot?.members.length === 0 ||
-        (idleFor(snapshot) >= IDLE_MS && this.#hasFreshError());
-    };
-    const watching = waitUntil(() => giveUp.signal.aborted || isHopeless(), giveUp.signal)
-      .then(() => giveUp.abort());
-    const times: [number, number] = [Date.now() - CLOCK_LAG_MS, Infinity];
-    if (urls.length > 0) this.#rounds.push(times);
-    try {
-      const round = await withAnyOf(
-        [deadline, giveUp.signal],
-        (signal) => this.#requestAll(urls, times[0], signal),
-      );
-      if (urls.length === 0) return round;
-      await sleep(AFTER_REQUEST_MS);
-      times[1] = Date.now();
-      this.noteRequests(round.startedAt, [...round.pages, ...round.scripts].some(hasFailed));
-      return round;
-    } finally {
-      giveUp.abort();
-      await watching;
-    }
+      return snapshot?.members.length === 0 || idleFor(snapshot) >= patience;
+    }, giveUp.signal).then(() => giveUp.abort());
+    const { pages, guesses, scripts, sources, served } = this.round = await withAnyOf(
+      [deadline, giveUp.signal],
+      (signal) => requestRound(targets, files, this.notes, signal),
+    ).finally(() => giveUp.abort());
+    await watching;
+    const all = [...pages, ...guesses, ...scripts, ...sources];
+    const needed = [...arePagesNamed ? pages : [], ...scripts];
+    this.failed = all.filter((it) => hasFailed(it) || (it.status === 404 && needed.includes(it)));
+    visit.failed = this.failed.map(({ url }) => url);
+    visit.passed = all.filter((it) => !this.failed.includes(it)).map(({ url }) => url);
+    await this.#endVisit(
+      visit,
+      served,
+      [...pages, ...scripts].map(({ finalUrl }) => finalUrl),
+      deadline,
+    );
+    seen.doPagesAnswer = this.failed.length === 0;
+    seen.failures = this.failed.filter(({ isLate }) => !isLate).map((it) =>
+      failureOf(it, files, claim.file)
+    );
+    seen.missing = [...arePagesNamed ? [] : pages, ...guesses].filter(({ status }) =>
+      status === 404
+    )
+      .map((page) => ({ url: page.url, isGuess: guesses.includes(page) }));
+  }
+
+  /** Loads these pages in the browser. */
+  async browse(program: string, urls: string[], deadline: AbortSignal): Promise<BrowserRun> {
+    const newlyRead = readWatcher(this.#unproven());
+    const visit = this.#beginVisit(true);
+    const run = await runInBrowser(program, urls, this.files, deadline);
+    this.seen.inBrowser = run.problems;
+    if (!run.doubt) (run.problems.some(isError) ? visit.failed : visit.passed).push(IN_BROWSER);
+    const offered = this.round.sources.filter(({ path, url }) =>
+      this.round.offered.includes(path) && run.loaded.includes(url)
+    );
+    await this.#endVisit(
+      visit,
+      [...newlyRead(), ...offered.map(({ path }) => path)],
+      run.loaded,
+      deadline,
+    );
+    return run;
+  }
+
+  /** Saves what the next check needs. The log counts as read only if nothing of it was cut off or still to come. */
+  remember({ proofs, unproven, standing, problems }: Verdict, isLogWhole: boolean): void {
+    const { seen, notes, round } = this;
+    const pages = [...round.pages, ...round.guesses].filter(({ status }) => status === 200);
+    const faulty = [
+      ...problems.filter(isError).map(({ file }) => file),
+      ...round.sources.filter(hasFailed).map(({ path }) => path),
+    ]
+      .filter((file): file is string => !!file && builtin("fs").existsSync(file));
+    const failedPages = round.guesses.some(hasFailed) ? notes.suspects : [];
+    saveNotes(this.claim, {
+      ...notes,
+      ...seen.isIdle && isLogWhole && {
+        position: this.#position,
+        checkedAt: seen.askedAt,
+        findings: standing.slice(0, 200).map(({ visit: _, ...finding }) => finding),
+      },
+      loaded: Object.fromEntries([...proofs.keys()].map(({ path, time }) => [path, time])),
+      used: [...new Set([...seen.used, ...faulty])].slice(-1000),
+      suspects: [...new Set([...failedPages, ...unproven.map(({ path }) => path), ...faulty])]
+        .slice(-20),
+      visits: seen.visits.slice(-50),
+      phrases: {
+        ...notes.phrases,
+        ...Object.fromEntries(pages.map(({ url, body }) => [url, phrasesIn(body)])),
+      },
+    });
+    noteEnd(this.claim.file);
   }
 }

@@ -3,13 +3,11 @@
 import { httpGet } from "../../system/network/http.ts";
 import { errorCode, messageOf } from "../../util/errors.ts";
 import { displayValue } from "../../util/text.ts";
-import { sleep } from "../../util/time.ts";
 import { ServerError } from "../errors.ts";
 
 const MOST_REDIRECTS = 5;
 const MOST_PATHS = 20;
 const LONGEST_PATH = 500;
-const RETRY_MS = 100;
 
 /** What a server answered to one request. */
 export interface CheckResponse {
@@ -73,35 +71,13 @@ async function follow(first: URL, as: "page" | "script", deadline: AbortSignal):
   }
 }
 
-/** Requests a URL. Until `retries` aborts, a refused connection is taken for a server that is restarting. */
-export async function request(
-  url: URL,
-  as: "page" | "script",
-  deadline: AbortSignal,
-  retries?: AbortSignal,
-): Promise<Answer> {
-  while (true) {
-    try {
-      return await follow(url, as, deadline);
-    } catch (cause) {
-      const isLate = errorCode(cause) === "ETIMEDOUT";
-      if (errorCode(cause) !== "ECONNREFUSED" || retries?.aborted !== false || deadline.aborted) {
-        const error = displayValue(
-          isLate ? "no answer in time" : errorCode(cause) ?? messageOf(cause),
-        );
-        return {
-          url: url.href,
-          finalUrl: url.href,
-          status: null,
-          error,
-          type: "",
-          body: "",
-          isLate,
-        };
-      }
-      await sleep(RETRY_MS);
-    }
-  }
+/** Requests a URL. */
+export function request(url: URL, as: "page" | "script", deadline: AbortSignal): Promise<Answer> {
+  return follow(url, as, deadline).catch((cause) => {
+    const isLate = errorCode(cause) === "ETIMEDOUT";
+    const error = displayValue(isLate ? "no answer in time" : errorCode(cause) ?? messageOf(cause));
+    return { url: url.href, finalUrl: url.href, status: null, error, type: "", body: "", isLate };
+  });
 }
 
 /** Whether the request failed, or the server did. */

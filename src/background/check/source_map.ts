@@ -1,6 +1,8 @@
 // Turns a place in a script that a server sent into one in the source.
 
-import type { Place } from "../../problems/places.ts";
+import type { SourcePlace } from "../../problems/places.ts";
+import { attempt } from "../../util/errors.ts";
+import { type Answer, request } from "./requests.ts";
 
 interface SourceMap {
   sources?: string[];
@@ -26,11 +28,15 @@ function numbersIn(segment: string): number[] {
 }
 
 /** The source's place for this line and column of the script, which count from 0. */
-export function originalPlace(map: SourceMap, line: number, column: number): Place | undefined {
+export function originalPlace(
+  map: SourceMap,
+  line: number,
+  column: number,
+): SourcePlace | undefined {
   const section = map.sections?.filter(({ offset }) => offset.line <= line).at(-1);
   if (section) return originalPlace(section.map, line - section.offset.line, column);
   let [source, sourceLine, sourceColumn] = [0, 0, 0];
-  let place: Place | undefined;
+  let place: SourcePlace | undefined;
   for (const [row, segments] of (map.mappings ?? "").split(";", line + 1).entries()) {
     let at = 0;
     for (const segment of segments.split(",")) {
@@ -53,4 +59,21 @@ export function originalPlace(map: SourceMap, line: number, column: number): Pla
     }
   }
   return place;
+}
+
+/** The text of a script's source map, if that is written in the script or is on its origin. */
+export async function sourceMapOf(
+  { body, finalUrl }: Answer,
+  deadline: AbortSignal,
+): Promise<string | undefined> {
+  const link =
+    /^sourceMappingURL=(\S+)/.exec(body.slice(body.lastIndexOf("sourceMappingURL=")))?.[1] ?? "";
+  if (link.startsWith("data:")) {
+    const binary = attempt(() => atob(link.slice(link.indexOf(",") + 1))) ?? "";
+    return new TextDecoder().decode(Uint8Array.from(binary, (it) => it.charCodeAt(0)));
+  }
+  const url = link && attempt(() => new URL(link, finalUrl));
+  return url && url.origin === new URL(finalUrl).origin
+    ? (await request(url, "script", deadline)).body
+    : undefined;
 }

@@ -5,6 +5,7 @@ import { isBelow } from "../../system/runtime/paths.ts";
 import { attempt } from "../../util/errors.ts";
 import type { ProjectFiles } from "./project_files.ts";
 import type { Answer } from "./requests.ts";
+import { textOf } from "./served.ts";
 
 const SCRIPT_TAG = /<script\b[^<>]{0,2000}>/gi;
 /** A server that does not compile runs other kinds of file when they are requested, as PHP does. */
@@ -27,10 +28,9 @@ export function hasScripts(page: Answer): boolean {
 
 /** The URLs of a page's scripts on its own origin. */
 export function scriptsOf(page: Answer): string[] {
-  const base = new URL(
-    /<base\s[^<>]{0,500}?href=["']?([^"'\s>]+)/i.exec(page.body)?.[1] ?? "",
-    page.finalUrl,
-  );
+  const href = /<base\s[^<>]{0,500}?href=["']?([^"'\s>]+)/i.exec(page.body)?.[1] ?? "";
+  // A browser ignores a base that is no URL.
+  const base = attempt(() => new URL(href, page.finalUrl)) ?? page.finalUrl;
   return scriptTags(page).flatMap((tag) => {
     const [, , quoted, bare] = /\ssrc=(?:(["'])(.*?)\1|([^\s>]+))/i.exec(tag) ?? [];
     const source = (quoted ?? bare)?.replaceAll("&amp;", "&");
@@ -50,28 +50,6 @@ export function fileAt(url: string, files: ProjectFiles): string | undefined {
   );
 }
 
-/** A file's text, or nothing. */
-export function textOf(path: string): string | undefined {
-  return attempt(() => builtin("fs").readFileSync(path, "utf8"));
-}
-
-/** The source map at the end of a script, if it is written there, or else its URL. */
-export function sourceMapIn(script: string): { text?: string | undefined; url?: string } {
-  const at = script.lastIndexOf("sourceMappingURL=");
-  const url = at < 0 ? undefined : /^\S+/.exec(script.slice(at + "sourceMappingURL=".length))?.[0];
-  if (!url?.startsWith("data:")) return url ? { url } : {};
-  const bytes = attempt(() =>
-    Uint8Array.from(atob(url.slice(url.indexOf(",") + 1)), (it) => it.charCodeAt(0))
-  );
-  return { text: bytes && new TextDecoder().decode(bytes) };
-}
-
-/** Whether this answer was compiled from the file as it is now. */
-export function isCompiledFrom({ body }: Answer, path: string): boolean {
-  const text = textOf(path);
-  return text !== undefined && !!sourceMapIn(body).text?.includes(JSON.stringify(text));
-}
-
 /** Where the server would give out this file, going by where it has given out these pages and scripts. */
 export function urlOfFile(
   path: string,
@@ -89,6 +67,10 @@ export function urlOfFile(
     }
   }
   const vite = served.find(({ finalUrl }) => finalUrl.endsWith("/@vite/client"));
-  if (!vite || PLAIN_SCRIPT.test(path)) return undefined;
+  const isPlainVite = served.some(({ finalUrl, type }) =>
+    /javascript/.test(type) && fileAt(finalUrl, files)
+  );
+  const isLinked = isPlainVite && !isBelow(path, files.root);
+  if (!vite || (PLAIN_SCRIPT.test(path) && !isLinked)) return undefined;
   return new URL(`../@fs/${encoded(path).replace(/^\//, "").replace("%3A", ":")}`, vite.finalUrl);
 }

@@ -1,11 +1,14 @@
 // Starts a detached server again. Its variables are only in its supervisor's memory, so the
 // supervisor does the work.
 
-import { builtin } from "../../system/runtime/builtins.ts";
+import { warn } from "../../system/runtime/stdio.ts";
+import { displayValue } from "../../util/text.ts";
 import { deadlineIn } from "../../util/time.ts";
 import { ServerError } from "../errors.ts";
 import { awaitReady } from "../launch/detach.ts";
 import { runServer } from "../launch/run_server.ts";
+import { variablesLike } from "../launch/variables.ts";
+import { folderChange } from "../observe/folder.ts";
 import { detachedRun } from "../observe/lookup.ts";
 import { isOver, waitForPhase } from "../observe/wait.ts";
 import type { ServerOptions } from "../options.ts";
@@ -14,29 +17,28 @@ import type { Spec } from "../store/record.ts";
 import { ask, isAsked } from "../store/requests.ts";
 import { readStored } from "../store/store.ts";
 import { describeRun, type Server } from "./status.ts";
-import { foldersFrom } from "../../system/runtime/paths.ts";
 
 /** A server that has started again. */
 export interface RestartResult {
   /** The server as it is now. */
   server: Server;
-  /** False if it had ended. Its variables were then no longer known, and it got this process's. */
+  /** False if it had ended. The values of its variables were then no longer known, and it got this process's. */
   hasSameVariables: boolean;
 }
 
-/** A package script had the project's own commands on its PATH. */
-function variablesFor({ project, script }: Spec): Record<string, string | undefined> {
-  const { delimiter, join } = builtin("path");
-  const { env } = globalThis.process;
-  if (!script) return env;
-  const folders = foldersFrom(project);
-  const path = [...folders.map((folder) => join(folder, "node_modules", ".bin")), env.PATH].join(
-    delimiter,
-  );
-  return { ...env, npm_lifecycle_event: script, PATH: path };
-}
-
 async function startAgain(spec: Spec): Promise<RestartResult> {
+  const env = variablesLike(spec);
+  const missing = spec.variables?.filter((name) => env[name] === undefined) ?? [];
+  if (missing.length > 0) {
+    throw new ServerError(
+      "missing-variables",
+      `the server "${spec.name}" has ended, and the values of its variables are not kept. It had ${
+        missing.map((name) => displayValue(name)).join(", ")
+      }, which this shell lacks. Start it with run again${
+        spec.script ? `, by its script "${spec.script}",` : ""
+      } and give it those that it needs`,
+    );
+  }
   const result = await runServer({
     command: spec.command,
     cwd: spec.project,
@@ -46,7 +48,7 @@ async function startAgain(spec: Spec): Promise<RestartResult> {
     ttlMs: spec.ttl_ms ?? 0,
     timeoutMs: spec.timeout_ms ?? undefined,
     withAgent: spec.agent_process !== null,
-    env: variablesFor(spec),
+    env,
   });
   return { server: (result as { server: Server }).server, hasSameVariables: false };
 }
@@ -72,6 +74,9 @@ export async function restartServer(options?: ServerOptions): Promise<RestartRes
       `cannot restart the server "${run.record.name}" with its own variables: its supervisor has ended. ` +
         "It is still running. Stop it, and run its command again",
     );
+  }
+  if (folderChange(run.record)) {
+    warn("is-ai-agent: the server's folder has been made anew, so it starts in the new one");
   }
   ask(run, "restart");
   try {

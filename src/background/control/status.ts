@@ -2,6 +2,7 @@ import { builtin } from "../../system/runtime/builtins.ts";
 import { commandLine } from "../../system/runtime/command_line.ts";
 import { hasEnded } from "../../system/processes/processes.ts";
 import { errorCode } from "../../util/errors.ts";
+import { folderChange } from "../observe/folder.ts";
 import { isLive } from "../observe/state.ts";
 import { hasLostOutput, logFiles } from "../log/log.ts";
 import { allRuns, nearestRuns } from "../observe/lookup.ts";
@@ -48,6 +49,8 @@ export interface Server {
   logFile: string | null;
   /** Whether the disk is full or has been since it started, so that its log may lack some output. */
   outputLost: boolean;
+  /** While it runs: whether its folder is `gone`, by deletion or renaming, or has been `replaced` by a new one. */
+  folderChange: "gone" | "replaced" | null;
   /** Whether it will be stopped when the agent's process ends. */
   withAgent: boolean;
   /** What to run to stop it, while it runs. */
@@ -97,6 +100,7 @@ export function describeRun({ file, record: stored, state, findings }: Run): Ser
     sessionId: record.session_id,
     logFile: hasLog ? newer : null,
     outputLost: hasLog && hasLostOutput(file, running),
+    folderChange: running ? folderChange(record) : null,
     withAgent: isKept && record.agent_process !== null,
     stopCommand: running ? commandLine("stop", record) : null,
     logsCommand: hasLog ? commandLine("logs --tail 100", record) : null,

@@ -6,6 +6,7 @@ import { isPortOpen } from "../../system/network/sockets.ts";
 import { DEFAULT_NAME } from "../../util/server_name.ts";
 import { displayValue, escapeControls } from "../../util/text.ts";
 import { sleep } from "../../util/time.ts";
+import { folderChange } from "../observe/folder.ts";
 import { isLive } from "../observe/state.ts";
 import { clashVerdict } from "./clash.ts";
 import { requireFreePort } from "./detach.ts";
@@ -33,7 +34,7 @@ const KEEP_ENDED_MS = 10_000;
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** A slot that is now ours, or a live run of the same command. */
-type Outcome = { claim: Claim } | { live: Run & Claim };
+type ClaimResult = { claim: Claim } | { live: Run & Claim };
 
 function refusal(live: ServerRecord): ServerError {
   const port = live.port ? `, on port ${live.port}` : "";
@@ -45,11 +46,16 @@ function refusal(live: ServerRecord): ServerError {
   return new ServerError("different-command", message);
 }
 
+/** Whether this detached run serves a folder that was here before the present one. */
+function isStale({ record }: Run): boolean {
+  return !!record?.background && folderChange(record) === "replaced";
+}
+
 /** Claims the slot of one name. Returns undefined if another server has that name. */
 async function claimSlot(
   name: string,
   plan: Plan,
-): Promise<Outcome | undefined> {
+): Promise<ClaimResult | undefined> {
   const folder = slotFor(plan.record.project, name);
   const { background, agent, wanted_port } = plan.record;
   const mayRefuse = background || (agent !== null && !plan.isSupervised);
@@ -65,7 +71,7 @@ async function claimSlot(
       await sleep(20);
     } else if (
       run?.record && isLive(run.state) && run.state !== "stopping" &&
-      !(plan.force && !plan.isInner)
+      !(plan.force && !plan.isInner) && !isStale(run)
     ) {
       const verdict = clashVerdict(run.record, plan.record, {
         mayRefuse,
@@ -82,6 +88,11 @@ async function claimSlot(
       // Check the port first, so that a start which is sure to fail does not stop the server that
       // it would replace.
       if (background && !ports.includes(wanted_port)) await requireFreePort(wanted_port);
+      if (isStale(leftover)) {
+        warn(
+          "is-ai-agent: this folder has been made anew, so the server of the old one is stopped",
+        );
+      }
       await stopRun(leftover);
     } else {
       // A server that we cannot see blocks a start only while something answers on its port.
@@ -104,7 +115,7 @@ async function claimSlot(
 /**
  * Tries the given name, then the package script's name, and then that name with a number after it.
  */
-export async function claimName(plan: Plan): Promise<Outcome> {
+export async function claimName(plan: Plan): Promise<ClaimResult> {
   const { project, name, script } = plan.record;
   const other = plan.isNamed ? name : script ?? name;
   const liveUnder = (name: string): ServerRecord | null | undefined =>

@@ -8,12 +8,14 @@ import { type TreeProcess, walkFrom } from "../../system/processes/walk.ts";
 import { variableReader } from "../../system/runtime/globals.ts";
 import { detachesUnasked } from "../../system/spawning/detach.ts";
 import { attempt } from "../../util/errors.ts";
+import { folderNumber } from "../observe/folder.ts";
 import { TAG } from "../observe/members.ts";
 import { hasRunnersVariables, isRunner } from "../observe/programs.ts";
 import { allRecords, readRun } from "../observe/runs.ts";
 import { isLive } from "../observe/state.ts";
 import type { RunOptions } from "../options.ts";
 import { newRecord, type ServerRecord, type Spec } from "../store/record.ts";
+import { ownNames } from "./variables.ts";
 
 const AGENT_TTL_MS = 4 * 60 * 60 * 1000;
 
@@ -89,6 +91,8 @@ export function planRun(options: RunOptions, project: string, name: string): Pla
     script: scriptName(),
     wanted_port: options.port ?? null,
     port_variable: Number(variableReader(options.env)("PORT")) || null,
+    variables: background ? ownNames(options.env ?? globalThis.process.env) : null,
+    folder_number: folderNumber(project),
     // JSON cannot hold Infinity.
     timeout_ms: options.timeoutMs ? Math.min(options.timeoutMs, Number.MAX_SAFE_INTEGER) : null,
     ttl_ms: ttlMs || null,

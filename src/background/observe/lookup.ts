@@ -6,10 +6,12 @@ import { homeFolder, realPath } from "../../system/runtime/platform.ts";
 import { isPermitted, needsPermission, variableReader } from "../../system/runtime/globals.ts";
 import { requirePlainName } from "../../util/checks.ts";
 import { attempt, errorCode, messageOf } from "../../util/errors.ts";
-import { DEFAULT_NAME } from "../../util/server_name.ts";
+import { DEFAULT_NAME, folderText } from "../../util/server_name.ts";
 import { ServerError } from "../errors.ts";
 import type { ListOptions, ServerOptions } from "../options.ts";
-import { allRecords, cannotTellError, currentRun, readRuns, type Run } from "./runs.ts";
+import { folderChange, folderNumber } from "./folder.ts";
+import { allRecords, cannotTellError, currentRun, readRun, readRuns, type Run } from "./runs.ts";
+import { isLive } from "./state.ts";
 import { type Claim, slotFor } from "../store/store.ts";
 
 const MANIFESTS = ["package.json", "deno.json", "deno.jsonc"];
@@ -89,6 +91,16 @@ function runsBelow(options: ServerOptions | undefined): Run[] {
     );
 }
 
+/** The live runs that started in one of these folders when it had another path. */
+function movedTo(folders: readonly string[], name: string): Run[] {
+  const numbers = folders.map(folderNumber);
+  return allRecords().filter(({ record }) =>
+    record?.name === name && !record.end && record.folder_number &&
+    numbers.includes(record.folder_number) &&
+    folderChange(record) === "gone"
+  ).map(({ file }) => readRun(file)).filter(({ state }) => isLive(state));
+}
+
 /**
  * The runs of the server that is meant: the nearest in this folder or above it within its project, or
  * else the only one below it. Throws if several below it are running.
@@ -117,7 +129,9 @@ export function nearestRuns(options: ServerOptions | undefined): Run[] {
       `several servers run below here: ${places}. ${advice}`,
     );
   }
-  return live.length > 0 ? live : ended ?? below.slice(0, 1);
+  if (live.length > 0) return live;
+  const moved = movedTo(above, name);
+  return moved.length > 0 ? moved : ended ?? below.slice(0, 1);
 }
 
 /** The runs of every server, or of one project's, a list for each. One with a damaged record is always among them. */
@@ -139,9 +153,12 @@ export function allRuns(options: ListOptions | undefined): Run[][] {
 
 /**
  * The run of the detached server that the options mean, live or ended. Throws if there is none.
- * `acted` is a word for the error, such as "checked".
+ * A restart brings a server into a folder that was made anew, and nothing else can use such a one.
  */
-export function detachedRun(options: ServerOptions | undefined, acted: string): Run & Claim {
+export function detachedRun(
+  options: ServerOptions | undefined,
+  acted: "checked" | "restarted",
+): Run & Claim {
   const { project, name } = placeOf(options);
   const run = currentRun(nearestRuns(options));
   if (run?.state === "unknown") throw cannotTellError(run);
@@ -153,6 +170,13 @@ export function detachedRun(options: ServerOptions | undefined, acted: string): 
       "no-logs",
       `the server "${name}" was started in the foreground, where no log is kept, so it cannot be ${acted}. ` +
         "Start it with run --background",
+    );
+  }
+  const change = folderChange(run.record);
+  if (change === "gone" || (change && acted === "checked" && run.state !== "ended")) {
+    throw new ServerError(
+      "folder-changed",
+      `the server "${name}" cannot be ${acted}: ${folderText(run.record.project, change)}`,
     );
   }
   return { ...run, record: run.record };

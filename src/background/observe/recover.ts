@@ -1,5 +1,5 @@
 // Rebuilds a damaged record from the processes that still carry its run's tag. Nothing is written:
-// a live owner mends the file by itself.
+// a live owner repairs the file by itself.
 
 import { outputsOf } from "../../system/processes/open_files.ts";
 import { identify, readProcessTable } from "../../system/processes/processes.ts";
@@ -25,6 +25,8 @@ function specShownBy(pid: number, table: ProcessTable, file: string): Spec {
     script: null,
     wanted_port: null,
     port_variable: Number(table.variableOf(pid, "PORT")) || null,
+    variables: null,
+    folder_number: null,
     timeout_ms: null,
     ttl_ms: null,
     agent: null,

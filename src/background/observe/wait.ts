@@ -25,7 +25,7 @@ export async function waitForPhase(
     // The owner saves its next start before it clears the request, so we read them the other way round.
     const willRestart = isAsked(claim, "restart") && !isAsked(claim, "stop");
     const stored = readStored(claim.file);
-    // A live owner mends a damaged file.
+    // A live owner repairs a damaged file.
     const record = stored.record ?? (stored.problem === "missing" ? null : claim.record);
     // The launcher may have handed the run to its supervisor, and exited, since we read the record.
     if (isOver(record)) {

@@ -6,10 +6,11 @@ import { attempt } from "../../util/errors.ts";
 import { alarmClock } from "../../util/time.ts";
 import { startError } from "../errors.ts";
 import type { Job } from "../launch/job.ts";
+import { folderNumber } from "../observe/folder.ts";
 import type { Observer } from "../observe/look.ts";
 import { failedStart, freshProgress, recordText } from "../store/record.ts";
 import { clearRestart, isAsked } from "../store/requests.ts";
-import { save } from "../store/store.ts";
+import { restore, save } from "../store/store.ts";
 import { type Ending, type Observation, type Phase, type Sight, step } from "./step.ts";
 import { terminate } from "./terminate.ts";
 
@@ -33,7 +34,7 @@ export interface Watch {
 }
 
 /** How a run ended. */
-export interface Outcome {
+export interface RunEnd {
   ending: Ending;
   /** How the command last exited, if it ever started. */
   exit: Exit | undefined;
@@ -53,6 +54,7 @@ function saver(job: Job): () => void {
   let [saved, savedAt] = ["", 0];
   return () => {
     const text = recordText(job.record);
+    if (job.record.background) attempt(() => restore(job));
     if (text === saved && Math.abs(Date.now() - savedAt) < HEARTBEAT_MS) return;
     // A full disk or a deleted folder must not end the server.
     attempt(() => {
@@ -67,7 +69,7 @@ export async function ownRun(
   job: Job,
   newWatch: () => Watch,
   stop?: AbortSignal,
-): Promise<Outcome> {
+): Promise<RunEnd> {
   const { record, env } = job;
   const [clock, saveRecord] = [alarmClock(), saver(job)];
   stop?.addEventListener("abort", clock.wake);
@@ -76,6 +78,7 @@ export async function ownRun(
 
   async function start(): Promise<Sight> {
     clearRestart(job);
+    record.folder_number = folderNumber(record.project);
     const watch = newWatch();
     const child = await watch.spawn(record.command, { cwd: record.project, env })
       .catch((error) => Promise.reject(startError(record.command[0] ?? "", error)));

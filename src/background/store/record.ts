@@ -40,6 +40,10 @@ export interface Spec {
   readonly wanted_port: number | null;
   /** The number in the variable PORT, which most servers obey. */
   readonly port_variable: number | null;
+  /** The names of the variables that may have been meant for it. Null if they are not known. */
+  readonly variables: readonly string[] | null;
+  /** The file system's number for `project` when the command last started. */
+  folder_number: number | null;
   /** How long it may take to become ready, if the caller said. */
   readonly timeout_ms: number | null;
   /** How long it may run. */
@@ -139,7 +143,7 @@ function isRecord(record: ServerRecord): boolean {
     [record.agent, record.session_id, record.url, record.script].every((value) =>
       value === null || isText(value)
     ) &&
-    [command, record.urls, record.printed].every((list) =>
+    [command, record.urls, record.printed, record.variables ?? []].every((list) =>
       Array.isArray(list) && list.every(isText)
     ) &&
     (record.id === null || /^[a-z\d]+$/.test(record.id)) &&
@@ -172,6 +176,8 @@ export function parseRecord(text: string): ServerRecord | "newer" | "damaged" {
       script: null,
       wanted_port: null,
       port_variable: null,
+      variables: null,
+      folder_number: null,
       timeout_ms: null,
       ttl_ms: expires_at && Math.max(0, Date.parse(expires_at) - Date.parse(started_at)),
       agent_process: null,

@@ -155,7 +155,7 @@ export function isStillOurs({ file, record }: Claim): boolean {
   return stored.record ? stored.record.id === record.id : stored.problem === "damaged";
 }
 
-/** Writes a record while the file is its own, which also mends a damaged one. Throws if that fails. */
+/** Writes a record while the file is its own, which also repairs a damaged one. Throws if that fails. */
 export function save(claim: Claim): void {
   if (!isStillOurs(claim)) return;
   const [fs, text] = [builtin("fs"), recordText(claim.record)];
@@ -163,6 +163,11 @@ export function save(claim: Claim): void {
   if (fs.readFileSync(claim.file, "utf8") === text) {
     fs.utimesSync(claim.file, new Date(), new Date());
   } else replaceFile(claim.file, text);
+}
+
+/** Writes a record that has been deleted again, unless another run has its file by now. */
+export function restore({ file, record }: Claim): void {
+  if (!builtin("fs").existsSync(file)) createFile(file, recordText(record));
 }
 
 /** Deletes a run's files whose ending starts like this, but never its record. */

@@ -1,6 +1,7 @@
 // A server, as JSON and as text.
 
 import type { Server } from "../../background/mod.ts";
+import { folderText } from "../../util/server_name.ts";
 import { commandLine } from "../../system/runtime/command_line.ts";
 import { displayValue, escapeControls } from "../../util/text.ts";
 import { formatTable } from "../table.ts";
@@ -35,6 +36,11 @@ export function serverJson(server: Server): Record<string, unknown> {
     logs_command: server.logsCommand,
     with_agent: server.withAgent,
     ...server.outputLost && { output_lost: true },
+    ...server.folderChange &&
+      {
+        folder_change: server.folderChange,
+        warning: folderText(server.project, server.folderChange),
+      },
     ...server.leftRunning.length > 0 && { left_running: server.leftRunning },
   };
 }
@@ -75,7 +81,9 @@ export function serverText(server: Server, headline: string = stateText(server))
       ([server.withAgent && "with the agent", server.expiresAt].filter(Boolean).join(", or ") ||
         "never"),
     log: server.logFile,
-    warning: server.outputLost && OUTPUT_LOST,
+    warning: server.folderChange
+      ? folderText(server.project, server.folderChange)
+      : server.outputLost && OUTPUT_LOST,
     check: checkCommandFor(server),
     stop: server.stopCommand,
     "left running": leftRunningText(server),

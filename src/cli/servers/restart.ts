@@ -9,7 +9,7 @@ export async function restartCommand(args: Args, isJson: boolean): Promise<numbe
   const { server, hasSameVariables } = await restartServer({ name: args.flags.get("name") });
   if (!hasSameVariables) {
     warn(
-      "is-ai-agent: the server had ended, so its variables were no longer known. It has this shell's variables",
+      "is-ai-agent: the server had ended, so the values of its variables were no longer known. It has this shell's, and its own PORT",
     );
   }
   const json = {

@@ -9,7 +9,7 @@ import { warn } from "../../system/runtime/stdio.ts";
 import { attempt, messageOf } from "../../util/errors.ts";
 import { displayValue, escapeControls } from "../../util/text.ts";
 import { checkArguments } from "../decide/options.ts";
-import type { Reading } from "../read/reading.ts";
+import type { PayloadReading } from "../read/reading.ts";
 import { runAs } from "../run_hook.ts";
 import { checkStateOptions } from "../state/state.ts";
 import type { HandlersOptions, HookHandlers, HostId } from "../types.ts";
@@ -66,7 +66,7 @@ async function chooseGuard(
 }
 
 /** Whether these settings run the bundle on this event, for every tool. */
-function covers(settings: string, { event }: Reading, bundleName: string): boolean {
+function covers(settings: string, { event }: PayloadReading, bundleName: string): boolean {
   const items = attempt(() => [JSON.parse(settings).hooks[event.hookEventName]].flat()) ?? [];
   return items.some((item) => !item?.matcher && JSON.stringify(item)?.includes(`/${bundleName} `));
 }
@@ -96,7 +96,7 @@ export async function runBundle(
   problem = undefined;
   const host = ownArguments()[0] as HostId;
   const readers = facts?.readers.filter(({ reads }) => reads.includes(host)) ?? [];
-  function isSecondRun(reading: Reading): boolean {
+  function isSecondRun(reading: PayloadReading): boolean {
     const reader = readers.find((each) => each.host === reading.provenHost);
     // VS Code's own entry is the one that was registered for Copilot CLI.
     const isOwnEntry = facts?.readers.some((each) =>

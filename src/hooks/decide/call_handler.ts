@@ -5,7 +5,7 @@ import { homeFolder } from "../../system/runtime/platform.ts";
 import { displayValue } from "../../util/text.ts";
 import { EVENTS } from "../read/event.ts";
 import { projectOf } from "../read/project.ts";
-import { doubtAbout, type Reading, type World } from "../read/reading.ts";
+import { doubtAbout, type PayloadReading, type World } from "../read/reading.ts";
 import { outcomeOf, toolsOf } from "../read/tool.ts";
 import { rewriterFor, shapesFor } from "../reply/reply.ts";
 import type { HandlersOptions, HookHandlers, HookState, Tool } from "../types.ts";
@@ -42,7 +42,7 @@ export function failure(cause: unknown): Verdict {
 
 /** What a handler gets beside the context: one set for each time that it is called. */
 function extrasOf(
-  { adapter, event }: Reading,
+  { adapter, event }: PayloadReading,
   world: World,
   resumption: HookState | undefined,
 ): { tool?: Tool; resumed?: boolean; compacted?: boolean }[] {
@@ -75,7 +75,7 @@ function checkRewrite(result: Result, tool: Tool | undefined): TypeError | undef
 async function callForEach(
   options: HandlersOptions,
   handlers: HookHandlers,
-  reading: Reading,
+  reading: PayloadReading,
   world: World,
   run: (action: () => unknown) => unknown,
 ): Promise<Verdict> {
@@ -142,7 +142,7 @@ async function callForEach(
 export async function callHandler(
   options: HandlersOptions,
   handlers: HookHandlers,
-  reading: Reading,
+  reading: PayloadReading,
   world: World,
 ): Promise<Verdict & { isLate?: true }> {
   if (reading.unread) return failure(reading.unread.cause);

@@ -3,7 +3,7 @@
 import { requireChoice } from "../../util/checks.ts";
 import { attempt } from "../../util/errors.ts";
 import { EVENTS } from "../read/event.ts";
-import { doubtAbout, type Reading } from "../read/reading.ts";
+import { doubtAbout, type PayloadReading } from "../read/reading.ts";
 import type { HandlersOptions, HookHandlers } from "../types.ts";
 
 /** Most hosts let a call run when its hook is late, and the shortest of their own limits is 30 s. */
@@ -40,7 +40,7 @@ export function checkArguments(options: HandlersOptions, handlers: HookHandlers)
 export function failsClosed(
   options: HandlersOptions,
   handlers: HookHandlers,
-  reading: Reading,
+  reading: PayloadReading,
 ): boolean {
   // Handlers that are not valid may have been meant as a guard.
   const isGuard = !attempt(() => checkHandlers(handlers)) || !!handlers.beforeTool;
@@ -54,7 +54,7 @@ export function failsClosed(
 export function timeLimitMs(
   options: HandlersOptions,
   handlers: HookHandlers,
-  reading: Reading,
+  reading: PayloadReading,
 ): number | undefined {
   const limit = options?.timeoutMs ?? (failsClosed(options, handlers, reading) && GUARD_LIMIT_MS);
   return typeof limit === "number" && limit > 0 && limit < 2 ** 31 ? limit : undefined;

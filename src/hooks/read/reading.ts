@@ -37,11 +37,11 @@ export interface Installed {
   /** What the person must be told with each answer. */
   notice: string | undefined;
   /** Whether the host will also run it, for this event, from an entry of its own. */
-  isSecondRun(reading: Reading): boolean;
+  isSecondRun(reading: PayloadReading): boolean;
 }
 
 /** A payload, with the adapter of its host and the event that it holds. */
-export interface Reading {
+export interface PayloadReading {
   adapter: Adapter;
   event: CommonEvent;
   /** The host, if the payload itself shows it. */
@@ -52,7 +52,7 @@ export interface Reading {
   unread?: { cause: unknown };
 }
 
-function readAs(options: HandlersOptions, payload: Payload, world: World): Reading {
+function readAs(options: HandlersOptions, payload: Payload, world: World): PayloadReading {
   const { host, event: given } = options ?? {};
   const found = recognise(payload, world.read, world.installed?.hosts);
   const isForced = !!host && Object.hasOwn(HOSTS, host);
@@ -81,7 +81,7 @@ export async function readCall(
   options: HandlersOptions,
   get: () => Payload | Promise<Payload>,
   world: World,
-): Promise<Reading> {
+): Promise<PayloadReading> {
   try {
     return readAs(options, await get(), world);
   } catch (cause) {
@@ -100,7 +100,7 @@ function looksLikeCall(payload: Payload): boolean {
 }
 
 /** What to say of a payload that is empty, or may be a tool call of a host that we do not know. */
-export function doubtAbout({ event }: Reading): string | undefined {
+export function doubtAbout({ event }: PayloadReading): string | undefined {
   const { type, isForeign, eventName, payload, isHostInDoubt } = event;
   const keys = Object.keys(payload);
   if (type && !isForeign) return undefined;

@@ -5,7 +5,7 @@ import { displayValue, escapeControls } from "../../util/text.ts";
 import type { Verdict } from "../decide/call_handler.ts";
 import type { Result } from "../decide/result.ts";
 import { readEvent } from "../read/event.ts";
-import type { Reading } from "../read/reading.ts";
+import type { PayloadReading } from "../read/reading.ts";
 import { type Reply, replyFor, shapesFor } from "./reply.ts";
 
 /** What the reply depends on, besides the verdict. */
@@ -38,7 +38,11 @@ function afterFailure(given: Result, cause: unknown, { plugin, isClosed }: Circu
 }
 
 /** Under a host that shows no message, only the model can pass a notice on. */
-function withNotice(result: Result, { adapter }: Reading, notice: string | undefined): Result {
+function withNotice(
+  result: Result,
+  { adapter }: PayloadReading,
+  notice: string | undefined,
+): Result {
   if (!notice) return result;
   const [key, text] = adapter.message
     ? ["message", notice] as const
@@ -47,7 +51,7 @@ function withNotice(result: Result, { adapter }: Reading, notice: string | undef
 }
 
 /** What the result asks for that this host would drop. */
-function undelivered({ adapter, event }: Reading, result: Result): string[] {
+function undelivered({ adapter, event }: PayloadReading, result: Result): string[] {
   const { name, mostContext = Infinity } = adapter;
   const shapes = shapesFor(adapter, event);
   const lost = (what: string, text: string): string =>
@@ -62,7 +66,7 @@ function undelivered({ adapter, event }: Reading, result: Result): string[] {
 
 /** The result that stands once failures are counted, and the host's reply for it. */
 export function conclude(
-  given: Reading,
+  given: PayloadReading,
   { result: decided, failures, notes = [], tool }: Verdict,
   circumstances: Circumstances,
 ): Reply & { result: Result } {

@@ -4,7 +4,7 @@ import type { Adapter, Fields, Shape } from "../hosts/adapter.ts";
 import { commandKey } from "../../calls/arguments.ts";
 import type { CommonEvent } from "../read/event.ts";
 import type { Result } from "../decide/result.ts";
-import type { Reading } from "../read/reading.ts";
+import type { PayloadReading } from "../read/reading.ts";
 import type { Tool } from "../types.ts";
 
 /** What the hook's process prints, and its exit status. */
@@ -56,7 +56,11 @@ function denialFor({ ask, rewrite }: Result): string {
 }
 
 /** The reply for a result, without what the host cannot deliver. `tool` is the call that it is about. */
-export function replyFor({ adapter, event, mayAsk }: Reading, given: Result, tool?: Tool): Reply {
+export function replyFor(
+  { adapter, event, mayAsk }: PayloadReading,
+  given: Result,
+  tool?: Tool,
+): Reply {
   const shapes = shapesFor(adapter, event);
   const rewriter = rewriterFor(adapter, event, tool);
   const { ask, rewrite, ...rest } = given;

@@ -60,7 +60,10 @@ export function findBrowser(given: string | undefined): string | undefined {
 
 function launch(program: string, flags: string[]): Browser {
   const fs = builtin("fs");
-  const profile = fs.mkdtempSync(builtin("path").join(builtin("os").tmpdir(), "is-ai-agent-"));
+  // Chromium makes a socket below its temporary folder, and aborts if that path is too long for one.
+  const given = builtin("os").tmpdir();
+  const parent = isWindows() || new TextEncoder().encode(given).length < 40 ? given : "/tmp";
+  const profile = fs.mkdtempSync(builtin("path").join(parent, "is-ai-agent-"));
   const command = [program, ...FLAGS, ...flags, `--user-data-dir=${profile}`];
   const [file = "", ...args] = isWindows()
     ? command

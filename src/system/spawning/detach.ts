@@ -8,7 +8,7 @@ import { globals, isWindows } from "../runtime/globals.ts";
 import { type Child, shellCommand, spawn, type SpawnOptions } from "./spawn.ts";
 import { waitingInPipe } from "../runtime/stdin.ts";
 
-type Place = Pick<SpawnOptions, "cwd" | "env">;
+type Surroundings = Pick<SpawnOptions, "cwd" | "env">;
 
 // Deno cannot give a child an open file, so a shell sets up stdio. Stdin is a FIFO that is open for
 // writing too. It therefore never reaches its end, which would make some watchers exit.
@@ -68,7 +68,7 @@ export function callCommand(url: string, name: string): string[] {
 export async function spawnLogged(
   command: readonly string[],
   log: string,
-  { cwd, env, reopensOutput }: Place & { reopensOutput: boolean },
+  { cwd, env, reopensOutput }: Surroundings & { reopensOutput: boolean },
 ): Promise<Child> {
   const plainEnv = Object.fromEntries(
     Object.entries(env).filter(([name]) => !RUNTIME_SETTING.test(name)),
@@ -97,7 +97,7 @@ export async function spawnLogged(
  * For a process that `spawnLogged` started. Starts a command that writes to the same log, and whose
  * stdin stays open.
  */
-export function spawnSharingLog(command: readonly string[], place: Place): Promise<Child> {
+export function spawnSharingLog(command: readonly string[], place: Surroundings): Promise<Child> {
   const hasFifo = !isWindows() && attempt(() => builtin("fs").fstatSync(0).isFIFO());
   const stdio: SpawnOptions["stdio"] = [hasFifo ? "inherit" : "pipe", "inherit", "inherit"];
   // On Windows a detached command has no console, so each program that it starts would open one.

@@ -1,0 +1,94 @@
+// Keeps a check looking until more could not change its verdict, or the server has had its time.
+
+import { describeRun } from "../control/status.ts";
+import { readRun } from "../observe/runs.ts";
+import type { Claim } from "../store/store.ts";
+import { type BrowserRun, skippedRun } from "./in_browser.ts";
+import { type Inspection, PATIENCE_MS } from "./inspection.ts";
+import type { Verdict } from "./judge.ts";
+import { hasScripts } from "./sources.ts";
+
+/** Reloaders that poll look once a second. */
+const POLL_MS = 1300;
+
+/** What a check was asked to do. */
+export interface Request {
+  paths: readonly string[];
+  /** The browser's path, or the run that says why there is none. */
+  browser: string | BrowserRun;
+  deadline: AbortSignal;
+}
+
+function announcedUrls({ file, record }: Claim): URL[] {
+  const { urls = [] } = describeRun(readRun(file)) ?? {};
+  return urls.filter((url, at) => at === 0 || record.printed.includes(url)).map((url) =>
+    new URL(url)
+  );
+}
+
+/** How long after the latest edit it is still worth asking again. */
+function patienceFor({ seen }: Inspection, { errors, unproven, proofs }: Verdict): number {
+  const editedAt = unproven.at(-1)?.time ?? 0;
+  if (
+    errors.some(({ lastAt, visit, request }) =>
+      lastAt >= editedAt && !visit && !request && lastAt < seen.askedAt
+    )
+  ) return 0;
+  // A server that refuses connections may be restarting.
+  if (unproven.length > 0 || seen.failures.some(({ status }) => status === null)) {
+    return PATIENCE_MS;
+  }
+  // Python reads the new file to print the old code's stack. So after a failure, a read is not
+  // enough until a reloader has had its turn.
+  const isOnlyRead = [...proofs].some(([{ kind }, it]) =>
+    kind === "source" && !it.isRestart && it.sources.length === 0
+  );
+  return seen.failures.length > 0 && isOnlyRead ? POLL_MS : 0;
+}
+
+async function browse(inspection: Inspection, { browser, deadline }: Request): Promise<BrowserRun> {
+  const { pages, guesses } = inspection.round;
+  const urls = [...pages, ...guesses.filter(({ status }) => status !== 404)].filter(hasScripts)
+    .map(({ finalUrl }) => finalUrl);
+  if (urls.length === 0) return skippedRun("no page has any");
+  if (typeof browser !== "string") return browser;
+  const run = await inspection.browse(browser, [...new Set(urls)], deadline);
+  const mayBeReplay = run.problems.length === 0 &&
+    inspection.verdict().errors.some(({ visit, problem }) =>
+      visit?.isBrowser && inspection.seen.suspects.includes(problem.file ?? "")
+    );
+  return mayBeReplay ? await inspection.browse(browser, [...new Set(urls)], deadline) : run;
+}
+
+/** Fills an inspection's observations, and says what came of the browser. */
+export async function gather(inspection: Inspection, request: Request): Promise<BrowserRun> {
+  const [{ seen, files, claim }, { paths, deadline }] = [inspection, request];
+  let run = skippedRun("the server was still at work");
+  /** What the server had loaded when the browser ran. */
+  let browsedState = "";
+  while (await inspection.awaitIdle(deadline)) {
+    const roots = announcedUrls(claim);
+    const urls = paths.length > 0 && roots[0]
+      ? paths.map((path) => new URL(path, roots[0]))
+      : roots;
+    await inspection.request(urls, roots, paths.length > 0, deadline);
+    // The process that answered may not be the one that listens now.
+    if (seen.listenerAt >= seen.askedAt) continue;
+    const state = (): string => `${seen.listenerAt} ${inspection.verdict().unproven.length}`;
+    if (browsedState !== state()) {
+      [seen.inBrowser, run] = [[], skippedRun("an error was found before that")];
+      const { errors, unproven } = inspection.verdict();
+      const doubtedAt = unproven.at(-1)?.time ?? 0;
+      const hasError = inspection.failed.length > 0 ||
+        errors.some((it) => it.lastAt >= doubtedAt && !it.visit?.isBrowser);
+      // A browser may bring the proof, but it is slow, so a reloader first has its turn.
+      const isDue = Date.now() >= doubtedAt + POLL_MS ||
+        unproven.every(({ path }) => inspection.round.offered.includes(path));
+      if (!hasError && isDue) [run, browsedState] = [await browse(inspection, request), state()];
+    }
+    const verdict = inspection.verdict();
+    const editedAt = Math.max(files.editedAt, verdict.unproven.at(-1)?.time ?? 0);
+    if (deadline.aborted || Date.now() >= editedAt + patienceFor(inspection, verdict)) break;
+  }
+  return run;
+}

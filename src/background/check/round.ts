@@ -1,0 +1,103 @@
+// One round of requests: the pages, their scripts, and the edited files where the server gives out source.
+
+import { builtin } from "../../system/runtime/builtins.ts";
+import type { Notes } from "./notes.ts";
+import { pageFor } from "./pages.ts";
+import type { ProjectFiles } from "./project_files.ts";
+import { type Answer, hasFailed, request } from "./requests.ts";
+import { heldIn, newlyShown, readWatcher, textOf } from "./served.ts";
+import { sourceMapOf } from "./source_map.ts";
+import { scriptsOf, urlOfFile } from "./sources.ts";
+
+const MOST_SCRIPTS = 40;
+const MOST_SOURCES = 40;
+const MOST_GUESSES = 5;
+
+/** What a round asked for and got. */
+export interface Round {
+  pages: Answer[];
+  /** The pages that we guessed from the paths of edited files. */
+  guesses: Answer[];
+  scripts: Answer[];
+  /** The files of the project that were asked for directly. */
+  sources: (Answer & { path: string })[];
+  /** The unproven files that the answers show the server to have. */
+  served: string[];
+  /** The scripts that it gives out as they are. Such a one may also be the server's own code, so a page must load it. */
+  offered: string[];
+}
+
+function guessesFor(
+  paths: readonly string[],
+  pages: readonly Answer[],
+  { root }: ProjectFiles,
+  roots: readonly URL[],
+): URL[] {
+  const guesses = roots.flatMap((url) => {
+    const own = pages.filter((page) => page.url.startsWith(`${url.origin}/`));
+    // A second server, such as an API, may have an endpoint at the same path.
+    if (roots.length > 1 && !own.some(({ type }) => type.includes("html"))) return [];
+    const isNext = own.some(({ body }) => body.includes("/_next/"));
+    return paths.flatMap((path) => pageFor(builtin("path").relative(root, path), isNext) ?? [])
+      .slice(-MOST_GUESSES).map((page) => new URL(page, url).href);
+  });
+  return [...new Set(guesses)].filter((href) => !pages.some(({ url }) => url === href)).map((
+    href,
+  ) => new URL(href));
+}
+
+/** Requests these pages. `roots` are the URLs that the server announced, and `unproven` the files to find proof for. */
+export async function requestRound(
+  { urls, roots, unproven }: {
+    urls: readonly URL[];
+    roots: readonly URL[];
+    unproven: readonly string[];
+  },
+  files: ProjectFiles,
+  notes: Notes,
+  deadline: AbortSignal,
+): Promise<Round> {
+  const newlyRead = readWatcher(unproven);
+  const edited = files.edits.filter(({ kind }) => kind === "source").map(({ path }) => path);
+  const wanted = [...new Set([...edited, ...notes.suspects])].slice(-MOST_SOURCES).filter(
+    builtin("fs").existsSync,
+  );
+  const [pages, guesses]: [Answer[], Answer[]] = [[], []];
+  for (const url of urls) pages.push(await request(url, "page", deadline));
+  for (const url of guessesFor(wanted, pages, files, roots)) {
+    guesses.push(await request(url, "page", deadline));
+  }
+  const shown = [...pages, ...guesses.filter(({ status }) => status !== 404)].filter((page) =>
+    !hasFailed(page)
+  );
+  const scripts = await Promise.all(
+    [...new Set(shown.flatMap(scriptsOf))].slice(0, MOST_SCRIPTS).map((url) =>
+      request(new URL(url), "script", deadline)
+    ),
+  );
+  const round: Round = { pages, guesses, scripts, sources: [], served: newlyRead(), offered: [] };
+  for (const path of wanted) {
+    const url = urlOfFile(path, [...scripts, ...shown], files);
+    if (!url) continue;
+    const answer = await request(url, path.endsWith(".html") ? "page" : "script", deadline);
+    round.sources.push({ ...answer, path });
+    if (answer.body !== textOf(path)) round.served.push(...newlyRead().filter((it) => it === path));
+    else {(/\.m?js$/.test(path) && !scripts.some((it) =>
+          it.url === url.href
+        )
+        ? round.offered
+        : round.served).push(path);}
+  }
+  const left = wanted.filter((path) =>
+    unproven.includes(path) && ![...round.served, ...round.offered].includes(path)
+  );
+  if (left.length === 0) return round;
+  const code = [...scripts, ...round.sources].filter(({ status }) => status === 200);
+  const maps = await Promise.all(code.map((answer) => sourceMapOf(answer, deadline)));
+  const texts = [...[...shown, ...code].map(({ body }) => body), ...maps.map((map) => map ?? "")];
+  round.served.push(
+    ...heldIn(texts, left),
+    ...newlyShown(shown, notes.phrases, wanted.filter((it) => unproven.includes(it))),
+  );
+  return round;
+}

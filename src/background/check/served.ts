@@ -1,0 +1,65 @@
+// Finds the edited files that a server's answers show it to have as they are now.
+
+import { builtin } from "../../system/runtime/builtins.ts";
+import { attempt } from "../../util/errors.ts";
+import type { Answer } from "./requests.ts";
+
+/** A shorter text could be in any page by chance. */
+const SHORTEST_TEXT = 8;
+const MOST_PHRASES = 2000;
+
+/** A file's text, or nothing. Where it can, it leaves the time of the last read alone, which is a proof of its own. */
+export function textOf(path: string): string | undefined {
+  const { constants, readFileSync, statSync } = builtin("fs");
+  const read = (flag: unknown): string | undefined =>
+    attempt(() =>
+      statSync(path).isFile()
+        ? readFileSync(path, { encoding: "utf8", flag: flag as string })
+        : undefined
+    );
+  return read(constants.O_NOATIME) ?? read("r");
+}
+
+/** Returns a function that gives those of these files that have been read since. Most file systems note only the first read after a change. */
+export function readWatcher(paths: readonly string[]): () => string[] {
+  const readTime = (path: string): number | undefined =>
+    attempt(() => builtin("fs").statSync(path).atimeMs);
+  const before = paths.map(readTime);
+  return () => paths.filter((path, at) => readTime(path) !== before[at]);
+}
+
+/** The quoted strings and runs of text in a page or a file. They are digests, since a page may show a secret. */
+export function phrasesIn(text = ""): string[] {
+  const phrases = text.slice(0, 200_000).split(/["'`<>{}\n]/).map((it) =>
+    it.replace(/^[\s#*-]+/, "").trim()
+  );
+  return [...new Set(phrases)].filter((it) => /\p{L}./u.test(it)).slice(0, MOST_PHRASES)
+    .map((it) => builtin("crypto").createHash("sha256").update(it).digest("base64").slice(0, 8));
+}
+
+/** Those of these files whose whole text is in one of these pages, scripts or source maps. */
+export function heldIn(texts: readonly string[], paths: readonly string[]): string[] {
+  return paths.filter((path) => {
+    const text = textOf(path) ?? "";
+    const forms = [text.trim(), JSON.stringify(text)];
+    return text.trim().length >= SHORTEST_TEXT &&
+      texts.some((it) => forms.some((form) => it.includes(form)));
+  });
+}
+
+/** Those of these files that alone have a phrase which a page did not have at the last check. */
+export function newlyShown(
+  pages: readonly Answer[],
+  earlier: Record<string, string[]>,
+  paths: readonly string[],
+): string[] {
+  const added = pages.flatMap(({ url, body }) => {
+    const old = earlier[url] && new Set(earlier[url]);
+    return old ? phrasesIn(body).filter((it) => !old.has(it)) : [];
+  });
+  const owners = added.length > 0
+    ? paths.map((path) => ({ path, phrases: new Set(phrasesIn(textOf(path))) }))
+    : [];
+  return added.map((phrase) => owners.filter(({ phrases }) => phrases.has(phrase)))
+    .filter(({ length }) => length === 1).flat().map(({ path }) => path);
+}
