@@ -11,7 +11,7 @@ export const handlers = {
     const server = getServer(where);
     if (resumed || !server?.running || !server.background) return;
     const { ok, settled, responses, problems } = await checkServer(where);
-    // If the check cannot tell, the agent would have nothing to mend.
+    // If the check cannot tell, the agent would have nothing to repair.
     if (ok || !settled) return;
     const lines = [
       ...problems.map(({ file, line, column, message, text }) =>

@@ -1,6 +1,6 @@
 // The benchmark. It needs Linux, GNU time and the npm registry.
 //
-//   deno task bench [--rounds 60] [import|jsr|later|bundle|shell|command|ancestors|background|check…]
+//   deno task bench [--rounds 60] [import|jsr|later|bundle|shell|command|guard|ancestors|background|check…]
 
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
@@ -11,6 +11,7 @@ import { ancestorRows } from "./ancestors.ts";
 import { backgroundRows } from "./background.ts";
 import { checkRows } from "./check.ts";
 import { commandRows } from "./commands.ts";
+import { guardRows } from "./guard.ts";
 import { bundleRows, importRows, jsrRows, laterCallRows } from "./library.ts";
 import type { Bench, Row } from "./measure.ts";
 import { shellRows } from "./shell.ts";
@@ -22,6 +23,7 @@ const PARTS: Record<string, (bench: Bench) => Promise<Row[]>> = {
   bundle: bundleRows,
   shell: shellRows,
   command: commandRows,
+  guard: guardRows,
   ancestors: ancestorRows,
   background: backgroundRows,
   check: checkRows,

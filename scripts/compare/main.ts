@@ -99,7 +99,7 @@ async function printTable(script: string, runs: Fixture[], cases: Fixture[]): Pr
     "Noticed",
     "Named rightly",
     "Inner agent named",
-    "People taken for agents",
+    "People mistaken for agents",
     "`!` commands noticed",
   ];
   console.log(`${markdownTable(head, rows)}\n`);

@@ -112,7 +112,7 @@ ${SERVER_OUTPUT}
 `,
   check: `Usage: is-ai-agent check [PATH…] [FLAGS]
 
-Waits until a detached server has taken the latest edit, requests each path (by
+Waits until a detached server has loaded the latest edit, requests each path (by
 default its own URLs), loads the pages in a browser, and lists what is wrong.
 The exit status is 0 for ok, 1 for not ok, and 2 when it cannot tell.
 

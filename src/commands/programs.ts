@@ -1,4 +1,4 @@
-// What we know of common programs. One that is missing here is taken to run, and to read, its arguments.
+// What we know of common programs. One that is missing here is assumed to run, and to read, its arguments.
 
 import { type Field, programIn } from "./field.ts";
 

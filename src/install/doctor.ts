@@ -26,15 +26,15 @@ export interface Checkup {
   faults: Obstacle[];
 }
 
-/** What a trial shows. `cure` is for a guard that did not answer. */
+/** What a trial shows. `fix` is for a guard that did not answer. */
 export function outcomeOf(
   { milliseconds, report, fault }: Trial,
-  cure: string,
+  fix: string,
 ): Pick<Checkup, "milliseconds" | "denied" | "faults"> {
   if (report && !fault) return { milliseconds, denied: report.isDenied, faults: [] };
   const obstacle: Obstacle = fault
-    ? { problem: fault, cure }
-    : { problem: "it started, but nothing shows that it answered", cure, isDoubt: true };
+    ? { problem: fault, fix }
+    : { problem: "it started, but nothing shows that it answered", fix, isDoubt: true };
   return { milliseconds: null, denied: false, faults: [obstacle] };
 }
 
@@ -42,12 +42,12 @@ export function outcomeOf(
 function unread({ host, project }: Registration, cwd: string): Obstacle[] {
   const { readsFromSubfolder } = SETUPS[host]();
   if (!project || project === cwd || readsFromSubfolder) return [];
-  const cure = `start it in ${project}, or install the guard with --user`;
+  const fix = `start it in ${project}, or install the guard with --user`;
   return readsFromSubfolder === false
-    ? [{ problem: "started in this folder, it does not read the project's settings", cure }]
+    ? [{ problem: "started in this folder, it does not read the project's settings", fix }]
     : [{
       problem: "we do not know whether it reads the project's settings from this folder",
-      cure,
+      fix,
       isDoubt: true,
     }];
 }
@@ -61,9 +61,9 @@ async function checkGuard(guard: Guard, registration: Registration, cwd: string)
   const again = `run npx is-ai-agent hooks install ${path} --host ${host}${
     project ? "" : " --user"
   }`;
-  const failed = (problem: string, cure: string): Checkup => ({
+  const failed = (problem: string, fix: string): Checkup => ({
     ...{ host, guard: sourceFile, file, milliseconds: null, denied: false },
-    faults: [{ problem, cure }],
+    faults: [{ problem, fix }],
   });
   if (oldSource) {
     return failed(`${file} has the entry of an earlier release, which no longer runs`, again);
@@ -83,7 +83,7 @@ async function checkGuard(guard: Guard, registration: Registration, cwd: string)
       (changes.some(({ before, after }) => before !== after) &&
         "what is registered is not what the guard now needs");
     outcome.faults.push(
-      ...problem ? [{ problem, cure: again }] : [],
+      ...problem ? [{ problem, fix: again }] : [],
       ...unread(registration, cwd),
       ...obstaclesTo(guard, host, project, report, project ?? projectScope(cwd)?.top),
     );

@@ -94,10 +94,10 @@ function register(
   const actions = changesFor(guard, host, project, report).flatMap((change) =>
     act(host, change, project, isDryRun)
   );
-  const cures = new Set(obstaclesTo(guard, host, project, report).map(({ cure }) => cure));
+  const fixes = new Set(obstaclesTo(guard, host, project, report).map(({ fix }) => fix));
   return [
     ...actions,
-    ...[...cures].map((cure) => remark(host, "to-do", cure)),
+    ...[...fixes].map((fix) => remark(host, "to-do", fix)),
     ...lacking.length > 0
       ? [remark(host, "note", `it has no event for ${lacking.join(", ")}`)]
       : [],

@@ -43,22 +43,22 @@ function switchedOff(host: HostId, survey: Survey): Obstacle[] {
     const valueIn = (file: string): unknown => setting(file, ...keys.split("."));
     const decisive = files.find((file) => valueIn(file) !== undefined);
     return decisive && valueIn(decisive) === off
-      ? { problem: "its hooks are switched off", cure: `remove ${keys} from ${decisive}` }
+      ? { problem: "its hooks are switched off", fix: `remove ${keys} from ${decisive}` }
       : [];
   });
 }
 
 function untrusted(host: HostId, survey: Survey): Obstacle[] {
   const { trusts, trustStep } = SETUPS[host]();
-  const cure = trustStep ?? TRUST_STEP;
+  const fix = trustStep ?? TRUST_STEP;
   if (!survey.project) return [];
   if (trusts) {
     return trusts(survey.project, survey)
       ? []
-      : [{ problem: "it does not trust this project", cure }];
+      : [{ problem: "it does not trust this project", fix }];
   }
   return trustStep
-    ? [{ problem: "we cannot see whether it trusts this project", cure, isDoubt: true }]
+    ? [{ problem: "we cannot see whether it trusts this project", fix, isDoubt: true }]
     : [];
 }
 
@@ -92,17 +92,17 @@ export function obstaclesTo(
     if (isStrictJson && isLenient(text)) {
       found.push({
         problem: "it ignores a file that has comments or trailing commas",
-        cure: `remove those from ${file}`,
+        fix: `remove those from ${file}`,
       });
     }
     if (text.startsWith("#!") && !attempt(() => (builtin("fs").accessSync(file, 1), true))) {
-      found.push({ problem: "a script is not executable", cure: `run chmod +x on ${file}` });
+      found.push({ problem: "a script is not executable", fix: `run chmod +x on ${file}` });
     }
   }
   if ((report.timeoutMs ?? GUARD_LIMIT_MS) >= fixedLimitMs) {
     found.push({
       problem: `it runs the call when a hook takes ${fixedLimitMs / 1000} s`,
-      cure: "give the guard a timeoutMs below that",
+      fix: "give the guard a timeoutMs below that",
     });
   }
   if (
@@ -111,7 +111,7 @@ export function obstaclesTo(
   ) {
     found.push({
       problem: "git ignores the bundle, so a clone would get the settings without it",
-      cure: `take ${bundlePath(guard)} out of what git ignores`,
+      fix: `take ${bundlePath(guard)} out of what git ignores`,
     });
   }
   return [...new Map(found.map((obstacle) => [obstacle.problem, obstacle])).values()];

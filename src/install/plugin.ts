@@ -96,7 +96,7 @@ async function checkPart(
   const about = { host, guard: join(folder, part, script ?? ""), file };
   if (!script) {
     const faults = [
-      { problem: "it has no hook that pluginFiles wrote", cure: REBUILD, isDoubt: true } as const,
+      { problem: "it has no hook that pluginFiles wrote", fix: REBUILD, isDoubt: true } as const,
     ];
     return { ...about, milliseconds: null, denied: false, faults };
   }
@@ -118,7 +118,7 @@ async function checkPart(
     ? `the handler ${missing.join(", ")} is not registered`
     : commandsIn(wanted ?? "").some((line) => !commands.includes(line)) &&
       "its lines are not those that the script needs";
-  if (problem) outcome.faults.push({ problem, cure: REBUILD });
+  if (problem) outcome.faults.push({ problem, fix: REBUILD });
   return { ...about, ...outcome };
 }
 

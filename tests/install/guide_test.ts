@@ -29,27 +29,24 @@ async function decisions(project, code, lines) {
 testGuarded(
   "the guards of the README and the guide read a line as a shell does",
   async (project) => {
-    const secrets = {
-      "cat .env": "deny",
+    const lines = {
       "cd web && cat .env.local": "deny",
       "cat .env.example": "pass",
-      'echo "git push" .env': "pass",
+      'echo "git push -f" .env': "pass",
+      "git push origin +main": "deny",
+      "rm -rf $DIR": "deny",
+      "cd web && rm -rf dist": "pass",
     };
-    assertEquals(await decisions(project, codeBlocks("README.md", "js")[0], secrets), secrets);
-    const lines = { ...secrets, "git -C web push": "ask" };
+    assertEquals(codeBlocks("README.md", "js")[0], guard);
     assertEquals(await decisions(project, guard, lines), lines);
   },
 );
 
 testGuarded("the examples for commands do what the page says", async (project) => {
   const lines = {
-    "git push origin +main": "deny",
-    "git push -uf": "deny",
-    "git push": "pass",
-    "rm -rf $DIR": "deny",
-    "rm -r ../other": "deny",
-    "cd web && rm -rf ../dist": "pass",
-    "cd web && npm install": "cd web && pnpm install",
+    "cd web && npm publish": "ask",
+    "git -C web log -3 | cat": "git --no-pager -C web log -3 | cat",
+    "git --no-pager log": "pass",
   };
   assertEquals(await decisions(project, codeBlocks("docs/commands.md", "js")[0], lines), lines);
 });

@@ -48,7 +48,7 @@ export async function stopRun({ file, record, findings }: Run): Promise<Run> {
       sendSignal(supervisor.pid, "SIGKILL");
     }
   }
-  // With no owner left to mend a damaged file, the record that we recovered takes its place.
+  // With no owner left to repair a damaged file, the record that we recovered takes its place.
   if (!readStored(file).record) attempt(() => save(claim));
   const after = readRun(file);
   if (after.state === "unknown") throw cannotTellError(after);

@@ -55,7 +55,7 @@ function checkupLines(checkup: Checkup): string[] {
     : `${denied ? "denied a harmless call" : "answered"} in ${milliseconds} ms`;
   return [
     `${heading}: ${HOSTS[host].name}: ${guard} ${answer}`,
-    ...faults.flatMap(({ problem, cure }) => [`  Problem: ${problem}`, `  Fix: ${cure}`]),
+    ...faults.flatMap(({ problem, fix }) => [`  Problem: ${problem}`, `  Fix: ${fix}`]),
   ];
 }
 
@@ -65,7 +65,7 @@ export function reportCheckups(checkups: Checkup[], flags: Args["flags"]): numbe
   const hooks = checkups.map((checkup) => ({
     ...checkup,
     status: statusOf(checkup),
-    faults: checkup.faults.map(({ problem, cure }) => ({ problem, cure })),
+    faults: checkup.faults.map(({ problem, fix }) => ({ problem, cure: fix })),
   }));
   const status = hooks.length === 0 || statuses.includes("fault")
     ? 1

@@ -72,7 +72,7 @@ export function namesText(): string {
   return `ia_known() {\n  case $1 in\n${cases.join("")}  esac\n}\n`;
 }
 
-/** A function that settles `ia_id`, and sets its name and session id. */
+/** A function that decides `ia_id`, and sets its name and session id. */
 export function detailsText(): string {
   const renames = CATALOGUE.flatMap(({ id, becomes }) =>
     becomes ? `  [ "$ia_id" = ${id} ] && ${testOf(becomes)} && ia_id=${becomes.id}\n` : []

@@ -67,7 +67,7 @@ function isOnlyNamedByGit(subcommand: string, texts: string[]): boolean {
       /^(diff|show)$/.test(subcommand));
 }
 
-/** What this command opens. A program that we do not know is taken to read its arguments. */
+/** What this command opens. A program that we do not know is assumed to read its arguments. */
 export function openedBy(fields: readonly Field[]): Opened {
   const [first, ...all] = unwrapped(fields);
   const program = programIn(first);

@@ -47,7 +47,7 @@ export const codex: Adapter = {
 function notApproved(problem = "nobody has approved the hook"): Obstacle {
   return {
     problem,
-    cure: 'start codex in this folder, and trust the hook when it says "Hooks need review"',
+    fix: 'start codex in this folder, and trust the hook when it says "Hooks need review"',
   };
 }
 
@@ -72,7 +72,7 @@ function unapproved(
   if (enabled === false) {
     return [{
       problem: "this hook is switched off",
-      cure: "start codex, and switch it on under /hooks",
+      fix: "start codex, and switch it on under /hooks",
     }];
   }
   if (hashes.includes(trusted_hash)) return [];

@@ -146,7 +146,7 @@ export const geminiCliSetup = (): Setup => ({
       )
     ).map((each) => ({
       problem: "this hook is switched off",
-      cure: `take it out of hooksConfig.disabled in ${each}`,
+      fix: `take it out of hooksConfig.disabled in ${each}`,
     })),
   sample: sampleWith("run_shell_command"),
 });

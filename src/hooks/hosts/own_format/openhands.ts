@@ -69,8 +69,8 @@ export const openhandsSetup = (): Setup => ({
     const isHiding = project
       ? !hasHooks(withoutOurs(projects)) && hasHooks(withoutOurs(users))
       : here && setting(projects);
-    const cure = `copy the hooks of ${users} into ${projects}`;
-    return isHiding ? [{ problem: "the project's file hides your own hooks", cure }] : [];
+    const fix = `copy the hooks of ${users} into ${projects}`;
+    return isHiding ? [{ problem: "the project's file hides your own hooks", fix }] : [];
   },
   isStrictJson: true,
   sample: ({ hook_event_name: event_type, cwd, ...call }) => [
