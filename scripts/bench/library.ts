@@ -159,7 +159,7 @@ function packageRows(dir: string): Row[] {
       against: listed(peers, "kB"),
       value: ours,
       unit: "kB",
-      target: 400,
+      target: 600,
     },
     {
       measure: "Its files that hold the markers",

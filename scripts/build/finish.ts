@@ -1,8 +1,9 @@
-// The last step of both npm builds. It bundles the compiler's files, without minifying them.
+// The last step of both npm builds. It bundles the compiler's files, and keeps every name.
 
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, type BuildOptions, type OutputChunk, type Plugin } from "rolldown";
+import { parseAst } from "rolldown/parseAst";
 import { dts } from "rolldown-plugin-dts";
 import { CATALOGUE } from "../../src/core/catalogue.ts";
 import { FALLBACK_LOADER } from "../../src/system/runtime/globals.ts";
@@ -36,9 +37,9 @@ const SHARED_FILES = Object.entries({
   // Apart from the hooks and the dev servers, so that neither loads the other.
   system: "system/(runtime/(paths|project|files|crashes|stdin)|processes/open_files)\\.",
   calls: "calls/",
-  hooks: "hooks/(?!mod|internal)",
+  hooks: "hooks/",
   server_owner: "background/(owner/(owner|readiness)|store/|launch/job|log/times)",
-  server_control: "background/(control|launch|check|log/read_logs)",
+  server_control: "background/(mod|control|launch|check|log/read_logs)",
   command_formats: "cli/(conditions|table)\\.|core/carry",
 }).map(([name, paths]) => ({
   name,
@@ -92,8 +93,20 @@ function bundleCode(
   return bundle(esm, files, {
     plugins: [CATALOGUE_AS_JSON],
     // The declarations hold the documentation.
-    output: { comments: { jsdoc: false }, codeSplitting: { groups } },
+    output: {
+      comments: { jsdoc: false },
+      codeSplitting: { groups },
+      // White space is an eighth of the optional parts. The single file of detection keeps its own.
+      minify: groups.length > 0 &&
+        { compress: false, mangle: false, codegen: { removeWhitespace: true } },
+    },
   });
+}
+
+/** Starts a line at each top-level statement, since a runtime prints the whole line of an uncaught error. */
+function withLineBreaks(code: string): string {
+  const starts = [0, ...parseAst(code).body.slice(1).map(({ start }) => start)];
+  return `${starts.map((start, at) => code.slice(start, starts[at + 1])).join("\n")}\n`;
 }
 
 /**
@@ -104,7 +117,7 @@ function bundleCode(
  * It copies the module, or webpack takes createRequire() for something that it should resolve. It
  * assigns each export, because a bundler would skip a file that only passed them on.
  */
-function compatWrapper({ fileName, exports }: OutputChunk): string {
+function compatWrapper({ fileName, exports }: Pick<OutputChunk, "fileName" | "exports">): string {
   return `// For runtimes without process.getBuiltinModule.
 import nodeModule from "node:module";
 import * as plain from "./${basename(fileName)}";
@@ -128,7 +141,8 @@ export async function finishBuild(esm: string): Promise<void> {
     ...await bundle(esm, ENTRIES.map(({ types }) => inEsm(types)), {
       plugins: [dts({ dtsOnly: true, generator: "oxc", tsconfig: false })],
     }),
-    ...await bundleCode(esm, SHARING, SHARED_FILES),
+    ...(await bundleCode(esm, SHARING, SHARED_FILES))
+      .map(({ fileName, exports, code }) => ({ fileName, exports, code: withLineBreaks(code) })),
     ...await bundleCode(esm, [SINGLE_FILE]),
   ];
   for (const name of readdirSync(esm)) rmSync(join(esm, name), { recursive: true });

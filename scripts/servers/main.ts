@@ -35,7 +35,7 @@ const TABLES = {
   check: {
     script: "try_check.ts",
     projects: EDITABLES,
-    columns: ["Program", "Result", "Checks", "Median time"],
+    columns: ["Program", "Result", "Checks", "Cannot tell", "Median time"],
   },
   faults: {
     script: "try_faults.ts",

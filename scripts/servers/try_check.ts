@@ -13,11 +13,18 @@ const ROUNDS = 10;
 const project = EDITABLES.find(({ name }) => name === Deno.args[0]) as Editable;
 const cwd = resolve("projects", `edit-${project.name}`);
 const times: number[] = [];
+let doubts = 0;
 
-async function check(status: number): Promise<CheckResult> {
+/** Where it cannot tell, that is counted, and its advice must lead to the right answer. */
+async function check(status: number, isSecondTry = false): Promise<CheckResult> {
   const start = performance.now();
   const { code, json, text } = await outcomeOf(["is-ai-agent", "check", "--timeout", "60s"], cwd);
   times.push(performance.now() - start);
+  if (code === 2 && !isSecondTry) {
+    doubts++;
+    await outcomeOf(["is-ai-agent", "restart"], cwd);
+    return await check(status, true);
+  }
   expect(code === status, `${code === 0 ? "a false ok" : `status ${code}`}: ${text.slice(0, 600)}`);
   return json as unknown as CheckResult;
 }
@@ -77,5 +84,11 @@ const result = await tryRounds().catch((error) => `WRONG: ${escapeControls(messa
 await outcomeOf(["is-ai-agent", "stop"], cwd);
 const median = times.sort((one, other) => one - other)[times.length >> 1] ?? NaN;
 console.log(
-  JSON.stringify([project.name, result, `${times.length}`, `${(median / 1000).toFixed(1)} s`]),
+  JSON.stringify([
+    project.name,
+    result,
+    `${times.length}`,
+    `${doubts}`,
+    `${(median / 1000).toFixed(1)} s`,
+  ]),
 );

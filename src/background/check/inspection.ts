@@ -128,7 +128,7 @@ export class Inspection {
     const visit = {
       from,
       to: Infinity,
-      editedAt: this.files.editedAt,
+      editedAt: this.files.edits.filter(({ kind }) => kind !== "ignored").at(-1)?.time ?? 0,
       isBrowser,
       passed: [],
       failed: [],

@@ -16,7 +16,7 @@ export interface Edit {
 export interface Visit {
   from: number;
   to: number;
-  /** The time of the latest edit before it, or 0. */
+  /** The time of the latest edit before it that was no build's output, or 0. */
   editedAt: number;
   isBrowser: boolean;
   /** The URLs that worked, and those that did not. For the browser, the one entry stands for all of its pages. */

@@ -105,7 +105,7 @@ export function proofsOf(seen: Observations): Map<Edit, Proof> {
   const proofs = new Map<Edit, Proof>();
   for (const edit of seen.edits) {
     const { path, time, kind } = edit;
-    const naming = kind === "ignored"
+    const naming = kind === "ignored" && !seen.used.includes(path)
       ? []
       : reactions.slice(-500).filter((it) => it.time >= time && namesFile(it.text, path));
     const sources = [...builtAt].filter(([, at]) => at >= time).map(([source]) => source)

@@ -58,7 +58,9 @@ export async function requestRound(
   deadline: AbortSignal,
 ): Promise<Round> {
   const newlyRead = readWatcher(unproven);
-  const edited = files.edits.filter(({ kind }) => kind === "source").map(({ path }) => path);
+  const edited = files.edits.filter(({ kind, path }) =>
+    kind === "source" || (kind === "ignored" && notes.used.includes(path))
+  ).map(({ path }) => path);
   const wanted = [...new Set([...edited, ...notes.suspects])].slice(-MOST_SOURCES).filter(
     builtin("fs").existsSync,
   );
