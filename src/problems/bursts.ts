@@ -14,7 +14,7 @@ const REQUEST_LINE =
 export type Burst = readonly Line[];
 
 /** Whether this line reports a request that the server answered. */
-export function isRequestLine({ text }: Line): boolean {
+export function isRequestLine({ text }: Pick<Line, "text">): boolean {
   return REQUEST_LINE.test(text.slice(0, 300));
 }
 

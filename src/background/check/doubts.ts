@@ -7,12 +7,10 @@ import { oldestTime } from "../log/times.ts";
 import type { ServerRecord } from "../store/record.ts";
 import type { Inspection } from "./inspection.ts";
 import type { Verdict } from "./judge.ts";
+import { isPartOfPage } from "./pages.ts";
 import { MOST_FILES } from "./scan.ts";
 
 const MOST_NAMED = 10;
-/** Servers mostly load these only for a page that uses them, so a restart would show nothing. */
-const PART_OF_PAGE =
-  /\.(?:html?|njk|jinja2?|j2|hbs|ejs|erb|liquid|twig|php|vue|svelte|astro|[jt]sx|s?css)$/;
 
 function restartAdvice(record: ServerRecord): string {
   return `run restart and then check: ${commandLine("restart", record)} && ${
@@ -42,14 +40,17 @@ export function doubtAbout(inspection: Inspection, { unproven }: Verdict): strin
   if (!files.isWhole) {
     return `the project has over ${MOST_FILES} files, so an edit may have been missed`;
   }
-  if (!seen.isIdle || failed.some(({ isLate }) => isLate)) return stillAtWork(record);
+  const isAtWork = !seen.isIdle || failed.some(({ isLate }) => isLate);
   if (unproven.length > 0) {
     const names = unproven.slice(-MOST_NAMED).map(({ path }) =>
       builtin("path").relative(record.project, path)
     );
     const more = unproven.length > MOST_NAMED ? ` and ${unproven.length - MOST_NAMED} more` : "";
-    const needsPage = seen.doPagesAnswer && unproven.every(({ path }) => PART_OF_PAGE.test(path));
-    const advice = needsPage
+    // A restart would show nothing of a file that is loaded only for its page.
+    const needsPage = seen.doPagesAnswer && unproven.every(({ path }) => isPartOfPage(path));
+    const advice = isAtWork
+      ? "It was still at work, and a longer --timeout allows more. If it is stuck, "
+      : needsPage
       ? `Check the page that uses it: ${
         commandLine("check /PAGE", record)
       }. If that was among the pages, `
@@ -58,6 +59,7 @@ export function doubtAbout(inspection: Inspection, { unproven }: Verdict): strin
       names.join(", ")
     }${more}. ${advice}${restartAdvice(record)}`;
   }
+  if (isAtWork) return stillAtWork(record);
   return isLogCut(inspection)
     ? `the log no longer goes back to the latest edit, so ${restartAdvice(record)}`
     : undefined;

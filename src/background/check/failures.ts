@@ -1,5 +1,6 @@
 // Makes problems of a failed request, and of a server that has ended.
 
+import { isRequestLine } from "../../problems/bursts.ts";
 import { findingsIn, withoutEchoes } from "../../problems/findings.ts";
 import { likeliest, mentionsIn } from "../../problems/mentions.ts";
 import { isForeignFrame } from "../../problems/places.ts";
@@ -59,7 +60,8 @@ export function failureOf(
       .map(({ text }) => stripAnsi(text)).join("").trim();
   const telling = status === 404 ? "" : text;
   const printed = findingsIn([{ text: telling, time: null }], files).find((it) => it.isInProject);
-  const place = likeliest(mentionsIn(telling.split("\n", 2000), "", files), files);
+  const lines = telling.split("\n", 2000).filter((text) => !isRequestLine({ text }));
+  const place = likeliest(mentionsIn(lines, "", files), files);
   const problem = problemFrom({
     message: `GET ${url} ${status === null ? `failed: ${error}` : `answered ${status}`}`,
     file: path ?? null,

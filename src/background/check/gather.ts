@@ -5,7 +5,7 @@ import { readRun } from "../observe/runs.ts";
 import type { Claim } from "../store/store.ts";
 import { type BrowserRun, skippedRun } from "./in_browser.ts";
 import { type Inspection, PATIENCE_MS } from "./inspection.ts";
-import type { Verdict } from "./judge.ts";
+import { isPartOfPage } from "./pages.ts";
 import { hasScripts } from "./sources.ts";
 
 /** Reloaders that poll look once a second. */
@@ -26,24 +26,38 @@ function announcedUrls({ file, record }: Claim): URL[] {
   );
 }
 
-/** How long after the latest edit it is still worth asking again. */
-function patienceFor({ seen }: Inspection, { errors, unproven, proofs }: Verdict): number {
-  const editedAt = unproven.at(-1)?.time ?? 0;
-  if (
-    errors.some(({ lastAt, visit, request }) =>
-      lastAt >= editedAt && !visit && !request && lastAt < seen.askedAt
-    )
-  ) return 0;
+/** Until when it is worth asking again. */
+function patienceEnd(inspection: Inspection): number {
+  const [{ seen, files }, { errors, unproven, proofs }] = [inspection, inspection.verdict()];
+  const doubtedAt = unproven.at(-1)?.time ?? 0;
+  const isSure = errors.some(({ lastAt, visit, request }) =>
+    lastAt >= doubtedAt && lastAt < seen.askedAt && !visit && !request
+  );
+  if (isSure) return 0;
+  if (unproven.length > 0) return doubtedAt + PATIENCE_MS;
   // A server that refuses connections may be restarting.
-  if (unproven.length > 0 || seen.failures.some(({ status }) => status === null)) {
-    return PATIENCE_MS;
+  if (seen.failures.some(({ status }) => status === null) && seen.listenerAt === 0) {
+    return Math.max(files.editedAt, seen.bursts.at(-1)?.at(-1)?.time ?? 0) + PATIENCE_MS;
   }
   // Python reads the new file to print the old code's stack. So after a failure, a read is not
   // enough until a reloader has had its turn.
   const isOnlyRead = [...proofs].some(([{ kind }, it]) =>
     kind === "source" && !it.isRestart && it.sources.length === 0
   );
-  return seen.failures.length > 0 && isOnlyRead ? POLL_MS : 0;
+  return seen.failures.length > 0 && isOnlyRead ? files.editedAt + POLL_MS : 0;
+}
+
+/** A browser is slow. So it runs only if nothing has failed, and for a server's own code a reloader first has its turn. */
+function isBrowserDue(inspection: Inspection): boolean {
+  const [{ failed, round }, { errors, unproven }] = [inspection, inspection.verdict()];
+  const doubtedAt = unproven.at(-1)?.time ?? 0;
+  if (failed.length > 0 || errors.some((it) => it.lastAt >= doubtedAt && !it.visit?.isBrowser)) {
+    return false;
+  }
+  return Date.now() >= doubtedAt + POLL_MS ||
+    unproven.every(({ path }) =>
+      isPartOfPage(path) || round.sources.some((it) => it.path === path && it.status === 200)
+    );
 }
 
 async function browse(inspection: Inspection, { browser, deadline }: Request): Promise<BrowserRun> {
@@ -62,7 +76,7 @@ async function browse(inspection: Inspection, { browser, deadline }: Request): P
 
 /** Fills an inspection's observations, and says what came of the browser. */
 export async function gather(inspection: Inspection, request: Request): Promise<BrowserRun> {
-  const [{ seen, files, claim }, { paths, deadline }] = [inspection, request];
+  const [{ seen, claim }, { paths, deadline }] = [inspection, request];
   let run = skippedRun("the server was still at work");
   /** What the server had loaded when the browser ran. */
   let browsedState = "";
@@ -71,24 +85,19 @@ export async function gather(inspection: Inspection, request: Request): Promise<
     const urls = paths.length > 0 && roots[0]
       ? paths.map((path) => new URL(path, roots[0]))
       : roots;
+    const { listenerAt } = seen;
     await inspection.request(urls, roots, paths.length > 0, deadline);
-    // The process that answered may not be the one that listens now.
-    if (seen.listenerAt >= seen.askedAt) continue;
-    const state = (): string => `${seen.listenerAt} ${inspection.verdict().unproven.length}`;
-    if (browsedState !== state()) {
+    const state = (): string => `${listenerAt} ${inspection.verdict().unproven.length}`;
+    if (seen.listenerAt === listenerAt && browsedState !== state()) {
       [seen.inBrowser, run] = [[], skippedRun("an error was found before that")];
-      const { errors, unproven } = inspection.verdict();
-      const doubtedAt = unproven.at(-1)?.time ?? 0;
-      const hasError = inspection.failed.length > 0 ||
-        errors.some((it) => it.lastAt >= doubtedAt && !it.visit?.isBrowser);
-      // A browser may bring the proof, but it is slow, so a reloader first has its turn.
-      const isDue = Date.now() >= doubtedAt + POLL_MS ||
-        unproven.every(({ path }) => inspection.round.offered.includes(path));
-      if (!hasError && isDue) [run, browsedState] = [await browse(inspection, request), state()];
+      if (isBrowserDue(inspection)) {
+        [run, browsedState] = [await browse(inspection, request), state()];
+      }
     }
-    const verdict = inspection.verdict();
-    const editedAt = Math.max(files.editedAt, verdict.unproven.at(-1)?.time ?? 0);
-    if (deadline.aborted || Date.now() >= editedAt + patienceFor(inspection, verdict)) break;
+    // The process that answered must be the one that listens now.
+    if (seen.listenerAt === listenerAt && Date.now() >= patienceEnd(inspection)) break;
+    seen.isIdle = false;
+    if (deadline.aborted) break;
   }
   return run;
 }

@@ -21,9 +21,9 @@ import { type Notes, readNotes, saveNotes } from "./notes.ts";
 import type { Observations, Visit } from "./observations.ts";
 import { changeTime, type ProjectFiles } from "./project_files.ts";
 import { visitAt } from "./proofs.ts";
-import { type Answer, hasFailed } from "./requests.ts";
+import { type Answer, hasFailed, request } from "./requests.ts";
 import { requestRound, type Round } from "./round.ts";
-import { phrasesIn, readWatcher } from "./served.ts";
+import { heldIn, phrasesIn, readWatcher } from "./served.ts";
 import { fileAt } from "./sources.ts";
 
 /** A server is idle after this long with no output and little processor time. tsc waits 250 ms before it builds. */
@@ -41,7 +41,7 @@ export class Inspection {
   readonly files: ProjectFiles;
   readonly notes: Notes;
   readonly seen: Observations;
-  round: Round = { pages: [], guesses: [], scripts: [], sources: [], served: [], offered: [] };
+  round: Round = { pages: [], guesses: [], scripts: [], sources: [], served: [] };
   /** The answers of that round that make a check fail, or came too late. */
   failed: Answer[] = [];
   readonly #look: Observer;
@@ -207,20 +207,21 @@ export class Inspection {
 
   /** Loads these pages in the browser. */
   async browse(program: string, urls: string[], deadline: AbortSignal): Promise<BrowserRun> {
-    const newlyRead = readWatcher(this.#unproven());
+    const unproven = this.#unproven();
+    const newlyRead = readWatcher(unproven);
     const visit = this.#beginVisit(true);
     const run = await runInBrowser(program, urls, this.files, deadline);
     this.seen.inBrowser = run.problems;
     if (!run.doubt) (run.problems.some(isError) ? visit.failed : visit.passed).push(IN_BROWSER);
-    const offered = this.round.sources.filter(({ path, url }) =>
-      this.round.offered.includes(path) && run.loaded.includes(url)
+    const served = newlyRead();
+    const left = unproven.filter((path) => !served.includes(path));
+    const own = run.loaded.filter((url) =>
+      left.includes(fileAt(url, this.files) ?? "") &&
+      urls.some((it) => new URL(it).origin === new URL(url).origin)
     );
-    await this.#endVisit(
-      visit,
-      [...newlyRead(), ...offered.map(({ path }) => path)],
-      run.loaded,
-      deadline,
-    );
+    const answers = await Promise.all(own.map((url) => request(new URL(url), "script", deadline)));
+    served.push(...await heldIn(answers, left, this.files, deadline));
+    await this.#endVisit(visit, served, run.loaded, deadline);
     return run;
   }
 

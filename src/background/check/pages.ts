@@ -22,3 +22,9 @@ export function pageFor(path: string, isNext: boolean): string | undefined {
     ? `./${names.map(encodeURIComponent).join("/")}`
     : undefined;
 }
+
+/** Whether this is a template, a component or a style sheet, which servers mostly load only for a page that uses it. */
+export function isPartOfPage(path: string): boolean {
+  return /\.(?:html?|njk|jinja2?|j2|hbs|ejs|erb|liquid|twig|php|vue|svelte|astro|[jt]sx|s?css)$/
+    .test(path);
+}

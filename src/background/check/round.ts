@@ -5,9 +5,8 @@ import type { Notes } from "./notes.ts";
 import { pageFor } from "./pages.ts";
 import type { ProjectFiles } from "./project_files.ts";
 import { type Answer, hasFailed, request } from "./requests.ts";
-import { heldIn, newlyShown, readWatcher, textOf } from "./served.ts";
-import { sourceMapOf } from "./source_map.ts";
-import { scriptsOf, urlOfFile } from "./sources.ts";
+import { heldIn, newlyShown, readWatcher } from "./served.ts";
+import { scriptsOf, textOf, urlOfFile } from "./sources.ts";
 
 const MOST_SCRIPTS = 40;
 const MOST_SOURCES = 40;
@@ -23,8 +22,6 @@ export interface Round {
   sources: (Answer & { path: string })[];
   /** The unproven files that the answers show the server to have. */
   served: string[];
-  /** The scripts that it gives out as they are. Such a one may also be the server's own code, so a page must load it. */
-  offered: string[];
 }
 
 function guessesFor(
@@ -77,29 +74,22 @@ export async function requestRound(
       request(new URL(url), "script", deadline)
     ),
   );
-  const round: Round = { pages, guesses, scripts, sources: [], served: newlyRead(), offered: [] };
+  const round: Round = { pages, guesses, scripts, sources: [], served: newlyRead() };
+  const code = [...shown, ...scripts];
   for (const path of wanted) {
     const url = urlOfFile(path, [...scripts, ...shown], files);
     if (!url) continue;
     const answer = await request(url, path.endsWith(".html") ? "page" : "script", deadline);
     round.sources.push({ ...answer, path });
-    if (answer.body !== textOf(path)) round.served.push(...newlyRead().filter((it) => it === path));
-    else {(/\.m?js$/.test(path) && !scripts.some((it) =>
-          it.url === url.href
-        )
-        ? round.offered
-        : round.served).push(path);}
+    // A script that is merely given out may also be the server's own code, so a page must load it.
+    if (/\.m?js$/.test(path) && answer.body === textOf(path)) continue;
+    code.push(answer);
+    round.served.push(...newlyRead().filter((it) => it === path));
   }
-  const left = wanted.filter((path) =>
-    unproven.includes(path) && ![...round.served, ...round.offered].includes(path)
-  );
-  if (left.length === 0) return round;
-  const code = [...scripts, ...round.sources].filter(({ status }) => status === 200);
-  const maps = await Promise.all(code.map((answer) => sourceMapOf(answer, deadline)));
-  const texts = [...[...shown, ...code].map(({ body }) => body), ...maps.map((map) => map ?? "")];
+  const doubted = wanted.filter((path) => unproven.includes(path));
   round.served.push(
-    ...heldIn(texts, left),
-    ...newlyShown(shown, notes.phrases, wanted.filter((it) => unproven.includes(it))),
+    ...await heldIn(code, doubted.filter((path) => !round.served.includes(path)), files, deadline),
+    ...newlyShown(shown, notes.phrases, doubted),
   );
   return round;
 }

@@ -2,23 +2,14 @@
 
 import { builtin } from "../../system/runtime/builtins.ts";
 import { attempt } from "../../util/errors.ts";
+import type { ProjectFiles } from "./project_files.ts";
 import type { Answer } from "./requests.ts";
+import { sourceMapOf } from "./source_map.ts";
+import { fileAt, textOf } from "./sources.ts";
 
 /** A shorter text could be in any page by chance. */
 const SHORTEST_TEXT = 8;
 const MOST_PHRASES = 2000;
-
-/** A file's text, or nothing. Where it can, it leaves the time of the last read alone, which is a proof of its own. */
-export function textOf(path: string): string | undefined {
-  const { constants, readFileSync, statSync } = builtin("fs");
-  const read = (flag: unknown): string | undefined =>
-    attempt(() =>
-      statSync(path).isFile()
-        ? readFileSync(path, { encoding: "utf8", flag: flag as string })
-        : undefined
-    );
-  return read(constants.O_NOATIME) ?? read("r");
-}
 
 /** Returns a function that gives those of these files that have been read since. Most file systems note only the first read after a change. */
 export function readWatcher(paths: readonly string[]): () => string[] {
@@ -37,13 +28,23 @@ export function phrasesIn(text = ""): string[] {
     .map((it) => builtin("crypto").createHash("sha256").update(it).digest("base64").slice(0, 8));
 }
 
-/** Those of these files whose whole text is in one of these pages, scripts or source maps. */
-export function heldIn(texts: readonly string[], paths: readonly string[]): string[] {
+/** Those of these files whose whole text is in one of these pages or scripts, or in its source map. */
+export async function heldIn(
+  answers: readonly Answer[],
+  paths: readonly string[],
+  files: ProjectFiles,
+  deadline: AbortSignal,
+): Promise<string[]> {
+  const good = answers.filter(({ status }) => status === 200 && paths.length > 0);
+  const maps = await Promise.all(good.map((answer) => sourceMapOf(answer, deadline)));
   return paths.filter((path) => {
     const text = textOf(path) ?? "";
-    const forms = [text.trim(), JSON.stringify(text)];
-    return text.trim().length >= SHORTEST_TEXT &&
-      texts.some((it) => forms.some((form) => it.includes(form)));
+    const isIn = (whole = ""): boolean =>
+      text.trim().length >= SHORTEST_TEXT &&
+      (whole.includes(text.trim()) || whole.includes(JSON.stringify(text)));
+    return good.some(({ body, finalUrl }, at) =>
+      fileAt(finalUrl, files) === path && body === text || isIn(body) || isIn(maps[at])
+    );
   });
 }
 

@@ -5,7 +5,6 @@ import { isBelow } from "../../system/runtime/paths.ts";
 import { attempt } from "../../util/errors.ts";
 import type { ProjectFiles } from "./project_files.ts";
 import type { Answer } from "./requests.ts";
-import { textOf } from "./served.ts";
 
 const SCRIPT_TAG = /<script\b[^<>]{0,2000}>/gi;
 /** A server that does not compile runs other kinds of file when they are requested, as PHP does. */
@@ -48,6 +47,18 @@ export function fileAt(url: string, files: ProjectFiles): string | undefined {
   return names.slice(1).map((_, at) => files.find(`/${names.slice(at + 1).join("/")}`, "")).find(
     Boolean,
   );
+}
+
+/** A file's text, or nothing. Where it can, it leaves the time of the last read alone, which is a proof of its own. */
+export function textOf(path: string): string | undefined {
+  const { constants, readFileSync, statSync } = builtin("fs");
+  const read = (flag: unknown): string | undefined =>
+    attempt(() =>
+      statSync(path).isFile()
+        ? readFileSync(path, { encoding: "utf8", flag: flag as string })
+        : undefined
+    );
+  return read(constants.O_NOATIME) ?? read("r");
 }
 
 /** Where the server would give out this file, going by where it has given out these pages and scripts. */
