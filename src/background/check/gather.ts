@@ -28,12 +28,13 @@ function announcedUrls({ file, record }: Claim): URL[] {
 
 /** Until when it is worth asking again. */
 function patienceEnd(inspection: Inspection): number {
-  const [{ seen, files }, { errors, unproven, proofs }] = [inspection, inspection.verdict()];
+  const [{ seen, files }, { errors, hasOwnError, unproven, proofs }] = [
+    inspection,
+    inspection.verdict(),
+  ];
   const doubtedAt = unproven.at(-1)?.time ?? 0;
-  const isSure = errors.some(({ lastAt, visit, request }) =>
-    lastAt >= doubtedAt && lastAt < seen.askedAt && !visit && !request
-  );
-  if (isSure) return 0;
+  // An error from our last requests on may be the server's answer to the edit, which another round would show.
+  if (hasOwnError && errors.every(({ lastAt }) => lastAt < seen.askedAt)) return 0;
   if (unproven.length > 0) return doubtedAt + PATIENCE_MS;
   // A server that refuses connections may be restarting.
   if (seen.failures.some(({ status }) => status === null) && seen.listenerAt === 0) {

@@ -47,6 +47,7 @@ export class Inspection {
   readonly #look: Observer;
   #position = -1;
   #buildsUntil = 0;
+  #listenerPids = "";
 
   constructor(claim: Claim, files: ProjectFiles) {
     [this.claim, this.files, this.notes] = [claim, files, readNotes(claim)];
@@ -108,10 +109,13 @@ export class Inspection {
     );
     const snapshot = this.#look();
     const listening = endpointsOf(this.claim, snapshot)?.flatMap(({ pids }) => pids) ?? [];
-    this.seen.listenerAt = Math.max(
-      0,
-      ...snapshot?.members.filter(({ pid }) => listening.includes(pid)).map(startTimeOf) ?? [],
-    );
+    const listeners = snapshot?.members.filter(({ pid }) => listening.includes(pid)) ?? [];
+    // A start time is worked out from two clocks, so it differs a little from one look to the next.
+    const pids = listeners.map(({ pid }) => pid).join();
+    if (pids !== this.#listenerPids) {
+      this.seen.listenerAt = Math.max(0, ...listeners.map(startTimeOf));
+    }
+    this.#listenerPids = pids;
     return this.seen.isIdle;
   }
 
@@ -167,17 +171,16 @@ export class Inspection {
     deadline: AbortSignal,
   ): Promise<void> {
     const { seen, files, claim } = this;
-    const { errors, unproven } = this.verdict();
     seen.askedAt = Date.now() - CLOCK_LAG_MS;
     if (urls.length === 0) return;
-    const hasError = errors.some(({ visit, request }) => !visit && !request) &&
-      unproven.length === 0;
-    const patience = hasError ? IDLE_MS : unproven.length > 0 ? PATIENCE_MS : Infinity;
     const [targets, giveUp] = [{ urls, roots, unproven: this.#unproven() }, new AbortController()];
     const [visit, idleFor] = [this.#beginVisit(false), idleMeter(claim.file, "members")];
     const watching = waitUntil(() => {
       const snapshot = this.#look();
-      return snapshot?.members.length === 0 || idleFor(snapshot) >= patience;
+      const idleMs = idleFor(snapshot);
+      if (idleMs < IDLE_MS) return snapshot?.members.length === 0;
+      const { hasOwnError, unproven } = this.verdict();
+      return hasOwnError || (unproven.length > 0 && idleMs >= PATIENCE_MS);
     }, giveUp.signal).then(() => giveUp.abort());
     const { pages, guesses, scripts, sources, served } = this.round = await withAnyOf(
       [deadline, giveUp.signal],
@@ -187,7 +190,7 @@ export class Inspection {
     const all = [...pages, ...guesses, ...scripts, ...sources];
     const needed = [...arePagesNamed ? pages : [], ...scripts];
     this.failed = all.filter((it) => hasFailed(it) || (it.status === 404 && needed.includes(it)));
-    visit.failed = this.failed.map(({ url }) => url);
+    visit.failed = this.failed.filter(({ isLate }) => !isLate).map(({ url }) => url);
     visit.passed = all.filter((it) => !this.failed.includes(it)).map(({ url }) => url);
     await this.#endVisit(
       visit,

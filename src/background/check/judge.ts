@@ -18,6 +18,8 @@ export interface Standing extends Finding {
 export interface Verdict {
   /** There is an error that no unproven edit may have repaired. */
   isBroken: boolean;
+  /** One of those is in the log, and no failed request caused it. So no answer can end it. */
+  hasOwnError: boolean;
   problems: Problem[];
   proofs: Map<Edit, Proof>;
   unproven: Edit[];
@@ -137,5 +139,16 @@ export function judge(seen: Observations): Verdict {
   const isBroken = seen.failures.some(({ url }) => isNew(url)) ||
     (seen.inBrowser.some(isError) && isNew(IN_BROWSER)) ||
     (seen.isIdle && fresh.some(({ visit }) => (visit?.failed ?? []).every(isNew)));
-  return { isBroken, problems: problemsOf(seen, inLog, fresh), proofs, unproven, standing, errors };
+  const hasOwnError = fresh.some(({ visit, request }) =>
+    visit ? visit.failed.length === 0 : !request
+  );
+  return {
+    isBroken,
+    hasOwnError,
+    problems: problemsOf(seen, inLog, fresh),
+    proofs,
+    unproven,
+    standing,
+    errors,
+  };
 }
