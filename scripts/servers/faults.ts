@@ -68,7 +68,7 @@ createServer(({ url }, response) => {
   };
 }
 
-function pythonProject(name: string, dev: string, files: Faulty["files"]): Faulty {
+export function pythonProject(name: string, dev: string, files: Faulty["files"]): Faulty {
   const word = 'def word():\n    return "hello"\n';
   return {
     name,

@@ -1,6 +1,6 @@
 // Projects with faults that need more than a plain server: routes, workspaces, caches and other languages.
 
-import { BROKEN_CLIENT, CLIENT, type Faulty, page } from "./faults.ts";
+import { BROKEN_CLIENT, CLIENT, type Faulty, page, pythonProject } from "./faults.ts";
 
 const WORD = "export const word = () => 'hello';\n";
 
@@ -228,5 +228,32 @@ func main() {
       "run-time": ["lib.go", go("var words []string", "return words[1]")],
     },
     missing: ["missing/missing.go", "package missing\n"],
+  },
+  // The check was not developed against the two that follow.
+  {
+    name: "rsbuild",
+    dev: "rsbuild dev",
+    isStatic: true,
+    packages: ["@rsbuild/core@2.3.10"],
+    files: {
+      "src/index.js": 'import { word } from "./lib.js";\ndocument.body.append(word());\n',
+      "src/lib.js": WORD,
+    },
+    faults: moduleFaults("src/lib.js", "missing.js"),
+    missing: ["src/missing.js", "export {};\n"],
+  },
+  {
+    ...pythonProject("sanic", "", {
+      "app.py": `from jinja2 import Environment, FileSystemLoader
+from sanic import Sanic, html
+from lib import word
+app = Sanic("app")
+app.static("/static", "static")
+@app.get("/")
+def home(request):
+    return html(Environment(loader=FileSystemLoader("templates")).get_template("page.html").render(word=word()))\n`,
+    }),
+    dev: "sanic app:app --dev",
+    pythonPackages: ["sanic==25.12.1", "jinja2==3.1.6"],
   },
 ];

@@ -37,9 +37,9 @@ interface BurstFacts {
   others: Finding[];
 }
 
-/** A tool may print one error twice, once with the name of its class and once without. */
+/** A tool may print one error twice, once with the name of its class and once without, or for two clients' ports. */
 function keyOf({ level, file, line, column, message }: Problem): string {
-  return [level, file, line, column, message.replace(/^\w*Error: /, "")].join("\0");
+  return [level, file, line, column, message.replace(/^\w*Error: |:\d{5}\b/g, "")].join("\0");
 }
 
 function factsOf({ burst, source }: LogEvent, files: Files): BurstFacts {

@@ -66,7 +66,7 @@ function placeOn(text: string): SourcePlace | undefined {
 
 /** Whether this line is a stack frame. */
 export function isFrame(text: string): boolean {
-  return /^\s+(?:at |File ")/.test(text);
+  return /^\s+(?:at |File "|\S+\.go:\d)/.test(text);
 }
 
 /** Whether this line is a stack frame in the runtime or in a dependency. */

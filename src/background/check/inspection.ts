@@ -72,7 +72,11 @@ export class Inspection {
     );
     const startEnd = Math.min(readyTime(record) + PATIENCE_MS, ...editTimes);
     seen.startLines = [
-      ...linesOf(logPieces(file, 0, 100_000).filter(({ time }) => (time ?? 0) < startEnd)),
+      ...linesOf(
+        logPieces(file, 0, 100_000).filter(({ time }) =>
+          (time ?? 0) < startEnd && !visitAt(seen.visits, time ?? 0)
+        ),
+      ),
     ]
       .map(({ text }) => text.slice(0, 500));
     const lines = seen.bursts.flat().filter(({ text }) => text).map((it) => ({
@@ -216,7 +220,10 @@ export class Inspection {
     const run = await runInBrowser(program, urls, this.files, deadline);
     this.seen.inBrowser = run.problems;
     if (!run.doubt) (run.problems.some(isError) ? visit.failed : visit.passed).push(IN_BROWSER);
-    const served = newlyRead();
+    // For each visitor Streamlit runs its main file anew. It reads the modules too, but only to watch them.
+    const served = newlyRead().filter((path) =>
+      !path.endsWith(".py") || this.claim.record.command.some((word) => path.endsWith(`/${word}`))
+    );
     const left = unproven.filter((path) => !served.includes(path));
     const own = run.loaded.filter((url) =>
       left.includes(fileAt(url, this.files) ?? "") &&

@@ -11,7 +11,7 @@ const EVEN_MS = 40;
 
 /** A line without its times and counts. */
 export function shapeOf(text: string): string {
-  return text.slice(0, 500).replace(/\d[\d.,]*(?: ?[mµn]?s\b)?/g, "0");
+  return text.slice(0, 500).replace(/0x[\da-f]+|\d[\d.,]*(?: ?[mµn]?s\b)?/g, "0");
 }
 
 /** The visit of ours in which something happened. */
