@@ -104,6 +104,8 @@ export function fixturesOf(
     const part = result.replace(`${agent.id}-`, "");
     const surface = { shell: outer ? "nested" : "shell-tool", person: "person" }[part] ?? "hook";
     const isUnmarked = agent.isUnmarked || (surface === "hook" && agent.hasUnmarkedHooks);
+    // OpenHands runs commands in tmux, but its hooks as its own children.
+    const hasNoProcess = agent.hasNoProcess && !(surface === "hook" && agent.hasUnmarkedHooks);
     const fixture = {
       name: `${scenario.name}: ${part}`,
       agent: agent.id,
@@ -122,8 +124,8 @@ export function fixturesOf(
       expect: {
         ...outer ? { oneOf: ids } : { id: isUnmarked ? null : agent.id },
         ...surface === "person" ? { caller: null } : {
-          ancestors: agent.hasNoProcess ? [] : ids,
-          caller: agent.hasNoProcess && isUnmarked ? null : agent.id,
+          ancestors: hasNoProcess ? [] : ids,
+          caller: hasNoProcess && isUnmarked ? null : agent.id,
         },
         event: seen.event,
         kind: seen.kind,

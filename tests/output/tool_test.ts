@@ -117,10 +117,13 @@ testInFolder("the recipe asks a person, and tells an agent the flag", async (dir
   );
   assertEquals((await exec([...argv, "--help"], { env })).code, 0);
 
-  const { child, seen, done } = start(onTerminal(argv), {
-    env: { IS_AI_AGENT: "0", NO_COLOR: "1" },
-    keepStdin: true,
-  });
+  const { child, seen, done } = start(
+    onTerminal(["sh", "-c", 'stty cols 80 rows 24; exec "$@"', "-", ...argv]),
+    {
+      env: { IS_AI_AGENT: "0", NO_COLOR: "1" },
+      keepStdin: true,
+    },
+  );
   await eventually(() => seen.stdout.replace(/\s|\u2502/g, "").includes("prod"));
   const keyboard = child.stdin.getWriter();
   await keyboard.write(Uint8Array.of(13));

@@ -25,5 +25,7 @@ export function under(name, argv) {
 /** The command that has a person type this line in a new tmux window, whatever runs the tests. Linux only. */
 export function typedByPerson(dir, line) {
   const rc = writeFile(dir, "typed.sh", `${line}\nexit\n`);
-  return onTerminal(under("tmux", ["bash", "--rcfile", rc, "-i"]));
+  // A program that names the shell in its arguments would be a launcher, which tmux is not.
+  const window = writeFile(dir, "window", `exec bash --rcfile ${rc} -i\n`);
+  return onTerminal(under("tmux", ["sh", window]));
 }
