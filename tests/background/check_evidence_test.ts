@@ -3,8 +3,8 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { appendFileSync, rmSync, statSync } from "node:fs";
 import { ERROR, serving, verdict, watching } from "../support/checks.ts";
-import { eventually, writeFile } from "../support/processes.ts";
-import { ONCE, testServers } from "../support/servers.ts";
+import { eventually, PATHS, writeFile } from "../support/processes.ts";
+import { freePort, ONCE, testServers } from "../support/servers.ts";
 
 const SOON = ["--timeout", "4s"];
 
@@ -129,6 +129,26 @@ testServers(
     const { save, check } = await serving(project, {}, { RELOADS: "1" });
     save("app.js", "repaired");
     assertEquals(verdict(project, await check("/traced")), [0]);
+  },
+  ONCE,
+);
+
+testServers(
+  "a new process that listens has loaded the edit, though it prints nothing",
+  async (project) => {
+    const port = freePort();
+    const server =
+      `require("./word.cjs"); require("http").createServer((_, it) => it.end()).listen(${port}, "127.0.0.1");`;
+    writeFile(project.cwd, "app.cjs", server);
+    writeFile(project.cwd, "word.cjs", "");
+    const loop =
+      `while :; do "$0" app.cjs & until [ -e again.log ]; do sleep 0.1; done; rm again.log; kill $!; wait; done`;
+    await project.started("--port", `${port}`, "--", "sh", "-c", loop, PATHS.node);
+    writeFile(project.cwd, "word.cjs", "// new");
+    assertEquals((await project.asAgent("check")).code, 2);
+    writeFile(project.cwd, "word.cjs", "// newer");
+    writeFile(project.cwd, "again.log", "");
+    assertEquals((await project.asAgent("check")).code, 0);
   },
   ONCE,
 );
