@@ -28,6 +28,8 @@ const TRUTH = `import { chromium } from "@playwright/test";
     await page.waitForLoadState("networkidle", { timeout: 4000 }).catch(() => {});
     await page.getByText("hello").first().waitFor({ timeout: 3000 }).catch(() => works = false);
     await page.waitForTimeout(500);
+    // Streamlit shows an error in the page, with the code that it came from.
+    if (await page.getByTestId("stException").count() > 0) works = false;
     await browser.close();
   }
   console.log(works);`;
@@ -41,7 +43,8 @@ for (const [link, target] of Object.entries(project.links ?? {})) {
 writeFile(cwd, "package.json", {
   type: "module",
   dependencies: project.dependencies,
-  scripts: { dev: `is-ai-agent run -- ${project.dev}` },
+  // With a new home folder, Go first compiles its whole library.
+  scripts: { dev: `is-ai-agent run --timeout 3m -- ${project.dev}` },
 });
 const started = await outcomeOf(["npm", "run", "dev"], cwd);
 if (!started.json.url) throw new Error(`${project.name} did not start: ${started.text}`);

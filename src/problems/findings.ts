@@ -13,6 +13,8 @@ export interface Finding {
   problem: Problem;
   /** The program that printed it, where a runner mixes several. */
   source: string;
+  /** When it was first and last printed. */
+  firstAt: number;
   lastAt: number;
   /** It names a file of the project. */
   isInProject: boolean;
@@ -83,6 +85,7 @@ function addFinding(printed: Printed, source: string, facts: BurstFacts, files: 
       text: inProject && !own ? facts.text : text,
     },
     source,
+    firstAt: time ?? 0,
     lastAt: time ?? 0,
     isInProject: !!inProject,
     isInEdit: files.isEdited(file ?? ""),
@@ -137,7 +140,12 @@ export function findingsIn(
     const last = unique.get(key);
     // The first printing since the edit is kept, so that a second check gives the same answer.
     const { problem } = last && last.lastAt >= files.editedAt ? last : finding;
-    unique.set(key, { ...finding, problem, build: finding.build ?? last?.build });
+    unique.set(key, {
+      ...finding,
+      problem,
+      firstAt: (last ?? finding).firstAt,
+      build: finding.build ?? last?.build,
+    });
   }
   return [...unique.values()];
 }

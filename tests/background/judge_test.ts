@@ -116,6 +116,7 @@ const TABLE = {
   "a stray request": ["ok", { log: { 11_000: `${STACK}\nGET /b 500` }, served: [A] }],
   "a new failure": ["broken", { failures: [FAILURE], visits: [visit(5000)] }],
   "an old failure before an unproven edit": ["doubt", { failures: [FAILURE], visits: [failing(5000)], log: { 20_050: STACK } }],
+  "old code's error in a page that answers": ["doubt", { log: { 5050: STACK, 20_050: STACK }, visits: [visit(5000)] }],
   "a wrong guess": ["ok", { log: { 20_050: "Error: not found: /about" }, served: [A], missing: [{ url: `${HOME}about`, isGuess: true }] }],
 };
 

@@ -135,11 +135,12 @@ export function judge(seen: Observations): Verdict {
   // prints whenever we ask it.
   const doubtedAt = unproven.at(-1)?.time ?? 0;
   const fresh = errors.filter(({ lastAt }) => lastAt >= doubtedAt);
+  const sure = fresh.filter(({ visit, firstAt }) => !visit || firstAt >= doubtedAt);
   const isNew = (url: string): boolean => !failedBefore(url, doubtedAt, seen.visits);
   const isBroken = seen.failures.some(({ url }) => isNew(url)) ||
     (seen.inBrowser.some(isError) && isNew(IN_BROWSER)) ||
-    (seen.isIdle && fresh.some(({ visit }) => (visit?.failed ?? []).every(isNew)));
-  const hasOwnError = fresh.some(({ visit, request }) =>
+    (seen.isIdle && sure.some(({ visit }) => (visit?.failed ?? []).every(isNew)));
+  const hasOwnError = sure.some(({ visit, request }) =>
     visit ? visit.failed.length === 0 : !request
   );
   return {
