@@ -3,7 +3,7 @@
 import { type Line, linesOf, type Piece } from "./lines.ts";
 
 /** A longer pause ends a burst. */
-export const GAP_MS = 150;
+const GAP_MS = 150;
 /** A longer run of output is split, which bounds the work for each problem. */
 const MOST_LINES = 400;
 

@@ -19,6 +19,7 @@ import { chosenBrowser, skippedRun } from "./in_browser.ts";
 import { Inspection } from "./inspection.ts";
 import { projectFiles } from "./project_files.ts";
 import { type CheckResponse, requirePaths } from "./requests.ts";
+import { pagesOf } from "./round.ts";
 import { readSources, saveSources } from "./scan.ts";
 
 const DEFAULT_TIMEOUT_MS = 15_000;
@@ -102,10 +103,10 @@ async function inspect(inspection: Inspection, request: Request): Promise<CheckR
   const verdict = inspection.verdict();
   const doubt = verdict.isBroken ? undefined : doubtAbout(inspection, verdict) ?? browsersDoubt;
   inspection.remember(verdict, verdict.isBroken || !isLogCut(inspection));
-  const { round: { pages, guesses, scripts, sources }, failed } = inspection;
-  const found = guesses.filter(({ status }) => status !== 404);
+  const { round, failed } = inspection;
+  const { scripts, sources } = round;
   return resultOf(verdict.problems, doubt, {
-    responses: [...new Set([...pages, ...found, ...failed.slice(0, 20)])]
+    responses: [...new Set([...pagesOf(round), ...failed.slice(0, 20)])]
       .map(({ url, status, error }) => ({ url: url.slice(0, 500), status, ...error && { error } })),
     looked: { scripts: scripts.length, files: sources.length, browser: !skipped, skipped },
   });

@@ -5,7 +5,9 @@ import { readRun } from "../observe/runs.ts";
 import type { Claim } from "../store/store.ts";
 import { type BrowserRun, skippedRun } from "./in_browser.ts";
 import { type Inspection, PATIENCE_MS } from "./inspection.ts";
+import { mayBeReplay } from "./judge.ts";
 import { isPartOfPage } from "./pages.ts";
+import { pagesOf } from "./round.ts";
 import { hasScripts } from "./sources.ts";
 
 /** Reloaders that poll look once a second. */
@@ -28,11 +30,8 @@ function announcedUrls({ file, record }: Claim): URL[] {
 
 /** Until when it is worth asking again. */
 function patienceEnd(inspection: Inspection): number {
-  const [{ seen, files }, { errors, hasOwnError, unproven, proofs }] = [
-    inspection,
-    inspection.verdict(),
-  ];
-  const doubtedAt = unproven.at(-1)?.time ?? 0;
+  const { seen, files } = inspection;
+  const { errors, hasOwnError, unproven, doubtedAt, proofs } = inspection.verdict();
   // An error from our last requests on may be the server's answer to the edit, which another round would show.
   if (hasOwnError && errors.every(({ lastAt }) => lastAt < seen.askedAt)) return 0;
   if (unproven.length > 0) return doubtedAt + PATIENCE_MS;
@@ -50,8 +49,8 @@ function patienceEnd(inspection: Inspection): number {
 
 /** A browser is slow. So it runs only if nothing has failed, and for a server's own code a reloader first has its turn. */
 function isBrowserDue(inspection: Inspection): boolean {
-  const [{ failed, round }, { errors, unproven }] = [inspection, inspection.verdict()];
-  const doubtedAt = unproven.at(-1)?.time ?? 0;
+  const { failed, round } = inspection;
+  const { errors, unproven, doubtedAt } = inspection.verdict();
   if (failed.length > 0 || errors.some((it) => it.lastAt >= doubtedAt && !it.visit?.isBrowser)) {
     return false;
   }
@@ -62,17 +61,15 @@ function isBrowserDue(inspection: Inspection): boolean {
 }
 
 async function browse(inspection: Inspection, { browser, deadline }: Request): Promise<BrowserRun> {
-  const { pages, guesses } = inspection.round;
-  const urls = [...pages, ...guesses.filter(({ status }) => status !== 404)].filter(hasScripts)
-    .map(({ finalUrl }) => finalUrl);
+  const urls = [
+    ...new Set(pagesOf(inspection.round).filter(hasScripts).map(({ finalUrl }) => finalUrl)),
+  ];
   if (urls.length === 0) return skippedRun("no page has any");
   if (typeof browser !== "string") return browser;
-  const run = await inspection.browse(browser, [...new Set(urls)], deadline);
-  const mayBeReplay = run.problems.length === 0 &&
-    inspection.verdict().errors.some(({ visit, problem }) =>
-      visit?.isBrowser && inspection.seen.suspects.includes(problem.file ?? "")
-    );
-  return mayBeReplay ? await inspection.browse(browser, [...new Set(urls)], deadline) : run;
+  const run = await inspection.browse(browser, urls, deadline);
+  const needsSecondLoad = run.problems.length === 0 &&
+    inspection.verdict().errors.some((error) => mayBeReplay(error, inspection.seen));
+  return needsSecondLoad ? await inspection.browse(browser, urls, deadline) : run;
 }
 
 /** Fills an inspection's observations, and says what came of the browser. */

@@ -62,8 +62,9 @@ export class Inspection {
 
   #readLog(): void {
     const { claim: { file, record }, seen, notes } = this;
-    if (this.#position === logEnd(file)) return;
-    this.#position = logEnd(file);
+    const end = logEnd(file);
+    if (this.#position === end) return;
+    this.#position = end;
     const recent = logPieces(file, -1_000_000);
     seen.bursts = [...burstsOf(recent)];
     seen.findings = findingsIn(logPieces(file, notes.position), this.files, notes.findings);
@@ -215,13 +216,13 @@ export class Inspection {
   /** Loads these pages in the browser. */
   async browse(program: string, urls: string[], deadline: AbortSignal): Promise<BrowserRun> {
     const unproven = this.#unproven();
-    const newlyRead = readWatcher(unproven);
+    const wasRead = readWatcher(unproven);
     const visit = this.#beginVisit(true);
     const run = await runInBrowser(program, urls, this.files, deadline);
     this.seen.inBrowser = run.problems;
     if (!run.doubt) (run.problems.some(isError) ? visit.failed : visit.passed).push(IN_BROWSER);
     // For each visitor Streamlit runs its main file anew. It reads the modules too, but only to watch them.
-    const served = newlyRead().filter((path) =>
+    const served = unproven.filter(wasRead).filter((path) =>
       !path.endsWith(".py") || this.claim.record.command.some((word) => path.endsWith(`/${word}`))
     );
     const left = unproven.filter((path) => !served.includes(path));

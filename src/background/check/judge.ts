@@ -23,6 +23,8 @@ export interface Verdict {
   problems: Problem[];
   proofs: Map<Edit, Proof>;
   unproven: Edit[];
+  /** The time of the latest of those, or 0. */
+  doubtedAt: number;
   standing: Standing[];
   /** The errors among those, as far as they make a check fail. */
   errors: Standing[];
@@ -32,27 +34,53 @@ function pathOf(url: string): string {
   return url.replace(/^\w+:\/\/[^/]*/, "");
 }
 
+/**
+ * Vite hands its last error to the next browser that comes, even after a repair, and that browser
+ * reports it back. So an error in a file that was at fault before must come a second time.
+ */
+export function mayBeReplay({ visit, problem }: Standing, { suspects }: Observations): boolean {
+  return !!visit?.isBrowser && suspects.includes(problem.file ?? "");
+}
+
 /** Whether the request that caused this has since succeeded, or was answered by a process that is gone. */
-function isRequestPast({ visit, request, lastAt, problem }: Standing, seen: Observations): boolean {
+function isRequestPast(finding: Standing, seen: Observations): boolean {
+  const { visit, request, lastAt } = finding;
   const later = seen.visits.filter(({ from }) => from > lastAt);
-  // Vite hands its last error to the next browser that comes, even after a repair, and that browser
-  // reports it back. So an error in a file that was at fault before must come a second time.
-  const isReplay = visit?.isBrowser && seen.suspects.includes(problem.file ?? "");
-  const asked = isReplay ? [IN_BROWSER] : visit?.failed ?? (request ? [request] : []);
+  const asked = mayBeReplay(finding, seen)
+    ? [IN_BROWSER]
+    : visit?.failed ?? (request ? [request] : []);
   return asked.length > 0 && (seen.listenerAt > lastAt ||
     later.some(({ passed }) =>
       asked.every((it) => passed.some((url) => url === it || pathOf(url) === it))
     ));
 }
 
+/** A line in which a known tool said that its build was over. */
+interface BuildReport {
+  builder: string;
+  source: string;
+  time: number;
+}
+
+function reportsIn({ bursts }: Observations): BuildReport[] {
+  return bursts.flat().flatMap(({ text, source, time }) => {
+    const builder = progressIn(text.slice(0, 500))?.builder;
+    return builder ? { builder, source, time: time ?? 0 } : [];
+  });
+}
+
 /** Whether the server has loaded a later edit, and the program that printed this has had its say on that. */
-function isEditedAway(finding: Standing, seen: Observations, proofs: Map<Edit, Proof>): boolean {
+function isEditedAway(
+  finding: Standing,
+  seen: Observations,
+  proofs: Map<Edit, Proof>,
+  reports: readonly BuildReport[],
+): boolean {
   const { build, source, lastAt, problem, visit, request } = finding;
   if (build) {
     return seen.edits.some(({ time }) => time > build.startedAt) &&
-      seen.bursts.flat().some((line) =>
-        (line.time ?? 0) > lastAt && (!source || line.source === source) &&
-        progressIn(line.text.slice(0, 500))?.builder === build.builder
+      reports.some((it) =>
+        it.time > lastAt && (!source || it.source === source) && it.builder === build.builder
       );
   }
   return [...proofs].some(([{ path, time, kind }, { isRestart, sources }]) => {
@@ -68,13 +96,17 @@ function isEditedAway(finding: Standing, seen: Observations, proofs: Map<Edit, P
  * While the pages answer, two kinds of error are only warnings: a line of the start that names no
  * file of the project, and one that somebody else's request caused in a file that was not just edited.
  */
-function isHarmless(finding: Standing, seen: Observations): boolean {
+function isHarmless(
+  finding: Standing,
+  seen: Observations,
+  startShapes: readonly string[],
+): boolean {
   const { problem, isInProject, isInEdit, visit, request, hasStack, lastAt } = finding;
-  const isOfStart = !isInProject &&
-    seen.startLines.some((line) => shapeOf(line).includes(shapeOf(problem.message)));
+  const shape = shapeOf(problem.message);
+  const isOfStart = !isInProject && startShapes.some((line) => line.includes(shape));
   // Not every server logs its requests. A stack that comes after a check, with no edit since, is from one too.
   const lastVisit = seen.visits.filter(({ to }) => to < lastAt).at(-1);
-  const isAfterCheck = !!lastVisit && lastVisit.to < seen.askedAt &&
+  const isAfterCheck = !!lastVisit &&
     lastVisit.editedAt === seen.visits.at(-1)?.editedAt &&
     lastAt < seen.askedAt;
   const isStray = !visit && !isInEdit && (!!request || (hasStack && isAfterCheck));
@@ -118,17 +150,19 @@ function problemsOf(seen: Observations, inLog: Standing[], fresh: Standing[]): P
 export function judge(seen: Observations): Verdict {
   const proofs = proofsOf(seen);
   const unproven = countingEdits(seen).filter((edit) => !proofs.has(edit));
+  const reports = seen.findings.some(({ build }) => build) ? reportsIn(seen) : [];
+  const startShapes = seen.startLines.map(shapeOf);
   const wrongGuesses = seen.missing.filter(({ isGuess }) => isGuess).map(({ url }) => pathOf(url));
   const standing = seen.findings.map((finding) => ({
     ...finding,
     visit: visitAt(seen.visits, finding.lastAt),
   }))
-    .filter((it) => !isRequestPast(it, seen) && !isEditedAway(it, seen, proofs))
+    .filter((it) => !isRequestPast(it, seen) && !isEditedAway(it, seen, proofs, reports))
     .filter((it) =>
       it.isInProject || !it.visit || !wrongGuesses.some((path) => it.problem.text.includes(path))
     );
   const inLog = standing.map((it): Standing =>
-    isHarmless(it, seen) ? { ...it, problem: { ...it.problem, level: "warning" } } : it
+    isHarmless(it, seen, startShapes) ? { ...it, problem: { ...it.problem, level: "warning" } } : it
   );
   const errors = inLog.filter(({ problem }) => isError(problem));
   // An error from before an unproven edit shows nothing either way. Nor does one that the old code
@@ -149,6 +183,7 @@ export function judge(seen: Observations): Verdict {
     problems: problemsOf(seen, inLog, fresh),
     proofs,
     unproven,
+    doubtedAt,
     standing,
     errors,
   };

@@ -102,12 +102,13 @@ export function proofsOf(seen: Observations): Map<Edit, Proof> {
   const builtAt = new Map(
     reactions.filter((it) => it.isFinishedBuild).map((it) => [it.source, it.time]),
   );
+  const [latest, used] = [reactions.slice(-500), new Set(seen.used)];
   const proofs = new Map<Edit, Proof>();
   for (const edit of seen.edits) {
     const { path, time, kind } = edit;
-    const naming = kind === "ignored" && !seen.used.includes(path)
+    const naming = kind === "ignored" && !used.has(path)
       ? []
-      : reactions.slice(-500).filter((it) => it.time >= time && namesFile(it.text, path));
+      : latest.filter((it) => it.time >= time && namesFile(it.text, path));
     const sources = [...builtAt].filter(([, at]) => at >= time).map(([source]) => source)
       .concat(naming.map(({ source }) => source));
     const isRestart = seen.listenerAt >= time;

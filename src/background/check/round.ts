@@ -24,6 +24,11 @@ export interface Round {
   served: string[];
 }
 
+/** The pages of a round, without the guesses that turned out wrong. */
+export function pagesOf({ pages, guesses }: Pick<Round, "pages" | "guesses">): Answer[] {
+  return [...pages, ...guesses.filter(({ status }) => status !== 404)];
+}
+
 function guessesFor(
   paths: readonly string[],
   pages: readonly Answer[],
@@ -54,7 +59,7 @@ export async function requestRound(
   notes: Notes,
   deadline: AbortSignal,
 ): Promise<Round> {
-  const newlyRead = readWatcher(unproven);
+  const wasRead = readWatcher(unproven);
   const edited = files.edits.filter(({ kind, path }) =>
     kind === "source" || (kind === "ignored" && notes.used.includes(path))
   ).map(({ path }) => path);
@@ -66,15 +71,13 @@ export async function requestRound(
   for (const url of guessesFor(wanted, pages, files, roots)) {
     guesses.push(await request(url, "page", deadline));
   }
-  const shown = [...pages, ...guesses.filter(({ status }) => status !== 404)].filter((page) =>
-    !hasFailed(page)
-  );
+  const shown = pagesOf({ pages, guesses }).filter((page) => !hasFailed(page));
   const scripts = await Promise.all(
     [...new Set(shown.flatMap(scriptsOf))].slice(0, MOST_SCRIPTS).map((url) =>
       request(new URL(url), "script", deadline)
     ),
   );
-  const round: Round = { pages, guesses, scripts, sources: [], served: newlyRead() };
+  const round: Round = { pages, guesses, scripts, sources: [], served: unproven.filter(wasRead) };
   const code = [...shown, ...scripts];
   for (const path of wanted) {
     const url = urlOfFile(path, [...scripts, ...shown], files);
@@ -84,7 +87,7 @@ export async function requestRound(
     // A script that is merely given out may also be the server's own code, so a page must load it.
     if (/\.m?js$/.test(path) && answer.body === textOf(path)) continue;
     code.push(answer);
-    round.served.push(...newlyRead().filter((it) => it === path));
+    if (wasRead(path)) round.served.push(path);
   }
   const doubted = wanted.filter((path) => unproven.includes(path));
   round.served.push(

@@ -11,12 +11,12 @@ import { fileAt, textOf } from "./sources.ts";
 const SHORTEST_TEXT = 8;
 const MOST_PHRASES = 2000;
 
-/** Returns a function that gives those of these files that have been read since. Most file systems note only the first read after a change. */
-export function readWatcher(paths: readonly string[]): () => string[] {
+/** Returns a function that says whether one of these files has been read since. Most file systems note only the first read after a change. */
+export function readWatcher(paths: readonly string[]): (path: string) => boolean {
   const readTime = (path: string): number | undefined =>
     attempt(() => builtin("fs").statSync(path).atimeMs);
-  const before = paths.map(readTime);
-  return () => paths.filter((path, at) => readTime(path) !== before[at]);
+  const before = new Map(paths.map((path) => [path, readTime(path)]));
+  return (path) => before.has(path) && readTime(path) !== before.get(path);
 }
 
 /** The quoted strings and runs of text in a page or a file. They are digests, since a page may show a secret. */

@@ -12,7 +12,7 @@ export const GUARD_LIMIT_MS = 20_000;
 export const HANDLER_NAMES = Object.keys(EVENTS) as (keyof HookHandlers)[];
 
 /** Throws unless these are handlers with known names. */
-export function checkHandlers(handlers: HookHandlers): true {
+function checkHandlers(handlers: HookHandlers): true {
   if (typeof handlers !== "object" || !handlers) {
     throw new TypeError("runHook takes an object of handlers, such as { beforeTool, prompt }");
   }
