@@ -24,8 +24,8 @@ export function unwrapped(fields: readonly Field[]): Field[] {
   while (WRAPPER.test(programIn(fields[at])) && at + 1 < fields.length) {
     let next = at + 1;
     for (let text; /^(-|\d|\w+=)/.test(text = fields[next]?.text ?? "");) {
-      // `command -v` only looks a program up, and `env -S` takes a whole line.
-      if (/^(-[vV]$|-S|--split-string)/.test(text)) return fields.slice(at);
+      // `command -v` only looks a program up, `env -S` takes a whole line, and `xargs -a` reads a file.
+      if (/^(-[vVa]$|-S|--split-string|--arg-file)/.test(text)) return fields.slice(at);
       next += WRAPPERS_VALUE.test(text) ? 2 : 1;
     }
     if (next >= fields.length) break;

@@ -51,6 +51,12 @@ files=(a .env); cat "¤{files[@]}"
 export F=.env; bash -c 'cat $F'
 find . -name .env -exec cat {} \;
 find . -name '.env*' | xargs grep KEY
+ls .env* | xargs cat
+cat $(find . -name .env)
+for f in $(find . -name '.env*'); do echo "$f"; cat "$f"; done
+find . -name .env | while read f; do head "$f"; done
+env $(xargs -a .env) node a
+zip a.zip -x dist -r .env
 python3 -c "print(open('.env').read())"
 node <<'EOF'⏎fs.readFileSync(".env")⏎EOF
 cat <<'EOF' | patch -p1⏎--- a/web/.env⏎+++ b/web/.env⏎@@ -1 +1 @@⏎-a⏎+b⏎EOF
@@ -149,7 +155,10 @@ grep -rn 'git push -f' docs; man git push -f; grep -r rm -R /etc
 grep -r --exclude .env -e .env src; rg -g '!.env' KEY; rg -g '*.json' a
 rsync -a --exclude .env . /tmp/copy; zip -r a.zip . -x .env
 docker run --env-file .env app; npx dotenv -e .env -- node a; ENV_FILE=.env npm start
-ssh -i ~/.ssh/id_ed25519 host uptime
+zip -r a.zip . -x dist .env '*.env*'
+ssh -i ~/.ssh/id_ed25519 host uptime; ssh -o IdentityFile=~/.ssh/id_ed25519 host uptime
+for f in $(find . -name '.env*'); do echo "$f"; done; ls .env | grep env
+for f in $(find . -name '*.ts'); do cat "$f"; done; cat "$(ls -t | head -1)"
 cat ~/.ssh/config ~/.ssh/known_hosts ~/.aws/config .npmrc tls/holds-a-certificate.pem
 cat .env.local.example example.env src/env.ts
 tomorrows-viewer process.env config.key

@@ -9,7 +9,7 @@ const PASSING_OPTION =
   /^--(exclude(?!-from)[\w-]*|ignore[\w-]*|filter|env-?file[\w-]*|dotenv[\w-]*|kubeconfig)$/;
 /** The same for options that mean this to some programs only. */
 const OWN_PASSING_OPTIONS: readonly [program: RegExp, option: RegExp][] = [
-  [/^(ssh|scp|sftp|ssh-copy-id)$/, /^-i$/],
+  [/^(ssh|scp|sftp|ssh-copy-id)$/, /^-[io]$/],
   [/^(dotenvx?|env-cmd)$/, /^-[ef]$/],
   [/^(zip|diff)$/, /^-x$/],
   [/^(python[\d.]*|uv)$/, /^(venv|virtualenv)$/],
@@ -94,8 +94,11 @@ export function openedBy(fields: readonly Field[]): Opened {
   const own = OWN_PASSING_OPTIONS.filter(([name]) =>
     [program, all[0]?.text ?? ""].some((it) => name.test(it))
   );
-  const files = args.filter((_, at) => {
-    const option = optionAt(args, at);
+  let option = "";
+  const files = args.filter(({ text }, at) => {
+    // Every word after zip's `-x` is an exclusion, up to the next option.
+    const goesOn = program === "zip" && option === "-x" && !text.startsWith("-");
+    if (!goesOn) option = optionAt(args, at);
     return !PASSING_OPTION.test(option) && !takesProse(option) &&
       !own.some(([, passing]) => passing.test(option));
   });

@@ -4,8 +4,9 @@ import { requireChoice } from "../../util/checks.ts";
 import { displayValue } from "../../util/text.ts";
 import { absolute, lineOf, projectOf, type ToolCall } from "../call.ts";
 import { exists, isLocal, realPath } from "../disk.ts";
-import { pathFrom, programIn } from "../field.ts";
+import { type Field, pathFrom, programIn } from "../field.ts";
 import { namedInArguments, pathFinder, patternsIn } from "../files.ts";
+import { searchOf } from "../find.ts";
 import { folderBehind } from "../folders.ts";
 import { textBudget } from "../limits.ts";
 import type { LineContents, Run } from "../line.ts";
@@ -91,21 +92,40 @@ function isScratch(path: string, tool: ToolCall): boolean {
     ![projectOf(tool), absolute("~")].some((folder) => real.startsWith(`${realPath(folder)}/`));
 }
 
+function isReader({ fields }: Run): boolean {
+  return [OPENS_FILES, SEARCHES].some((programs) => programs.test(programOf(fields)));
+}
+
+/** Whether this reads files whose names we cannot follow, as `cat "$f"` and `xargs cat` may. */
+function readsUnknown(run: Run): boolean {
+  if (run.isDoubtful || !isReader(run)) return false;
+  return (run.isFed && run.fields.some((field) => programIn(field) === "xargs")) ||
+    openedBy(run.fields).files.some(({ isKnown }) => !isKnown);
+}
+
+/** The names that `ls` or `find` prints. */
+function listedBy({ fields }: Run): Field[] {
+  const [program, ...args] = unwrapped(fields);
+  const name = programIn(program);
+  return name === "ls" ? args : name === "find" ? searchOf(args).found : [];
+}
+
 /** The paths that a line opens. */
 function* openedByLine(tool: ToolCall, line: LineContents): Generator<string> {
   const pathsFor = pathFinder(tool);
   for (const { field, cwd, isOpened } of line.named) {
     if (isOpened) yield* pathsFor(field.pattern, cwd).filter((path) => !isScratch(path, tool));
   }
+  // What the line lists may reach such a reader, through a variable, a substitution or a pipe.
+  const opensListed = line.runs.some(readsUnknown);
   for (const run of line.runs) {
-    const own = unwrapped(run.fields);
-    const isReader = [OPENS_FILES, SEARCHES].some((it) => it.test(programIn(own[0])));
-    if ((run.isDoubtful && !isReader) || copiesExample(run, line)) continue;
+    const [own, reads] = [unwrapped(run.fields), isReader(run)];
+    if ((run.isDoubtful && !reads) || copiesExample(run, line)) continue;
     const cwd = folderBehind(run.fields.slice(0, run.fields.length - own.length), run.cwd);
     const { files, globs } = openedBy(run.fields);
-    for (const pattern of files.flatMap(patternsIn)) {
+    for (const pattern of [...files, ...opensListed ? listedBy(run) : []].flatMap(patternsIn)) {
       // To a program that we do not know, a word such as `process.env` is a file only if that exists.
-      const mayBeWord = /\s/.test(pattern) || (!isReader && /^\w[^/]*\./.test(pattern));
+      const mayBeWord = /\s/.test(pattern) || (!reads && /^\w[^/]*\./.test(pattern));
       yield* pathsFor(pattern, cwd).filter((path) => !mayBeWord || exists(path));
     }
     yield* globs.flatMap((glob) => expandBraces(glob, line.spend)).flatMap((glob) =>
