@@ -39,6 +39,27 @@ testServers("errors in the browser have their file and line", async (project, _,
 }, { ...WITH_BROWSER, runtimes: undefined });
 
 testServers(
+  "a module that a router cannot load is an error, though the router catches it",
+  async (project, _, dir) => {
+    const { save } = await serving(project, {
+      "public/index.html": '<script type="module" src="/node_modules/router.js"></script>',
+      "public/node_modules/router.js": `console.error(new Error("of the router's own"));
+      new Response("<").json().catch((error) => console.error(error));
+      import("/view.js").catch((error) => /requested/.test(error) && console.error(error));`,
+      "public/view.js": "debugger;",
+      "public/lib.js": "export const word = 1;",
+    });
+    const { check } = browsing(project, dir);
+    assertEquals(verdict(project, await check()), [0]);
+    for (const line of ["const broken = ;", 'import { nowhere } from "./lib.js";']) {
+      save("public/view.js", `\n${line}`);
+      assertEquals(verdict(project, await check()), [1, "error public/view.js:2"]);
+    }
+  },
+  WITH_BROWSER,
+);
+
+testServers(
   "a page sends only GET, and another origin's failure is a warning",
   async (project, _, dir) => {
     const worker = 'fetch("/w", { method: "POST" }).catch(() => {}); fetch("/worker-ran")';

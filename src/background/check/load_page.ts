@@ -89,6 +89,25 @@ function faultIn(
   return undefined;
 }
 
+/**
+ * A router may catch the error of a module that cannot be compiled or linked, and that error has no
+ * stack. This gives the command that raises it again, uncaught, so that the browser reports its place.
+ */
+function reraising(
+  method: string,
+  { isModule, url, type, args }: Fields,
+): [command: string, params: object] | undefined {
+  if (method === "Debugger.scriptFailedToParse" && isModule && /^https?:/.test(url)) {
+    return ["Runtime.evaluate", { expression: `import(${JSON.stringify(url)})` }];
+  }
+  const { objectId } = method === "Runtime.consoleAPICalled" && type === "error" &&
+      args.find(({ description = "" }: Fields) =>
+        /^SyntaxError: The requested module/.test(description)
+      ) || {};
+  const functionDeclaration = "function () { Promise.reject(this); }";
+  return objectId && ["Runtime.callFunctionOn", { objectId, functionDeclaration }];
+}
+
 /** From now on the browser sends only GET requests, from any page, frame or worker. */
 export async function allowOnlyGet(browser: Browser): Promise<void> {
   browser.listeners.add((method, { requestId, request }) => {
@@ -113,6 +132,8 @@ export async function loadPage(
   const send = (method: string, params?: object): Promise<Fields> =>
     browser.send(method, params, sessionId);
   const open = new Map<string, Fields>();
+  /** A framework may log what we raise, and we must not raise that again. */
+  const reraised = new Set<string | undefined>();
   const [faults, loaded, failed] = [[] as PageFault[], [] as string[], [] as string[]];
   const isOwnCode = ({ type, request }: Fields): boolean =>
     (type === "Script" || type === "Document") && request.url.startsWith(`${new URL(url).origin}/`);
@@ -165,9 +186,15 @@ export async function loadPage(
     }
     const fault = faults.length < 100 && faultIn(method, params);
     if (fault) faults.push(fault);
+    const command = !reraised.has(params.url) && reraising(method, params);
+    if (command) {
+      reraised.add(params.url);
+      send(...command).catch(() => {});
+    }
   });
   await Promise.all([
-    ...["Page", "Runtime", "Network", "Log"].map((domain) => send(`${domain}.enable`)),
+    ...["Page", "Runtime", "Network", "Log", "Debugger"].map((domain) => send(`${domain}.enable`)),
+    send("Debugger.setSkipAllPauses", { skip: true }),
     send("Page.addScriptToEvaluateOnNewDocument", { source: HOLD_BACK }),
   ]);
   await send("Page.navigate", { url });
