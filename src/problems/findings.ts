@@ -23,6 +23,8 @@ export interface Finding {
   /** Only a word in a sentence shows it. */
   isVague: boolean;
   hasStack: boolean;
+  /** It was printed with the status 404. */
+  isNotFound?: boolean | undefined;
   /** The path of the request that was logged with it, if that seems to have failed. */
   request?: string | undefined;
   /** The known tool whose build reported it, and when that build began. */
@@ -91,6 +93,7 @@ function addFinding(printed: Printed, source: string, facts: BurstFacts, files: 
     isInEdit: files.isEdited(file ?? ""),
     isVague: !!printed.isVague,
     hasStack: text.split("\n").some(isFrame),
+    isNotFound: /\bstatus\w*\W{1,4}404\b/i.test(facts.text),
     request: facts.request,
   };
   (own?.line || outside || level === "warning" ? facts.placed : facts.others).push(finding);

@@ -85,7 +85,7 @@ testServers(
     ]);
     const requests = readFileSync(join(project.cwd, "requests.log"), "utf8").trim().split("\n");
     assert(requests.includes("GET /ran"), requests.join());
-    assertEquals(requests.filter((line) => !line.startsWith("GET ")), []);
+    assertEquals(requests.filter((line) => !line.startsWith("GET ") || /favicon/.test(line)), []);
   },
   WITH_BROWSER,
 );

@@ -124,6 +124,11 @@ testServers(
     assertEquals([ended.code, ended.problems.length], [1, 1]);
     assertMatch(ended.problems[0].message, /^the server has ended \(exited, status 3\)/);
     assertMatch(ended.problems[0].text, /last words before the exit$/);
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    save("repaired");
+    const { code, problems: [repaired] } = await check();
+    assertEquals([code, repaired.file], [1, null]);
+    assertMatch(repaired.message, /ended .* before the latest edit, so run restart and then check/);
   },
   ONCE,
 );

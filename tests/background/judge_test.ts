@@ -114,6 +114,8 @@ const TABLE = {
   "the agent's request for the edited file": ["broken", { edits: { 10_000: "src/b.ts" }, log: { 11_000: `${STACK}\nGET /b 500` }, served: [B] }],
   "the same for a page that now works": ["ok", { edits: { 10_000: "src/b.ts" }, log: { 11_000: `${STACK}\nGET / 500` }, served: [B] }],
   "a stray request": ["ok", { log: { 11_000: `${STACK}\nGET /b 500` }, served: [A] }],
+  "a framework's report of a 404": ["ok", { log: { 10_100: 'Error: No route matches "/icon"\nAnswer {\n  status: 404,\n}' }, served: [A] }],
+  "a 404 that the project's code threw": ["broken", { log: { 10_100: `${STACK}\n  status: 404` }, served: [A] }],
   "a new failure": ["broken", { failures: [FAILURE], visits: [visit(5000)] }],
   "an old failure before an unproven edit": ["doubt", { failures: [FAILURE], visits: [failing(5000)], log: { 20_050: STACK } }],
   "old code's error in a page that answers": ["doubt", { log: { 5050: STACK, 20_050: STACK }, visits: [visit(5000)] }],

@@ -41,6 +41,21 @@ Deno.test("printed URLs choose among the sockets, and give their scheme and path
   assertEquals(confirmedBy(chooseEndpoints(listeners, printed, 80), 80), undefined);
 });
 
+Deno.test("a tool's own page gives way to a URL above it, unless it has a key", () => {
+  const chosen = (...paths) =>
+    chooseEndpoints(
+      [{ pid: 1, port: 81, host: "*" }],
+      paths.map((path) => `http://localhost:81${path}`).join(" "),
+      null,
+    )[0].url.slice(19);
+  assertEquals(chosen("/tool/api", "/tool/api/more", ""), "");
+  assertEquals([chosen("/a/b/", "/c"), chosen("/lab?token=1", "/"), chosen("/", "")], [
+    "/a/b/",
+    "/lab?token=1",
+    "/",
+  ]);
+});
+
 testServers(
   "a stranger's URL and a debugger's port do not win, and a silent socket is found",
   async (project) => {

@@ -12,7 +12,8 @@ import { MOST_FILES } from "./scan.ts";
 
 const MOST_NAMED = 10;
 
-function restartAdvice(record: ServerRecord): string {
+/** The one command that would show whether an edit works. */
+export function restartAdvice(record: ServerRecord): string {
   return `run restart and then check: ${commandLine("restart", record)} && ${
     commandLine("check", record)
   }`;

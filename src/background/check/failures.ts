@@ -10,6 +10,7 @@ import { stripAnsi } from "../../util/text.ts";
 import { lastOutput } from "../log/log.ts";
 import { logPieces } from "../log/times.ts";
 import type { Run } from "../observe/runs.ts";
+import { restartAdvice } from "./doubts.ts";
 import type { Failure } from "./observations.ts";
 import type { ProjectFiles } from "./project_files.ts";
 import type { Answer } from "./requests.ts";
@@ -19,7 +20,7 @@ const EXCERPT_LENGTH = 2000;
 /** How recent an error must be to count as the cause of a server's end. */
 const LAST_MS = 1000;
 
-/** The last output of a server that has ended, with the place of the last error in it. */
+/** The last output of a server that has ended, with the place of the last error in it unless an edit came later. */
 export function endProblem({ file, record }: Run, files: ProjectFiles): Problem {
   const lines = lastOutput(file).trimEnd().split("\n").filter((line) =>
     !isForeignFrame(line.slice(0, 500))
@@ -29,11 +30,15 @@ export function endProblem({ file, record }: Run, files: ProjectFiles): Problem 
   const lastPieces = pieces.filter((piece) => (piece.time ?? 0) >= (time ?? 0) - LAST_MS);
   const last = withoutEchoes(findingsIn(lastPieces, files)).filter(isError).at(-1);
   const how = record?.end ? ` (${record.end.reason}, status ${record.end.status})` : "";
+  const isEditedSince = time !== null && files.editedAt > time;
+  const cause = isEditedSince && record
+    ? ` before the latest edit, so ${restartAdvice(record)}`
+    : last && `: ${last.message}`;
   return problemFrom({
-    ...last,
+    ...isEditedSince ? {} : last,
     time: time === null ? null : new Date(time).toISOString(),
     level: "error",
-    message: `the server has ended${how}${last ? `: ${last.message}` : ""}`,
+    message: `the server has ended${how}${cause ?? ""}`,
     text: lines.join("\n").slice(-EXCERPT_LENGTH),
   });
 }

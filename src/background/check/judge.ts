@@ -93,8 +93,9 @@ function isEditedAway(
 }
 
 /**
- * While the pages answer, two kinds of error are only warnings: a line of the start that names no
- * file of the project, and one that somebody else's request caused in a file that was not just edited.
+ * While the pages answer, some errors are only warnings. One is a line of the start, or a report of a
+ * 404, that names no file of the project. Another came from somebody else's request, in a file that
+ * was not just edited.
  */
 function isHarmless(
   finding: Standing,
@@ -110,7 +111,7 @@ function isHarmless(
     lastVisit.editedAt === seen.visits.at(-1)?.editedAt &&
     lastAt < seen.askedAt;
   const isStray = !visit && !isInEdit && (!!request || (hasStack && isAfterCheck));
-  return seen.doPagesAnswer && (isOfStart || isStray);
+  return seen.doPagesAnswer && (isOfStart || isStray || (!isInProject && !!finding.isNotFound));
 }
 
 /** Whether this failed before that time too. Then code that is older than the edit may be the cause. */

@@ -110,9 +110,11 @@ function reraising(
 
 /** From now on the browser sends only GET requests, from any page, frame or worker. */
 export async function allowOnlyGet(browser: Browser): Promise<void> {
-  browser.listeners.add((method, { requestId, request }) => {
+  browser.listeners.add((method, { requestId, request, resourceType }) => {
     if (method !== "Fetch.requestPaused") return;
-    const answer = request.method === "GET"
+    // No page needs the icon that a browser asks for by itself, and many servers log an error for it.
+    const isIcon = resourceType === "Other" && request.url.endsWith("/favicon.ico");
+    const answer = request.method === "GET" && !isIcon
       ? browser.send("Fetch.continueRequest", { requestId })
       : browser.send("Fetch.failRequest", { requestId, errorReason: "Aborted" });
     answer.catch(() => {});

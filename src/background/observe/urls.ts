@@ -47,10 +47,19 @@ export function isWebUrl({ url }: LocalUrl): boolean {
   return url.startsWith("http");
 }
 
-/** The URL of a port, as it was printed if it was. */
+/**
+ * The URL of a port, as it was printed if it was. A tool may print a page of its own first, so a later
+ * URL wins if it is above that one. A URL with a query stays, since that may be the key to it.
+ */
 export function urlOfPort(port: number, printed: readonly LocalUrl[]): LocalUrl {
-  return printed.find((each) => each.port === port && isWebUrl(each)) ??
-    { url: `http://localhost:${port}/`, port };
+  const own = printed.filter((each) => each.port === port && isWebUrl(each));
+  const isAbove = (one: LocalUrl, other: LocalUrl): boolean =>
+    !other.url.includes("?") && other.url.length > one.url.length + 1 &&
+    other.url.startsWith(one.url.replace(/\/?$/, "/"));
+  return own.reduce(
+    (best, each) => isAbove(each, best) ? each : best,
+    own[0] ?? { url: `http://localhost:${port}/`, port },
+  );
 }
 
 /**
