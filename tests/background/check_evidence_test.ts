@@ -35,6 +35,24 @@ testServers("a changed page shows that its own file was loaded, and no other", a
   assertMatch((await check(...SOON)).reason, /the edit to app\.js\. /);
 }, ONCE);
 
+testServers(
+  "the old code's failure is asked about again once a reloader has had its turn",
+  async (project) => {
+    // As Python does, it reads the new file to show the old code's stack. It reloads a second after a save.
+    const script = `const fs = require("fs");
+    require("http").createServer((_, response) => {
+      const age = Date.now() - fs.statSync("lib.py").mtimeMs;
+      if (!fs.readFileSync("lib.py", "utf8") || age > 1000) return response.end("fine");
+      setTimeout(() => response.writeHead(500).end("old code"), 1400 - age);
+    }).listen(0, function () { console.log("http://localhost:" + this.address().port); })`;
+    writeFile(project.cwd, "lib.py", "");
+    await project.agentRuns(["run", "--", PATHS.node, "-e", script]);
+    writeFile(project.cwd, "lib.py", "repaired");
+    assertEquals(verdict(project, await project.asAgent("check")), [0]);
+  },
+  ONCE,
+);
+
 testServers("a watcher that takes 2 s is waited for", async (project) => {
   const { save, check } = await watching(project, { DELAY: "2000" });
   save(ERROR);

@@ -28,7 +28,7 @@ const FAILURE = {
 };
 
 /** `log` and `edits` are by time. An edit is a path, after its kind if that is not `source`. */
-function outcome({ log = {}, edits = { 10_000: "src/a.ts" }, visits = [], ...more }) {
+function verdictOn({ log = {}, edits = { 10_000: "src/a.ts" }, visits = [], ...more }) {
   const pieces = Object.entries(log).map(([time, text]) => ({
     text: `${text}\n`,
     time: Number(time),
@@ -47,7 +47,7 @@ function outcome({ log = {}, edits = { 10_000: "src/a.ts" }, visits = [], ...mor
     editedAt,
     isEdited: (path) => path === latest?.path,
   };
-  const { isBroken, unproven } = judge({
+  return judge({
     edits: all,
     bursts: [...burstsOf(pieces)],
     findings: findingsIn(pieces, files),
@@ -60,6 +60,10 @@ function outcome({ log = {}, edits = { 10_000: "src/a.ts" }, visits = [], ...mor
     ...{ loaded: {}, used: [], suspects: [], served: [], failures: [], missing: [], inBrowser: [] },
     ...{ listenerAt: 0, isIdle: true, ...more },
   });
+}
+
+function outcome(seen) {
+  const { isBroken, unproven } = verdictOn(seen);
   return isBroken ? "broken" : unproven.length > 0 ? "doubt" : "ok";
 }
 
@@ -125,6 +129,11 @@ const TABLE = {
 for (const [name, [expected, seen]] of Object.entries(TABLE)) {
   Deno.test(`${name}: ${expected}`, () => assertEquals(outcome(seen), expected));
 }
+
+Deno.test("an error in the project comes before an earlier one that names no file of it", () => {
+  const log = { 10_100: "Error: offline", 12_000: STACK };
+  assertEquals(verdictOn({ log }).problems.map(({ file }) => file), [B, null]);
+});
 
 Deno.test("a page is guessed from its file, and an endpoint never", () => {
   const pages = {

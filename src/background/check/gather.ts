@@ -40,11 +40,12 @@ function patienceEnd(inspection: Inspection): number {
     return Math.max(files.editedAt, seen.bursts.at(-1)?.at(-1)?.time ?? 0) + PATIENCE_MS;
   }
   // Python reads the new file to print the old code's stack. So after a failure, a read is not
-  // enough until a reloader has had its turn.
+  // enough until we have asked after a reloader has had its turn.
   const isOnlyRead = [...proofs].some(([{ kind }, it]) =>
     kind === "source" && !it.isRestart && it.sources.length === 0
   );
-  return seen.failures.length > 0 && isOnlyRead ? files.editedAt + POLL_MS : 0;
+  const isEarly = seen.askedAt < files.editedAt + POLL_MS;
+  return seen.failures.length > 0 && isOnlyRead && isEarly ? Infinity : 0;
 }
 
 /** A browser is slow. So it runs only if nothing has failed, and for a server's own code a reloader first has its turn. */

@@ -169,7 +169,8 @@ export function judge(seen: Observations): Verdict {
   // An error from before an unproven edit shows nothing either way. Nor does one that the old code
   // prints whenever we ask it.
   const doubtedAt = unproven.at(-1)?.time ?? 0;
-  const fresh = errors.filter(({ lastAt }) => lastAt >= doubtedAt);
+  const fresh = errors.filter(({ lastAt }) => lastAt >= doubtedAt)
+    .sort((one, other) => Number(other.isInProject) - Number(one.isInProject));
   const sure = fresh.filter(({ visit, firstAt }) => !visit || firstAt >= doubtedAt);
   const isNew = (url: string): boolean => !failedBefore(url, doubtedAt, seen.visits);
   const isBroken = seen.failures.some(({ url }) => isNew(url)) ||
