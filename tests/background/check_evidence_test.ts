@@ -1,7 +1,7 @@
 // `check` says OK only on evidence from after the edit, and "not OK" only for what stands now.
 
 import { assert, assertEquals, assertMatch } from "@std/assert";
-import { appendFileSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, statSync } from "node:fs";
 import { ERROR, serving, verdict, watching } from "../support/checks.ts";
 import { eventually, PATHS, writeFile } from "../support/processes.ts";
 import { freePort, ONCE, testServers } from "../support/servers.ts";
@@ -11,7 +11,7 @@ const SOON = ["--timeout", "4s"];
 testServers("an edit that the server never loads is no OK, whatever the file", async (project) => {
   const { save, check } = await serving(project, {}, { TICK: "1" });
   assertEquals((await check()).code, 0);
-  save("NOTES.md", "x");
+  for (const name of ["NOTES.md", "eslint.config.js", ".env.example"]) save(name, "x");
   assertEquals((await check()).code, 0);
   for (const name of ["app.js", "views/page.frobnicate", "Procfile"]) {
     save(name, "broken (");
@@ -118,6 +118,43 @@ testServers("every URL and each page's scripts are requested", async (project) =
   rmSync(`${project.cwd}/second_fails.log`);
   rmSync(`${project.cwd}/public/a.js`);
   assertMatch((await check("--no-browser")).problems[0].message, /a\.js answered 404$/);
+}, ONCE);
+
+testServers(
+  "a second server is requested although it came long after the first",
+  async (project) => {
+    const script = `const serve = (status, then) => require("http").createServer((_, response) => {
+      then?.();
+      then = undefined;
+      response.writeHead(status).end();
+    }).listen(0, function () { console.log("http://localhost:" + this.address().port); });
+    serve(200, () => serve(500));`;
+    const { url } = await project.agentRuns(["run", "--", PATHS.node, "-e", script]);
+    await (await fetch(url)).text();
+    await eventually(async () => (await project.asAgent("status")).urls.length === 2);
+    const { code, responses } = await project.asAgent("check");
+    assertEquals([code, responses.map(({ status }) => status)], [1, [200, 500]]);
+  },
+  ONCE,
+);
+
+testServers("a compiler is asked only for files that it can take alone", async (project) => {
+  const { save, check } = await serving(project, {
+    "public/index.html": '<script src="/@vite/client"></script>',
+    "public/@vite/client": "",
+  });
+  const files = {
+    "views/page.frobnicate": "",
+    ".env": "A=1",
+    "main.css": '@import "./buttons.css";',
+    "buttons.css": "",
+    "_colours.scss": "",
+    "App.vue": "",
+  };
+  for (const [name, text] of Object.entries(files)) save(name, text);
+  await check("--no-browser");
+  const asked = readFileSync(`${project.cwd}/requests.log`, "utf8").match(/(?<=@fs.*\/)[^/\n]+$/gm);
+  assertEquals([...new Set(asked)].sort(), ["App.vue", "main.css"]);
 }, ONCE);
 
 testServers("a fresh error is not OK although the request hangs", async (project) => {

@@ -21,11 +21,13 @@ export interface Request {
   deadline: AbortSignal;
 }
 
-function announcedUrls({ file, record }: Claim): URL[] {
-  const { urls = [] } = describeRun(readRun(file)) ?? {};
-  return urls.filter((url, at) => at === 0 || record.printed.includes(url)).map((url) =>
-    new URL(url)
-  );
+/** The server's first URL, and each other that it has printed, even long after it was ready. */
+function announcedUrls({ file }: Claim): URL[] {
+  const run = readRun(file);
+  const printed = run.findings?.endpoints?.filter(({ announcement }) => announcement === "url")
+    .map(({ url }) => url) ?? run.record?.printed ?? [];
+  return (describeRun(run)?.urls ?? []).filter((url, at) => at === 0 || printed.includes(url))
+    .map((url) => new URL(url));
 }
 
 /** Until when it is worth asking again. */

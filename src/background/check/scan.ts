@@ -17,8 +17,11 @@ export const MOST_FILES = 250_000;
 const SKIPPED =
   /^(?:\.(?:git|hg|jj|cache|venv|yarn)|node_modules|__pycache__|venv)$|\.(?:log|tsbuildinfo|pid|pyc|sw[a-p]|(?:sqlite3?|db)(?:-\w+)?)$|~$/;
 const ENV_FILE = /^\.env(?!.*(?:example|sample))|^\.dev\.vars$/;
-// A kind of file that is missing from the next three only makes a check say that it cannot tell.
-/** Notes, tests, pictures, fonts, and the settings of editors and other tools. */
+// A kind of file that is missing from the next four only makes a check say that it cannot tell.
+/** The settings of tools that no dev server runs, and examples of env files. */
+const OTHERS_SETTINGS =
+  /^(?:(?:eslint|prettier|vitest|jest|playwright)\.config\.\w+|\.(?:eslint|prettier)(?:rc[\w.]*|ignore)|\.env.*(?:example|sample))$/;
+/** Notes, tests, pictures, fonts, and the files of git and editors. */
 const ASIDE =
   /^(?:[A-Z][A-Z\d_-]+|[Nn]otes?|[Tt]odo|[Rr]eadme)(?:\.(?:md|txt|rst))?$|^(?:__tests__|\.git\w+|\.DS_Store|\.editorconfig)$|^test_.*\.py$|[._](?:test|spec)\.\w+$|\.(?:png|jpe?g|gif|webp|avif|ico|woff2?|ttf)$/;
 /** These count only at the top of a package. Further down they may be routes or source. */
@@ -74,7 +77,7 @@ export function scan(project: string): Map<string, Edit["kind"]> {
           (isHidden || (isFolder && isTop && OUTPUT_FOLDER.test(name)));
         const isAside = isFolder
           ? isHidden || name === "__tests__" || (isTop && TESTS_FOLDER.test(name))
-          : ASIDE.test(name);
+          : ASIDE.test(name) || OTHERS_SETTINGS.test(name);
         const kind = isAside
           ? "aside"
           : outerKind === "source" && isIgnored && !ENV_FILE.test(name)

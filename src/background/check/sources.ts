@@ -9,6 +9,9 @@ import type { Answer } from "./requests.ts";
 const SCRIPT_TAG = /<script\b[^<>]{0,2000}>/gi;
 /** A server that does not compile runs other kinds of file when they are requested, as PHP does. */
 const FOR_BROWSERS = /\.(?:m?js|css|html)$/;
+/** A server that compiles takes any other kind of file for JavaScript, and fails on it. */
+const COMPILED = /\.(?:[cm]?[jt]sx?|vue|svelte|astro)$/;
+const STYLE_SHEET = /\.(?:p?css|s[ac]ss|less|styl)$/;
 /** Beside a framework's components, a plain script may be for the server alone. */
 const PLAIN_SCRIPT = /\.[cm]?[jt]s$/;
 
@@ -61,6 +64,17 @@ export function textOf(path: string): string | undefined {
   return read(constants.O_NOATIME) ?? read("r");
 }
 
+/** Whether a compiler can take this file alone. A style sheet that another imports may need what that defines. */
+function compilesAlone(path: string, { sources }: ProjectFiles): boolean {
+  if (!STYLE_SHEET.test(path)) return COMPILED.test(path);
+  const { name } = builtin("path").parse(path);
+  return !name.startsWith("_") &&
+    !Object.keys(sources).some((other) =>
+      other !== path && STYLE_SHEET.test(other) &&
+      textOf(other)?.match(/@(?:import|use|forward)\b.*/g)?.some((line) => line.includes(name))
+    );
+}
+
 /** Where the server would give out this file, going by where it has given out these pages and scripts. */
 export function urlOfFile(
   path: string,
@@ -69,11 +83,12 @@ export function urlOfFile(
 ): URL | undefined {
   const { dirname, relative, sep } = builtin("path");
   const encoded = (part: string): string => part.split(sep).map(encodeURIComponent).join("/");
+  const isModule = compilesAlone(path, files);
   for (const { finalUrl, status, body, type } of served) {
     const known = status === 200 && fileAt(finalUrl, files);
     if (!known || !isBelow(path, dirname(known))) continue;
     const isAsItIs = body === textOf(known);
-    if (isAsItIs ? FOR_BROWSERS.test(path) : /javascript/.test(type)) {
+    if (isAsItIs ? FOR_BROWSERS.test(path) : isModule && /javascript/.test(type)) {
       return new URL(`./${encoded(relative(dirname(known), path))}`, finalUrl);
     }
   }
@@ -82,6 +97,6 @@ export function urlOfFile(
     /javascript/.test(type) && fileAt(finalUrl, files)
   );
   const isLinked = isPlainVite && !isBelow(path, files.root);
-  if (!vite || (PLAIN_SCRIPT.test(path) && !isLinked)) return undefined;
+  if (!vite || !isModule || (PLAIN_SCRIPT.test(path) && !isLinked)) return undefined;
   return new URL(`../@fs/${encoded(path).replace(/^\//, "").replace("%3A", ":")}`, vite.finalUrl);
 }
