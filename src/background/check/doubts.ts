@@ -5,19 +5,13 @@ import { commandLine } from "../../system/runtime/command_line.ts";
 import { hasLostOutput, readLog } from "../log/log.ts";
 import { oldestTime } from "../log/times.ts";
 import type { ServerRecord } from "../store/record.ts";
+import { restartAdvice } from "./advice.ts";
 import type { Inspection } from "./inspection.ts";
 import type { Verdict } from "./judge.ts";
 import { isPartOfPage } from "./pages.ts";
 import { MOST_FILES } from "./scan.ts";
 
 const MOST_NAMED = 10;
-
-/** The one command that would show whether an edit works. */
-export function restartAdvice(record: ServerRecord): string {
-  return `run restart and then check: ${commandLine("restart", record)} && ${
-    commandLine("check", record)
-  }`;
-}
 
 /** The reason for a server that did not come to rest, or did not answer. */
 export function stillAtWork(record: ServerRecord): string {

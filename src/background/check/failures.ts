@@ -10,7 +10,7 @@ import { stripAnsi } from "../../util/text.ts";
 import { lastOutput } from "../log/log.ts";
 import { logPieces } from "../log/times.ts";
 import type { Run } from "../observe/runs.ts";
-import { restartAdvice } from "./doubts.ts";
+import { restartAdvice } from "./advice.ts";
 import type { Failure } from "./observations.ts";
 import type { ProjectFiles } from "./project_files.ts";
 import type { Answer } from "./requests.ts";

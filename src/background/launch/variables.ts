@@ -12,7 +12,7 @@ type Variables = Record<string, string | undefined>;
  * only makes `restart` ask for a variable that the server can do without.
  */
 const AMBIENT =
-  /^(?:(?:npm|p?NPM|pnpm|COREPACK|YARN|BERRY|TERM|SSH|TMUX|VSCODE|LC|XDG|CLAUDE_CODE|CODEX|IS_AI_AGENT)(?:_.*)?|_|(?:OLD)?PWD|(?:INIT|PROJECT)_CWD|SHLVL|COLOR(?:TERM)?|NODE(?:_PATH)?|(?:GIT_)?(?:EDITOR|PAGER)|COLUMNS|LINES|PATH)$/i;
+  /^(?:(?:P?NPM|COREPACK|YARN|BERRY|TERM|SSH|TMUX|VSCODE|LC|XDG|CLAUDE_CODE|CODEX|IS_AI_AGENT)(?:_.*)?|_|(?:OLD)?PWD|(?:INIT|PROJECT)_CWD|SHLVL|COLOR(?:TERM)?|NODE(?:_PATH)?|(?:GIT_)?(?:EDITOR|PAGER)|COLUMNS|LINES|PATH)$/i;
 
 /** The names of those variables that may have been meant for the server. */
 export function ownNames(env: Variables): string[] {
