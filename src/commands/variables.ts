@@ -1,6 +1,6 @@
 // Follows what commands do to variables. Whatever we cannot follow makes a variable unknown.
 
-import type { Assignment } from "unbash";
+import type { Assignment, SyntaxNode } from "unbash";
 import { builtin } from "../system/runtime/builtins.ts";
 import { variableReader } from "../system/runtime/globals.ts";
 import type { State, Variable } from "./states.ts";
@@ -114,4 +114,17 @@ export function afterCommand(program: string, args: Field[], state: State): Stat
   }
   const names = texts.flatMap((text) => text.replace(/^-[va]/, "").match(/\w+/g) ?? []);
   return without(state, [...names, "REPLY", "MAPFILE", "OPTARG"]);
+}
+
+/** The variable that an expression assigns, as `$((i++))` and `${a:=b}` do. */
+export function assignedBy(node: SyntaxNode): string | undefined {
+  if (node.type === "ParameterExpansion") {
+    return node.operation?.type === "Default" && node.operation.operator.includes("=")
+      ? node.parameter
+      : undefined;
+  }
+  const target = node.type === "ArithmeticBinary" && /^([-+*/%&|^]|<<|>>)?=$/.test(node.operator)
+    ? node.left
+    : node.type === "ArithmeticUnary" && node.operator.length === 2 && node.operand;
+  return target && target.type === "ArithmeticWord" ? target.value : undefined;
 }

@@ -1,21 +1,22 @@
 // Goes through a parsed line in the order that a shell would, and notes each command. Nothing is run.
 
 import type * as Syntax from "unbash";
-import { exists } from "./disk.ts";
-import { type Field, plainField, programIn } from "./field.ts";
-import { folderAt, folderBehind, moved } from "./folders.ts";
+import type { Context, Feed, Text } from "./context.ts";
+import { type Field, programIn } from "./field.ts";
+import { folderBehind, moved } from "./folders.ts";
 import { guessRuns } from "./guess.ts";
-import { DEEPEST, textBudget, tooDeep } from "./limits.ts";
+import { DEEPEST, tooDeep } from "./limits.ts";
 import type { LineContents } from "./line.ts";
+import { Notebook } from "./notebook.ts";
 import { unbash } from "./parser.ts";
 import { programOf, runsElsewhere } from "./programs.ts";
 import { onlyPrints, printedBy, segmentsOf, type Shell, shellsIn } from "./scripts.ts";
-import { agreed, type Branches, isCovered, merged, type State, staying } from "./states.ts";
-import { filesInText, type Listing, listingOf, withNames } from "./streams.ts";
-import { outputOf } from "./substitutions.ts";
+import { agreed, type Branches, isCovered, type State, staying } from "./states.ts";
+import { listingOf } from "./streams.ts";
 import {
   afterCommand,
   assigned,
+  assignedBy,
   childOf,
   declared,
   DECLARES,
@@ -24,125 +25,46 @@ import {
   without,
   withVariable,
 } from "./variables.ts";
-import { documentText, fieldsOf, type Scope } from "./words.ts";
 
 /** We go through loops round by round until those inside one another have this many rounds in all. */
 const MOST_ROUNDS = 200;
 
-/** What a part of the line inherits from the parts around it. */
-interface Context {
-  /** The text that positions refer to, and where that starts in the whole line, if it is there as it is. */
-  source: string;
-  offset: number | undefined;
-  depth: number;
-  /** How often the loops around it go through it. */
-  rounds: number;
-  /** If there is input, how much had been printed before it began. */
-  inputAt?: number | undefined;
-  listing?: Listing | undefined;
-  isDoubtful?: boolean | undefined;
-  isElsewhere?: boolean | undefined;
-  /** The states in which its shell exits, and the scripts that it then runs. */
-  shell?: { exits: State[]; traps: ((states: State[]) => void)[] };
-  /** The states in which a round of the loops around it is cut short. */
-  breaks?: State[];
-  /** The states in which its function returns, and the variables that end with that. */
-  call?: { returns: State[]; locals: string[] };
-}
-
-/** Text that is printed or given as input, which a shell may then run. */
-interface Text {
-  text: string;
-  offset: number | undefined;
-}
-
-/** What reaches a command beside its arguments. */
-interface Feed {
-  input(): Text[];
-  /** What the substitutions in its words print. */
-  substituted: Text[];
-  /** The assignments before it, which hold only while it runs. */
-  prefix: Syntax.Assignment[];
-}
-
 type Loop = Syntax.While | Syntax.For | Syntax.Select | Syntax.ArithmeticFor;
 
-/** The variable that an expression assigns, as `$((i++))` and `${a:=b}` do. */
-function assignedBy(node: Syntax.SyntaxNode): string | undefined {
-  if (node.type === "ParameterExpansion") {
-    return node.operation?.type === "Default" && node.operation.operator.includes("=")
-      ? node.parameter
-      : undefined;
-  }
-  const target = node.type === "ArithmeticBinary" && /^([-+*/%&|^]|<<|>>)?=$/.test(node.operator)
-    ? node.left
-    : node.type === "ArithmeticUnary" && node.operator.length === 2 && node.operand;
-  return target && target.type === "ArithmeticWord" ? target.value : undefined;
-}
-
 class Walk {
-  readonly contents: LineContents = { runs: [], named: [], spend: textBudget() };
-  readonly #line: string;
+  readonly #notes: Notebook;
   readonly #functions = new Map<string, { body: Syntax.SyntaxNode; context: Context }>();
   /** The bodies of functions that nothing has called yet. */
   readonly #uncalled = new Map<Syntax.SyntaxNode, () => void>();
   readonly #running = new Set<Syntax.SyntaxNode>();
-  readonly #printed: Text[] = [];
-  /** The forms in which each command has been noted, since many states give the same one. */
-  readonly #noted = new WeakMap<Syntax.Command, Set<string>>();
-  /** Whether each folder exists by now, on the disk or because the line has made it. */
-  readonly #folders = new Map<string, boolean>();
   #lastCommand: Field[] = [];
-  /** Some variable's values have been forgotten, so any file that it named may be opened. */
-  #isBlurred = false;
 
-  constructor(line: string, cwd: string) {
-    this.#line = line;
+  constructor(notes: Notebook) {
+    this.#notes = notes;
+  }
+
+  walk(line: string, cwd: string): void {
     const states = [{ cwd, variables: inheritedVariables() }];
     const context = { source: line, offset: 0, depth: 0, rounds: 1 };
     this.#inShell(context, (inner) => this.#script({ text: line, offset: 0 }, states, inner));
     // A later line may call them.
     for (const walk of this.#uncalled.values()) walk();
-    if (this.#isBlurred) { for (const word of this.contents.named) word.isOpened = true; }
-  }
-
-  #merged(...lists: State[][]): State[] {
-    return merged(lists, () => this.#isBlurred = true);
-  }
-
-  #either(...all: Branches[]): State[] {
-    return this.#merged(...all.flatMap(({ ok, failed }) => [ok, failed]));
-  }
-
-  #made(path: Field, { cwd }: State): void {
-    const folder = folderAt(cwd, path);
-    if (folder) this.#folders.set(folder, true);
-  }
-
-  #scope(state: State): Scope {
-    const scope: Scope = {
-      state,
-      spend: this.contents.spend,
-      outputOf: ({ script, text }) =>
-        script && outputOf(script, text, scope, (it) => this.#made(it, state)),
-    };
-    return scope;
   }
 
   /** Walks what runs in a shell of its own, and then the traps that it has set. */
   #inShell(outer: Context, walk: (context: Context) => Branches): void {
     const shell: Context["shell"] = { exits: [], traps: [] };
     const ends = walk({ ...outer, shell, breaks: [], call: { returns: [], locals: [] } });
-    for (const trap of shell.traps.splice(0)) trap(this.#either(ends, staying(shell.exits)));
+    for (const trap of shell.traps.splice(0)) trap(this.#notes.either(ends, staying(shell.exits)));
   }
 
   #script({ text, offset }: Text, states: State[], outer: Context): Branches {
-    this.contents.spend(text.length);
+    this.#notes.contents.spend(text.length);
     return this.#node(unbash().parse(text), states, { ...outer, source: text, offset });
   }
 
   #node(node: Syntax.SyntaxNode, states: State[], context: Context): Branches {
-    this.contents.spend(1);
+    this.#notes.contents.spend(1);
     switch (node.type) {
       case "Script":
       case "CompoundList":
@@ -165,7 +87,7 @@ class Walk {
           states = failed.length > 0 ? failed : ok;
         }
         const otherwise = node.else ? this.#node(node.else, states, context) : staying(states);
-        return staying(this.#either(...ends, otherwise));
+        return staying(this.#notes.either(...ends, otherwise));
       }
       case "Case": {
         let from = states = this.#inside(
@@ -174,11 +96,11 @@ class Walk {
           context,
         );
         const ends = node.items.map(({ body, terminator }) => {
-          const end = this.#either(this.#node(body, from, context));
-          from = terminator?.includes("&") ? this.#merged(from, end) : from;
+          const end = this.#notes.either(this.#node(body, from, context));
+          from = terminator?.includes("&") ? this.#notes.merged(from, end) : from;
           return end;
         });
-        return staying(this.#merged(states, ...ends));
+        return staying(this.#notes.merged(states, ...ends));
       }
       case "While":
       case "For":
@@ -217,7 +139,7 @@ class Walk {
       if (node.type === "Script") {
         this.#inShell(context, (inner) => this.#node(script, states, inner));
       } else if (!isProse) unbash().forEachChild(node, (child) => children.push(child));
-      if (node.type === "TestUnary") this.#name([node.operand], states, false);
+      if (node.type === "TestUnary") this.#notes.noteNames([node.operand], states, false);
       if (name) states = states.map((state) => withVariable(state, name));
       for (const child of children.reverse()) pending.push(child);
     }
@@ -242,12 +164,12 @@ class Walk {
       const text = outer.depth === 0 || source || node.pos === 0
         ? context.source
         : context.source.slice(node.pos, node.end);
-      guessRuns(text, states.length === 1 ? states[0]?.cwd ?? null : null, this.contents);
+      guessRuns(text, states.length === 1 ? states[0]?.cwd ?? null : null, this.#notes.contents);
     }
     let branches = staying(states);
     for (const statement of node.commands) {
       // Even what follows an `exit` is shown.
-      const next = this.#either(branches);
+      const next = this.#notes.either(branches);
       if (next.length > 0) states = next;
       branches = this.#node(statement, states, context);
     }
@@ -261,8 +183,8 @@ class Walk {
       const from = isOr ? failed : ok;
       const next = this.#node(command, from.length > 0 ? from : states, context);
       if (from.length === 0) return;
-      ok = isOr ? this.#merged(ok, next.ok) : next.ok;
-      failed = isOr ? next.failed : this.#merged(next.failed, failed);
+      ok = isOr ? this.#notes.merged(ok, next.ok) : next.ok;
+      failed = isOr ? next.failed : this.#notes.merged(next.failed, failed);
     });
     return { ok, failed };
   }
@@ -272,11 +194,11 @@ class Walk {
     if (only && !second) {
       const branches = this.#node(only, states, context);
       return prefixes.some(({ type }) => type === "Negation")
-        ? staying(this.#either(branches))
+        ? staying(this.#notes.either(branches))
         : branches;
     }
     for (const state of states) {
-      const inputAt = context.inputAt ?? this.#printed.length;
+      const inputAt = context.inputAt ?? this.#notes.printed.length;
       commands.reduce((stage: Context, command) => {
         this.#inShell(stage, (inner) => this.#node(command, [state], inner));
         const listing = command.type === "Command"
@@ -292,13 +214,13 @@ class Walk {
     const [breaks, cutShort]: [State[], State[]] = [[], []];
     const round = (from: State[], context: Context): State[] => {
       const start = node.type === "While"
-        ? this.#either(this.#node(node.clause, from, context))
+        ? this.#notes.either(this.#node(node.clause, from, context))
         : from;
-      const ends = this.#either(this.#node(node.body, start, context), staying(breaks));
+      const ends = this.#notes.either(this.#node(node.body, start, context), staying(breaks));
       // `break 2` leaves the loop around this one too.
       outer.breaks?.push(...breaks);
       cutShort.push(...breaks.splice(0));
-      return node.type === "While" ? this.#merged(start, ends) : ends;
+      return node.type === "While" ? this.#notes.merged(start, ends) : ends;
     };
     const header = node.type === "ArithmeticFor"
       ? [node.initialize, node.test, node.update].flatMap((it) => it ?? [])
@@ -308,14 +230,14 @@ class Walk {
     const ends = this.#inside(header, states, outer).map((state) => {
       const name = "name" in node ? node.name.value : "";
       const words = node.type === "For" && node.wordlist
-        ? this.#name(node.wordlist, [state], false)
+        ? this.#notes.noteNames(node.wordlist, [state], false)
         : undefined;
       const rounds = outer.rounds * (words?.length ?? Infinity);
       const values = words && rounds <= MOST_ROUNDS
         ? words.map((word) => ({ words: [word] }))
         : [undefined];
       const context = { ...outer, breaks, rounds: outer.rounds * values.length };
-      this.#isBlurred ||= !!words && rounds > MOST_ROUNDS;
+      this.#notes.isBlurred ||= !!words && rounds > MOST_ROUNDS;
       // A wildcard or a substitution may give no word, or many.
       if (values[0] && words?.every(({ text, isKnown }) => isKnown && !/[*?[$]/.test(text))) {
         return values.reduce(
@@ -333,149 +255,72 @@ class Walk {
         general = agreed(general, ...ends);
       }
     });
-    return this.#merged(...ends, cutShort);
+    return this.#notes.merged(...ends, cutShort);
   }
 
-  /** Notes words that may name files. */
-  #name(words: readonly Syntax.Word[], states: State[], isOpened: boolean): Field[] {
-    return states.flatMap((state) =>
-      words.flatMap((word) => fieldsOf(word, this.#scope(state))).map((field) => {
-        this.contents.named.push({ field, cwd: state.cwd, isOpened });
-        return field;
-      })
-    );
-  }
-
-  /** This text, with its position if the line has it as it is after `from`. */
-  #textAt(text: string, from: number | undefined): Text {
-    const offset = [0, 1].map((skip) => (from ?? NaN) + skip)
-      .find((at) => at >= 0 && this.#line.startsWith(text, at));
-    return { text, offset };
-  }
-
-  /** Notes the files and texts of redirections, and gives the context of the command that has them. */
+  /** Walks redirections, and gives the context of the command that has them. */
   #redirect(redirects: readonly Syntax.Redirection[], states: State[], context: Context): Context {
-    const inputAt = context.inputAt ?? this.#printed.length;
-    const at = ({ pos }: { pos: number }): number => (context.offset ?? NaN) + pos;
-    const print = (textIn: (scope: Scope) => string, from: number): void =>
-      new Set(states.map((state) => textIn(this.#scope(state))))
-        .forEach((text) => this.#printed.push(this.#textAt(text, from)));
+    const inputAt = context.inputAt ?? this.#notes.printed.length;
     this.#inside(redirects, states, context);
-    for (const each of redirects) {
-      if (each.type === "HereDoc") print((scope) => documentText(each.body, scope), at(each.body));
-      else if (each.target && each.type === "HereString") {
-        const { target } = each;
-        print((scope) => fieldsOf(target, scope).map(({ text }) => text).join(" "), at(target));
-      } else if (each.target && !/&(\d+|-)$/.test(each.operator + each.target.text)) {
-        this.#name([each.target], states, true);
-      }
-    }
+    this.#notes.noteRedirects(redirects, states, context);
     return redirects.some(({ operator }) => operator.startsWith("<"))
       ? { ...context, inputAt, listing: undefined }
       : context;
   }
 
-  #fieldsOf(node: Syntax.Command, state: State, { source, offset = NaN }: Context): Field[] {
-    return [...node.name ? [node.name] : [], ...node.args].flatMap((word) => {
-      if (word.type !== "Word") return plainField(word.text, false);
-      const from = offset + word.pos;
-      const span = {
-        from,
-        to: from + word.end - word.pos,
-        isQuoted: source !== this.#line,
-        isExpanded: /[$`]/.test(word.text),
-      };
-      return fieldsOf(word, this.#scope(state), from >= 0 ? span : undefined);
-    });
-  }
-
   #command(node: Syntax.Command, before: State[], outer: Context): Branches {
-    const printedAt = this.#printed.length;
+    const printedAt = this.#notes.printed.length;
     const parts = [...node.prefix, ...node.name ? [node.name] : [], ...node.suffix];
     const states = this.#inside(parts.filter((part) => !("operator" in part)), before, outer);
     const context = this.#redirect(node.redirects, states, outer);
     const [prefix = [], declarations = []] = [node.prefix, node.suffix]
       .map((list) => list.filter((part) => part.type === "Assignment"));
     for (const { value } of [...prefix, ...declarations]) {
-      this.#name(value.type === "Word" ? [value] : value.elements, states, false);
+      this.#notes.noteNames(value.type === "Word" ? [value] : value.elements, states, false);
     }
     // Text is read once, or a long pipeline would read it again at each stage.
     let input: Text[] | undefined;
     const feed: Feed = {
-      input: () => input ??= this.#printed.splice(context.inputAt ?? printedAt),
-      substituted: this.#printed.slice(printedAt),
+      input: () => input ??= this.#notes.printed.splice(context.inputAt ?? printedAt),
+      substituted: this.#notes.printed.slice(printedAt),
       prefix,
     };
     const all = states.map((state): Branches => {
-      const fields = this.#note(node, this.#fieldsOf(node, state, context), state, context, feed);
+      const fields = this.#notes.noteCommand(
+        node,
+        this.#notes.fieldsOf(node, state, context),
+        state,
+        context,
+        feed,
+      );
       const [first, ...args] = fields.slice(
         Math.max(0, fields.findIndex(({ text }) => !/^(builtin|command)$/.test(text))),
       );
       let branches: Branches;
       if (!first) {
-        branches = staying([prefix.reduce((it, each) => assigned(each, this.#scope(it)), state)]);
+        branches = staying([
+          prefix.reduce((it, each) => assigned(each, this.#notes.scope(it)), state),
+        ]);
       } else if (DECLARES.test(first.text)) {
         const words = args.filter(({ text }) => !declarations.some((it) => it.text === text));
         const names = [...declarations.map(({ name }) => name), ...words.map(({ text }) => text)];
         if (!/^(export|readonly)$/.test(first.text)) context.call?.locals.push(...names);
-        branches = staying([declared(first.text, words, declarations, this.#scope(state))]);
+        branches = staying([declared(first.text, words, declarations, this.#notes.scope(state))]);
       } else branches = this.#run(first, args, state, context, feed);
       this.#lastCommand = fields;
       return branches;
     });
     return {
-      ok: this.#merged(...all.map(({ ok }) => ok)),
-      failed: this.#merged(...all.map(({ failed }) => failed)),
+      ok: this.#notes.merged(...all.map(({ ok }) => ok)),
+      failed: this.#notes.merged(...all.map(({ failed }) => failed)),
     };
-  }
-
-  /** Notes one command, with what `xargs` adds to it and the files that its input names. */
-  #note(
-    node: Syntax.Command,
-    fields: Field[],
-    { cwd }: State,
-    context: Context,
-    feed: Feed,
-  ): Field[] {
-    const { inputAt, isDoubtful, isElsewhere } = context;
-    const hasXargs = fields.some((field) => programIn(field) === "xargs") && !onlyPrints(fields[0]);
-    const listing = hasXargs ? context.listing : undefined;
-    if (listing) fields = withNames(fields, listing.names);
-    else if (hasXargs) {
-      const words = feed.input().flatMap(({ text }) => text.match(/\S+/g) ?? []);
-      fields = [...fields, ...words.map((word) => plainField(word, false))];
-    }
-    const noted = this.#noted.get(node) ?? new Set();
-    const key = [
-      cwd,
-      isDoubtful,
-      isElsewhere,
-      ...fields.map(({ pattern, isKnown }) => pattern + isKnown),
-    ].join("\0");
-    if (fields.length > 0 && !noted.has(key)) {
-      const isFed = (inputAt !== undefined || hasXargs) && !listing;
-      this.contents.runs.push({
-        fields,
-        cwd,
-        isFed,
-        isGuess: false,
-        isDoubtful,
-        isElsewhere,
-        isFound: listing?.isFound,
-      });
-      this.#noted.set(node, noted.add(key));
-    }
-    for (const path of filesInText(fields, () => feed.input().map(({ text }) => text))) {
-      this.contents.named.push({ field: plainField(path), cwd, isOpened: true });
-    }
-    return fields;
   }
 
   /** Follows what a command does to the shell, and walks what it runs. */
   #run(first: Field, args: Field[], state: State, context: Context, feed: Feed): Branches {
     const fields = [first, ...args];
     const during = (): State =>
-      feed.prefix.reduce((it, each) => assigned(each, this.#scope(it), true), state);
+      feed.prefix.reduce((it, each) => assigned(each, this.#notes.scope(it), true), state);
     const afterwards = ({ ok, failed }: Branches): Branches => {
       const ended = (each: State): State => without(each, feed.prefix.map(({ name }) => name));
       return { ok: ok.map(ended), failed: failed.map(ended) };
@@ -489,10 +334,7 @@ class Walk {
       case "cd":
       case "pushd":
       case "popd":
-        return moved(first.text, args, state, (folder) => {
-          if (!this.#folders.has(folder)) this.#folders.set(folder, exists(folder));
-          return !!this.#folders.get(folder);
-        });
+        return moved(first.text, args, state, (folder) => this.#notes.hasFolder(folder));
       case "exit":
         context.shell?.exits.push(state);
         return staying([]);
@@ -507,7 +349,7 @@ class Walk {
         const branches = afterwards(this.#words(args, [during()], context, feed));
         return args.every(({ isKnown }) => isKnown)
           ? branches
-          : staying(this.#either(branches).map(withAllUnknown));
+          : staying(this.#notes.either(branches).map(withAllUnknown));
       }
       case "trap": {
         const script = args.filter(({ text }) => text !== "--").slice(0, 1);
@@ -517,11 +359,14 @@ class Walk {
         return staying([state]);
       }
     }
-    if (programOf(fields) === "mkdir") args.forEach((path) => this.#made(path, state));
-    if (onlyPrints(first)) this.#printed.push(this.#textAt(printedBy(fields), args[0]?.span?.from));
-    else {for (const shell of segmentsOf(fields).flatMap(shellsIn)) {
+    if (programOf(fields) === "mkdir") args.forEach((path) => this.#notes.noteFolder(path, state));
+    if (onlyPrints(first)) {
+      this.#notes.printed.push(this.#notes.textAt(printedBy(fields), args[0]?.span?.from));
+    } else {
+      for (const shell of segmentsOf(fields).flatMap(shellsIn)) {
         this.#child(shell, during(), context, feed);
-      }}
+      }
+    }
     return staying([defined ? withAllUnknown(state) : afterCommand(first.text, args, state)]);
   }
 
@@ -531,7 +376,7 @@ class Walk {
     for (const printed of /^(\$\(|`)/.test(text) ? feed.substituted : []) {
       this.#script(printed, states, context);
     }
-    return this.#script(this.#textAt(text, words[0]?.span?.from), states, context);
+    return this.#script(this.#notes.textAt(text, words[0]?.span?.from), states, context);
   }
 
   /** Walks what a command gives to a new shell. */
@@ -546,7 +391,7 @@ class Walk {
       isDoubtful,
       isElsewhere: outer.isElsewhere || runsElsewhere(wrapper),
     };
-    if (shell.kind === "other") guessRuns(shell.script, state.cwd, this.contents);
+    if (shell.kind === "other") guessRuns(shell.script, state.cwd, this.#notes.contents);
     else if (shell.kind === "string") {
       const hasXargs = wrapper.some((field) => programIn(field) === "xargs");
       const withArguments = withVariable(
@@ -579,7 +424,7 @@ class Walk {
     });
     this.#running.delete(body);
     const restored = (states: State[]): State[] =>
-      this.#merged(
+      this.#notes.merged(
         [...states, ...call.returns].map((end) =>
           withVariable(without(end, call.locals), "@", state.variables.get("@"))
         ),
@@ -590,5 +435,8 @@ class Walk {
 
 /** Reads a line of bash that starts in this folder. */
 export function walkLine(line: string, cwd: string): LineContents {
-  return new Walk(line, cwd).contents;
+  const notes = new Notebook(line);
+  new Walk(notes).walk(line, cwd);
+  if (notes.isBlurred) { for (const word of notes.contents.named) word.isOpened = true; }
+  return notes.contents;
 }
