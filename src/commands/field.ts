@@ -4,6 +4,9 @@ import { builtin } from "../system/runtime/builtins.ts";
 import { absolutePath } from "../system/runtime/paths.ts";
 import { patternOf } from "./patterns.ts";
 
+/** A relative path with nothing to resolve in it. */
+const PLAIN_NAMES = /^\w[\w.-]*(\/\w[\w.-]*){0,20}$/;
+
 /** Where a word is in the whole line. */
 export interface Span {
   from: number;
@@ -31,6 +34,8 @@ export function plainField(text: string, isKnown = true): Field {
 /** A path as an absolute one. Null if that needs a folder that is not known. */
 export function pathFrom(cwd: string | null, path: string): string | null {
   if (cwd === null && !/^(\/|[a-z]:[\\/])/i.test(path)) return null;
+  // Resolving rebuilds the whole path name by name, which after many a `cd` takes hundreds of megabytes.
+  if (cwd && /^\/[^/]/.test(cwd) && PLAIN_NAMES.test(path)) return `${cwd}/${path}`;
   // The shell has already expanded any `~` that was not quoted.
   const spelling = path.replace(/^~/, "./~");
   return absolutePath(spelling, { folder: () => cwd ?? "/", home: builtin("os").homedir });

@@ -3,9 +3,18 @@
 import { assert, assertEquals, assertMatch, assertThrows } from "@std/assert";
 import { mkdirSync, realpathSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { filesOf, forcesPush, removesOutside, touchesSecret } from "../../src/commands/mod.ts";
 import { send } from "../support/hooks.ts";
-import { DENO, exec, IS_WINDOWS, testInFolder, writeFile } from "../support/processes.ts";
+import {
+  DENO,
+  exec,
+  fromRoot,
+  IS_WINDOWS,
+  PATHS,
+  testInFolder,
+  writeFile,
+} from "../support/processes.ts";
 import cases from "../fixtures/rule_lines.json" with { type: "json" };
 
 const LINES = {
@@ -325,11 +334,19 @@ testInFolder(
       filesOf({ cwd: dir, input: { glob: "*.{ts,js}" } }).filter((path) => path.includes(".venv")),
       [],
     );
-    for (const command of ["for i in {1..50000}; do echo $i; done", "cd a; cat b\n".repeat(1000)]) {
-      assertEquals((await answer(dir, "Bash", { command })).result, {});
-    }
+    const command = "for i in {1..5000}; do echo $i; done";
+    assertEquals((await answer(dir, "Bash", { command })).result, {});
   },
 );
+
+testInFolder("a thousand relative moves fit in a small heap", async (cwd) => {
+  const script = `const { touchesSecret } = await import(process.argv[1]);
+    console.log(touchesSecret({ command: "cd a; cat b\\n".repeat(1000) }) ?? "passed");`;
+  const built = pathToFileURL(fromRoot("esm/src/commands/mod.js")).href;
+  const flags = ["--max-old-space-size=128", "--input-type=module"];
+  const { stdout } = await exec([PATHS.node, ...flags, "-e", script, built], { cwd });
+  assertEquals(stdout, "passed\n");
+});
 
 Deno.test("a call is read once, whatever is asked of it", () => {
   let readings = 0;

@@ -111,10 +111,18 @@ function listedBy({ fields }: Run): Field[] {
 }
 
 /** The paths that a line opens. */
-function* openedByLine(tool: ToolCall, line: LineContents): Generator<string> {
+function* openedByLine(
+  tool: ToolCall,
+  line: LineContents,
+  isSecret: (path: string) => boolean,
+): Generator<string> {
   const pathsFor = pathFinder(tool);
   for (const { field, cwd, isOpened } of line.named) {
-    if (isOpened) yield* pathsFor(field.pattern, cwd).filter((path) => !isScratch(path, tool));
+    if (isOpened) {
+      yield* pathsFor(field.pattern, cwd).filter((path) =>
+        secretAt(path, isSecret) && !isScratch(path, tool)
+      );
+    }
   }
   // What the line lists may reach such a reader, through a variable, a substitution or a pipe.
   const opensListed = line.runs.some(readsUnknown);
@@ -134,9 +142,9 @@ function* openedByLine(tool: ToolCall, line: LineContents): Generator<string> {
   }
 }
 
-function openedByCall(tool: ToolCall): Iterable<string> {
+function openedByCall(tool: ToolCall, isSecret: (path: string) => boolean): Iterable<string> {
   const line = lineOf(tool);
-  if (line) return openedByLine(tool, line);
+  if (line) return openedByLine(tool, line, isSecret);
   if (wordsOf(tool.name ?? "").some((word) => LISTING_WORDS.includes(word))) return [];
   const { paths, globs } = namedInArguments(tool);
   return new Set([...paths, ...globs.flatMap((glob) => aimOf(glob, absolute(tool.cwd)))]);
@@ -161,7 +169,7 @@ export function touchesSecret(tool: ToolCall, options: SecretOptions = {}): stri
     const [isAdded, isExempt] = [matcherOf(options.add, tool), matcherOf(options.exempt, tool)];
     const isSecret = (path: string): boolean =>
       !isExempt(path) && (isAdded(path) || holdsSecrets(path));
-    for (const path of openedByCall(tool)) {
+    for (const path of openedByCall(tool, isSecret)) {
       const secret = secretAt(path, isSecret);
       if (secret) {
         return `${displayValue(secret)} may hold secrets, so do not read, change or send it. ` +
