@@ -6,6 +6,8 @@ import { tooMuch } from "../util/errors.ts";
 export const DEEPEST = 50;
 /** Braces, functions and `eval` can multiply a line, so this counts the text after they have. */
 const MOST_CHARACTERS = 5_000_000;
+/** A call of a function counts as this much text, or short ones that call each other would take seconds to refuse. */
+export const CALL_CHARACTERS = 100;
 const MOST_COMPARISONS = 5_000_000;
 
 /** Counts work against a limit, and throws once that is passed. */

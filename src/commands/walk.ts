@@ -5,7 +5,7 @@ import type { Context, Feed, Text } from "./context.ts";
 import { type Field, programIn } from "./field.ts";
 import { folderBehind, moved } from "./folders.ts";
 import { guessRuns } from "./guess.ts";
-import { DEEPEST, tooDeep } from "./limits.ts";
+import { CALL_CHARACTERS, DEEPEST, tooDeep } from "./limits.ts";
 import type { LineContents } from "./line.ts";
 import { Notebook } from "./notebook.ts";
 import { unbash } from "./parser.ts";
@@ -416,6 +416,7 @@ class Walk {
     outer: Context,
   ): Branches {
     const call: Context["call"] = { returns: [], locals: [] };
+    this.#notes.contents.spend(CALL_CHARACTERS);
     this.#uncalled.delete(body);
     this.#running.add(body);
     const { ok, failed } = this.#node(body, [withVariable(state, "@", args && { words: args })], {

@@ -340,12 +340,12 @@ testInFolder(
 );
 
 testInFolder("a thousand relative moves fit in a small heap", async (cwd) => {
-  const script = `const { touchesSecret } = await import(process.argv[1]);
-    console.log(touchesSecret({ command: "cd a; cat b\\n".repeat(1000) }) ?? "passed");`;
+  const script = `const { commandsOf } = await import(process.argv[1]);
+    console.log(commandsOf({ command: "cd a; cat b\\n".repeat(1000) }).at(-1).program);`;
   const built = pathToFileURL(fromRoot("esm/src/commands/mod.js")).href;
   const flags = ["--max-old-space-size=128", "--input-type=module"];
   const { stdout } = await exec([PATHS.node, ...flags, "-e", script, built], { cwd });
-  assertEquals(stdout, "passed\n");
+  assertEquals(stdout, "cat\n");
 });
 
 Deno.test("a call is read once, whatever is asked of it", () => {
