@@ -3,10 +3,11 @@
 import type * as Syntax from "unbash";
 import type { Context, Feed, Text } from "./context.ts";
 import { exists } from "./disk.ts";
-import { type Field, plainField, programIn } from "./field.ts";
+import { type Field, plainField } from "./field.ts";
 import { folderAt } from "./folders.ts";
 import { textBudget } from "./limits.ts";
 import type { LineContents } from "./line.ts";
+import { hasXargs } from "./programs.ts";
 import { onlyPrints } from "./scripts.ts";
 import { type Branches, merged, type State } from "./states.ts";
 import { filesInText, withNames } from "./streams.ts";
@@ -121,10 +122,10 @@ export class Notebook {
     feed: Feed,
   ): Field[] {
     const { inputAt, isDoubtful, isElsewhere } = context;
-    const hasXargs = fields.some((field) => programIn(field) === "xargs") && !onlyPrints(fields[0]);
-    const listing = hasXargs ? context.listing : undefined;
+    const runsXargs = hasXargs(fields) && !onlyPrints(fields[0]);
+    const listing = runsXargs ? context.listing : undefined;
     if (listing) fields = withNames(fields, listing.names);
-    else if (hasXargs) {
+    else if (runsXargs) {
       const words = feed.input().flatMap(({ text }) => text.match(/\S+/g) ?? []);
       fields = [...fields, ...words.map((word) => plainField(word, false))];
     }
@@ -136,7 +137,7 @@ export class Notebook {
       ...fields.map(({ pattern, isKnown }) => pattern + isKnown),
     ].join("\0");
     if (fields.length > 0 && !noted.has(key)) {
-      const isFed = (inputAt !== undefined || hasXargs) && !listing;
+      const isFed = (inputAt !== undefined || runsXargs) && !listing;
       this.contents.runs.push({
         fields,
         cwd,

@@ -39,6 +39,11 @@ export function programOf(fields: readonly Field[]): string {
   return programIn(unwrapped(fields)[0]);
 }
 
+/** Whether `xargs` is among these words. */
+export function hasXargs(fields: readonly Field[]): boolean {
+  return fields.some((field) => programIn(field) === "xargs");
+}
+
 /** Whether these words run what follows them in a container or on another machine. */
 export function runsElsewhere(wrapper: readonly Field[]): boolean {
   return /^(ssh|docker(-compose)?|podman|nerdctl|kubectl|oc|lxc|vagrant|fly(ctl)?|heroku|gcloud|devcontainer|wsl)$/

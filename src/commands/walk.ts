@@ -2,14 +2,14 @@
 
 import type * as Syntax from "unbash";
 import type { Context, Feed, Text } from "./context.ts";
-import { type Field, programIn } from "./field.ts";
+import type { Field } from "./field.ts";
 import { folderBehind, moved } from "./folders.ts";
 import { guessRuns } from "./guess.ts";
 import { CALL_CHARACTERS, DEEPEST, tooDeep } from "./limits.ts";
 import type { LineContents } from "./line.ts";
 import { Notebook } from "./notebook.ts";
 import { unbash } from "./parser.ts";
-import { programOf, runsElsewhere } from "./programs.ts";
+import { hasXargs, programOf, runsElsewhere } from "./programs.ts";
 import { onlyPrints, printedBy, segmentsOf, type Shell, shellsIn } from "./scripts.ts";
 import { agreed, type Branches, isCovered, type State, staying } from "./states.ts";
 import { listingOf } from "./streams.ts";
@@ -393,11 +393,10 @@ class Walk {
     };
     if (shell.kind === "other") guessRuns(shell.script, state.cwd, this.#notes.contents);
     else if (shell.kind === "string") {
-      const hasXargs = wrapper.some((field) => programIn(field) === "xargs");
       const withArguments = withVariable(
         state,
         "@",
-        shell.args && !(hasXargs && !outer.listing) ? { words: shell.args } : undefined,
+        shell.args && !(hasXargs(wrapper) && !outer.listing) ? { words: shell.args } : undefined,
       );
       this.#inShell(context, (inner) => this.#words([shell.script], [withArguments], inner, feed));
     } else {

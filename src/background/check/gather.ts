@@ -2,6 +2,7 @@
 
 import { describeRun } from "../control/status.ts";
 import { readRun } from "../observe/runs.ts";
+import { printedUrls } from "../observe/urls.ts";
 import type { Claim } from "../store/store.ts";
 import { type BrowserRun, skippedRun } from "./in_browser.ts";
 import { type Inspection, PATIENCE_MS } from "./inspection.ts";
@@ -24,8 +25,8 @@ export interface Request {
 /** The server's first URL, and each other that it has printed, even long after it was ready. */
 function announcedUrls({ file }: Claim): URL[] {
   const run = readRun(file);
-  const printed = run.findings?.endpoints?.filter(({ announcement }) => announcement === "url")
-    .map(({ url }) => url) ?? run.record?.printed ?? [];
+  const endpoints = run.findings?.endpoints;
+  const printed = endpoints ? printedUrls(endpoints) : run.record?.printed ?? [];
   return (describeRun(run)?.urls ?? []).filter((url, at) => at === 0 || printed.includes(url))
     .map((url) => new URL(url));
 }

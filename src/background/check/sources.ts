@@ -83,12 +83,14 @@ export function urlOfFile(
 ): URL | undefined {
   const { dirname, relative, sep } = builtin("path");
   const encoded = (part: string): string => part.split(sep).map(encodeURIComponent).join("/");
-  const isModule = compilesAlone(path, files);
+  // This may read every style sheet, so it waits until a server is seen to compile.
+  let compiles: boolean | undefined;
+  const isModule = (): boolean => compiles ??= compilesAlone(path, files);
   for (const { finalUrl, status, body, type } of served) {
     const known = status === 200 && fileAt(finalUrl, files);
     if (!known || !isBelow(path, dirname(known))) continue;
     const isAsItIs = body === textOf(known);
-    if (isAsItIs ? FOR_BROWSERS.test(path) : isModule && /javascript/.test(type)) {
+    if (isAsItIs ? FOR_BROWSERS.test(path) : /javascript/.test(type) && isModule()) {
       return new URL(`./${encoded(relative(dirname(known), path))}`, finalUrl);
     }
   }
@@ -97,6 +99,6 @@ export function urlOfFile(
     /javascript/.test(type) && fileAt(finalUrl, files)
   );
   const isLinked = isPlainVite && !isBelow(path, files.root);
-  if (!vite || !isModule || (PLAIN_SCRIPT.test(path) && !isLinked)) return undefined;
+  if (!vite || (PLAIN_SCRIPT.test(path) && !isLinked) || !isModule()) return undefined;
   return new URL(`../@fs/${encoded(path).replace(/^\//, "").replace("%3A", ":")}`, vite.finalUrl);
 }

@@ -111,6 +111,11 @@ export function chooseEndpoints(
   });
 }
 
+/** The URLs of those endpoints that the server has printed. */
+export function printedUrls(endpoints: readonly Endpoint[]): string[] {
+  return endpoints.filter(({ announcement }) => announcement === "url").map(({ url }) => url);
+}
+
 /**
  * The keys of a record that these endpoints confirm. Undefined if the wanted port is not among
  * them.
@@ -121,7 +126,6 @@ export function confirmedBy(
 ): Partial<ServerRecord> | undefined {
   const first = endpoints?.[0];
   if (!first || first.isSuspended || first.port !== (wantedPort ?? first.port)) return undefined;
-  const urlsOf = (some: readonly Endpoint[]): string[] => some.map(({ url }) => url);
-  const printed = urlsOf(endpoints.filter(({ announcement }) => announcement === "url"));
-  return { port: first.port, url: first.url, urls: urlsOf(endpoints), printed, confirmed: true };
+  const [urls, printed] = [endpoints.map(({ url }) => url), printedUrls(endpoints)];
+  return { port: first.port, url: first.url, urls, printed, confirmed: true };
 }

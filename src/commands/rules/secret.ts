@@ -11,7 +11,7 @@ import { folderBehind } from "../folders.ts";
 import { textBudget } from "../limits.ts";
 import type { LineContents, Run } from "../line.ts";
 import { expandBraces } from "../patterns.ts";
-import { OPENS_FILES, programOf, SEARCHES, unwrapped } from "../programs.ts";
+import { hasXargs, OPENS_FILES, programOf, SEARCHES, unwrapped } from "../programs.ts";
 import { matchesName, wildcardExpander } from "../wildcards.ts";
 import { openedBy } from "./opened.ts";
 import { reasonFor, temporaryFolders } from "./rule.ts";
@@ -99,7 +99,7 @@ function isReader({ fields }: Run): boolean {
 /** Whether this reads files whose names we cannot follow, as `cat "$f"` and `xargs cat` may. */
 function readsUnknown(run: Run): boolean {
   if (run.isDoubtful || !isReader(run)) return false;
-  return (run.isFed && run.fields.some((field) => programIn(field) === "xargs")) ||
+  return (run.isFed && hasXargs(run.fields)) ||
     openedBy(run.fields).files.some(({ isKnown }) => !isKnown);
 }
 
