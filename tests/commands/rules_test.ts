@@ -334,8 +334,9 @@ testInFolder(
       filesOf({ cwd: dir, input: { glob: "*.{ts,js}" } }).filter((path) => path.includes(".venv")),
       [],
     );
-    const command = "for i in {1..5000}; do echo $i; done";
-    assertEquals((await answer(dir, "Bash", { command })).result, {});
+    for (const command of ["for i in {1..5000}; do echo $i; done", "cd a; cat b\n".repeat(1000)]) {
+      assertEquals((await answer(dir, "Bash", { command })).result, {});
+    }
   },
 );
 
