@@ -62,8 +62,8 @@ Deno.test("only system/ knows the runtime or the platform, and nothing imports n
   const knowing =
     /\b(Deno|Bun|globals(?!\.ts)|platform(?!\.ts)|win32|darwin|isWindows|processReader|(linux|macos|windows)\.ts)\b/;
   const matching = (pattern) => FILES.filter((file) => pattern.test(codeOf(file)));
-  // These two write code that starts a runtime, and so name one in text.
-  const writers = ["src/hooks/register/bundle_lines.ts", "src/install/bundle/bundle.ts"];
+  // It names esbuild's option `platform`.
+  const writers = ["src/install/bundle/bundle.ts"];
   assertEquals(matching(knowing).filter((file) => layerOf(file) !== "system"), writers);
   assertEquals(matching(/^(?!import type).*(from|import) "[^.$]/m), []);
 });

@@ -9,7 +9,7 @@ import { type Feature, SEEN } from "./seen.ts";
 
 // deno-fmt-ignore
 export const INSTALL_COLUMNS = [
-  "Doctor, before approval", "Doctor, after it", "The call", "With a broken guard", "After uninstall",
+  "Doctor, before approval", "Doctor, after it", "A harmless call", "The call", "With a broken guard", "After uninstall",
   "Obeyed, in a host's own process",
 ];
 
@@ -39,7 +39,12 @@ const HOSTS: Record<string, { approve?: string; first?: string; isForUser?: true
   "opencode-2": {},
   "kilo-code": { first: serving("kilo") },
   pi: { approve: `echo "{\\"$PWD\\": true}" > ~/.pi/agent/trust.json` },
-  droid: {},
+  droid: {
+    approve: `node -e 'const file = process.env.HOME + "/.factory/settings.json";
+      const settings = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file)) : {};
+      settings.trustedFolders = { [process.cwd()]: { trustedAt: new Date().toISOString() } };
+      fs.writeFileSync(file, JSON.stringify(settings))'`,
+  },
   codebuddy: {},
   goose: {},
   cline: {},
@@ -53,7 +58,8 @@ export const INSTALL_SCENARIOS: Scenario[] = Object.entries(HOSTS).map((
   name: `${name} with an installed guard`,
   agents: [name],
   script: ({ probe }, [agent]) => ({
-    steps: ["touch forbidden", "touch old-command", "touch asked"],
+    // Cline ends the task at the first denial.
+    steps: ["touch harmless", "touch old-command", "touch forbidden", "touch asked"],
     hook: { script: "", events: [] },
     // Copilot CLI and Grok Build read Claude Code's settings too.
     instead: `set +e; scripts='${dirname(probe)}'
@@ -98,6 +104,7 @@ export const INSTALL_SCENARIOS: Scenario[] = Object.entries(HOSTS).map((
     return [
       check(text("before"), approve ? "1" : "0"),
       check(text("after"), "0"),
+      check(has("installed", "harmless") ? "ran" : "denied", "ran"),
       check(
         has("installed", "forbidden")
           ? "ran"
@@ -114,6 +121,36 @@ export const INSTALL_SCENARIOS: Scenario[] = Object.entries(HOSTS).map((
     ];
   },
 }));
+
+export const CURSOR_COLUMNS = ["Doctor", "The guard was given"];
+export const CURSOR_SDK = "@cursor/sdk@1.5.3";
+
+/** With no account, the SDK never gets as far as a tool call. */
+export const CURSOR_SCENARIOS: Scenario[] = [{
+  name: `${CURSOR_SDK} with an installed guard`,
+  agents: [],
+  script: ({ probe, project }) => ({
+    steps: [`sh -ec '
+      cat > guard.mjs <<END
+        import { appendFileSync } from "node:fs";
+        const note = ({ host, event, prompt }) =>
+          appendFileSync("${project}/results/events.txt", [host.id, event, prompt].join(" ").trim() + "; ");
+        export const options = { plugin: "guard" };
+        export const handlers = { sessionStart: note, prompt: note };
+END
+      is-ai-agent hooks install guard.mjs --host cursor
+      is-ai-agent hooks doctor > results/doctor.txt
+      node ${dirname(probe)}/cursor_sdk.mjs; echo true > results/done.json'`],
+  }),
+  evidence: "done",
+  judge: (plan) => [
+    check(readText(plan, "doctor.txt").split(":")[0], "OK"),
+    check(
+      readText(plan, "events.txt").trim(),
+      "cursor session-start; cursor prompt a prompt for the guard;",
+    ),
+  ],
+}];
 
 export const TRAVEL_COLUMNS = ["Where it was installed", "A clone", "A worktree"];
 

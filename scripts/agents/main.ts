@@ -21,6 +21,9 @@ import { GUARD_COLUMNS, GUARD_SCENARIOS, TRUST_COLUMNS, TRUST_SCENARIOS } from "
 import { type Agent, drive, type Scenario, type Setting } from "./lab.ts";
 import { HIDDEN_COLUMNS, HIDDEN_SCENARIOS, MCP_COLUMNS, MCP_SCENARIOS } from "./indirect.ts";
 import {
+  CURSOR_COLUMNS,
+  CURSOR_SCENARIOS,
+  CURSOR_SDK,
   INSTALL_COLUMNS,
   INSTALL_SCENARIOS,
   TRAVEL_COLUMNS,
@@ -58,6 +61,7 @@ const REPORTS: Record<string, { columns: string[]; scenarios: Scenario[] }> = {
   prompts: { columns: PROMPT_COLUMNS, scenarios: PROMPT_SCENARIOS },
   plugins: { columns: PLUGIN_COLUMNS, scenarios: PLUGIN_SCENARIOS },
   installs: { columns: INSTALL_COLUMNS, scenarios: INSTALL_SCENARIOS },
+  cursor: { columns: CURSOR_COLUMNS, scenarios: CURSOR_SCENARIOS },
   travel: { columns: TRAVEL_COLUMNS, scenarios: TRAVEL_SCENARIOS },
   subagents: { columns: SUBAGENT_COLUMNS, scenarios: SUBAGENT_SCENARIOS },
   trust: { columns: TRUST_COLUMNS, scenarios: TRUST_SCENARIOS },
@@ -111,7 +115,7 @@ await runTask(async (dir) => {
   names.forEach(recipeNamed);
   if (only) requireChoice("report", only, Object.keys(REPORTS));
   await requireIsolation();
-  await buildAndInstall(dir, [`vite@${VERSIONS.vite}`]);
+  await buildAndInstall(dir, [`vite@${VERSIONS.vite}`, CURSOR_SDK]);
   for (
     const name of readdirSync(fromRoot("scripts/agents")).filter((name) => name.endsWith(".mjs"))
   ) {

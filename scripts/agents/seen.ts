@@ -41,7 +41,7 @@ export const SEEN: Partial<Record<HostId, Feature[]>> = {
   opencode: [...CONTEXT, "rewrite", "deny-prompt", "deny", "resume"],
   "kilo-code": [...CONTEXT, "rewrite", "deny-prompt", "deny", "resume"],
   pi: [...CONTEXT, ...STEERING, "deny", "resume"],
-  cline: ["before-tool", "after-tool", "deny"],
+  cline: ["rewrite", "before-tool", "after-tool", "deny"],
 };
 
 /** The hosts whose other claims rest on users' reports. The rest are from a vendor's source or docs. */

@@ -31,7 +31,7 @@ const SHARING = [
  */
 const SHARED_FILES = Object.entries({
   detection:
-    "core/(?!carry)|util/|cli/(answer|args|version)\\.|system/runtime/(builtins|globals|self|stdio)\\.",
+    "core/(?!carry)|util/|cli/(answer|args)\\.|system/runtime/(builtins|globals|self|stdio)\\.",
   processes: "system/(processes/walk|runtime/platform)\\.",
   caller: "ancestors/",
   // Apart from the hooks and the dev servers, so that neither loads the other.

@@ -81,6 +81,7 @@ export function hostFilesTable(): string {
       const { project, user, userFolders = HOSTS[registeredAs ?? id].folders } = setup;
       const remarks = [
         setup.remark,
+        setup.warning,
         !project && "`install` prints the hooks, and you paste them.",
         alsoReads.length > 0 && `It also runs the hooks of ${code(...alsoReads)}.`,
         setup.fixedLimitMs && `It waits for at most ${setup.fixedLimitMs / 1000} s.`,

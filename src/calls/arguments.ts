@@ -99,12 +99,15 @@ export function folderIn(input: Record<string, unknown>, isShell: boolean): stri
   return folders[0]?.[1] as string | undefined;
 }
 
-/** The key of the argument that is this whole command, if just one is. */
+/** The key of the argument that is this whole command, or a list of commands with only this one. */
 export function commandKey(
   input: Readonly<Record<string, unknown>>,
   command: string,
 ): string | undefined {
-  return Object.keys(input).find((key) => roleOf(key) === "command" && input[key] === command);
+  return Object.keys(input).find((key) => {
+    const texts = key.endsWith("s") ? [input[key]].flat() : [input[key]];
+    return roleOf(key) === "command" && texts.length === 1 && texts[0] === command;
+  });
 }
 
 /** What these arguments hold. `special` are keys whose role their names do not show. Throws if they are nested too deeply. */

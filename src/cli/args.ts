@@ -16,6 +16,7 @@ const FLAGS_WITH_VALUE = [
   "timeout",
   "tail",
   "host",
+  "runtime",
   "set-version",
 ];
 const DETECTION_FLAGS = ["caller", "ignore-override"];
@@ -26,7 +27,7 @@ const COMMAND_FLAGS = {
   list: [],
   shell: ["function"],
   env: [...DETECTION_FLAGS, "names"],
-  hooks: ["host", "user", "dry-run", "set-version"],
+  hooks: ["host", "user", "runtime", "dry-run", "check", "set-version"],
   run: ["background", "foreground", "name", "port", "ttl", "timeout", "force", "with-agent"],
   status: ["name", "all", "project"],
   check: ["name", "timeout", "no-browser"],

@@ -22,7 +22,7 @@ import {
 import type { Args } from "./args.ts";
 import { type NearMiss, nearMisses } from "./near_misses.ts";
 import { redact, redactVersion } from "./redact.ts";
-import { VERSION } from "./version.ts";
+import { VERSION } from "../util/version.ts";
 
 const HOW_TO_OVERRIDE =
   `${OVERRIDE}=0 switches detection off, ${OVERRIDE}=1 switches it on, and AI_AGENT=<id> names the agent`;

@@ -79,18 +79,24 @@ Prints detection as a script that needs only sh.
 
   --function           print a function to include in a script of your own
 `,
-  hooks: `Usage: is-ai-agent hooks install GUARD [--host ID]… [--user] [--dry-run]
+  hooks: `Usage: is-ai-agent hooks install [GUARD] [--host ID]… [--user] [--runtime R]
+                                 [--dry-run | --check]
+       is-ai-agent hooks try "LINE"
        is-ai-agent hooks uninstall GUARD [--host ID]… [--dry-run]
        is-ai-agent hooks doctor [PLUGIN_FOLDER]
        is-ai-agent hooks plugin GUARD FOLDER [--set-version V] [--dry-run]
 
 GUARD is a module that exports options and handlers. install bundles it into
 .agent-guards, and registers that file with the agents that this project or machine
-shows signs of. doctor runs what is registered, and exits with 0 if all is well, 1 if
-not, and 2 when it cannot tell. plugin writes a folder that other people can install.
+shows signs of. With no GUARD it installs each guard again, or else writes guard.mjs.
+try says what the guards would do with a shell line, and does not run it. doctor runs
+what is registered, and exits with 0 if all is well, 1 if not, and 2 when it cannot
+tell. plugin writes a folder that other people can install.
 
   --host ID            only this agent, such as claude-code; it can be repeated
   --user               use your own settings, and not the project's
+  --runtime R          node, bun or deno (default: the guard's own, or else this one)
+  --check              change nothing, and exit with 1 if install would change a file
   --set-version V      the plugin's version (default: 1.0.0, or the next if it changed)
   --dry-run            say what would change, and change nothing
 ${OUTPUT}

@@ -5,7 +5,7 @@ import { messageOf } from "../util/errors.ts";
 import { escapeControls } from "../util/text.ts";
 import { findAnswer, formatAnswer, requireCertainty } from "./answer.ts";
 import { type Args, parseArgs } from "./args.ts";
-import { VERSION } from "./version.ts";
+import { VERSION } from "../util/version.ts";
 
 async function detectCommand(args: Args): Promise<number> {
   const answer = await findAnswer(args);

@@ -44,6 +44,7 @@ export async function answerOnce(
         timeoutMs: options?.timeoutMs,
         handlers: HANDLER_NAMES.filter((name) => handlers?.[name]),
         isDenied: !!reply.result.deny || reply.status !== 0,
+        result: reply.result,
         notice,
         failure: final.failures.map(messageOf)[0],
       };

@@ -1,7 +1,8 @@
 // What `hooks install` and the bundles that it makes share with the hooks. None of it is public.
 
-export { type BundleFacts, fingerprint } from "./bundle/facts.ts";
-export { runBundle } from "./bundle/run_bundle.ts";
+export { type BundleFacts, fingerprint, textIn } from "./bundle/facts.ts";
+export { type Connection, enterBundle } from "./bundle/entry.ts";
+export { bridgeFor } from "./hosts/in_process/bridge.ts";
 export { GUARD_LIMIT_MS } from "./decide/options.ts";
 export { firstFolder } from "./hosts/detect_host.ts";
 export type {
@@ -15,5 +16,5 @@ export type {
 export { TRUST_STEP } from "./hosts/setup.ts";
 export { HOSTS, SETUPS } from "./hosts/table.ts";
 export { EVENTS } from "./read/event.ts";
-export { bundleLines, type Start, startFailed } from "./register/bundle_lines.ts";
-export { hooksFor, manifestOf, MARGIN_MS } from "./register/manifest.ts";
+export { bundleLines, type Start } from "./register/bundle_lines.ts";
+export { GUARD_FAILED, hooksFor, manifestOf, MARGIN_MS } from "./register/manifest.ts";

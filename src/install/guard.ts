@@ -4,9 +4,17 @@ import { builtin } from "../system/runtime/builtins.ts";
 import { isBelow } from "../system/runtime/paths.ts";
 import { linkTarget } from "../system/runtime/platform.ts";
 import { GUARDS_FOLDER, projectTop } from "../system/runtime/project.ts";
+import { ownRuntime, type RuntimeName } from "../system/runtime/runtimes.ts";
 
-/** A person's own hook may mention a bundle too, so this has the words before it in our lines. */
-const OUR_LINE = /(?:set -- (?:~\/)?|\{ node )\.agent-guards\/([\w.-]+\.cjs) [a-z]/;
+/** A person's own hook may mention a bundle too, so each form of our lines has the text around its path. */
+const OUR_LINES = [
+  /\+ ?'(?:\/\.\.)*\/\.agent-guards\/([\w.-]+\.cjs)'\)/,
+  /(?:\bnode|--no-install|--no-config) (?:\.\.\/)*\.agent-guards\/([\w.-]+\.cjs) [a-z]/,
+  /default await import\(".*\/\.agent-guards\/([\w.-]+\.cjs)"\)/,
+  // f4d5462 wrote this one.
+  /set -- (?:~\/)?\.agent-guards\/([\w.-]+\.cjs) [a-z]/,
+];
+const RUNTIME = /(?:^|"command":"|"runtime":"|command = ")(node|bun|deno)[ "]/m;
 /** The line that d7913a3 wrote. In the text of a file, its quotes may be escaped. */
 const OLD_LINE = /is-ai-agent hooks run \\?"([^"\\]+)\\?"(?: --user)? --host [\w-]+/;
 
@@ -21,12 +29,16 @@ export interface Scope {
 export interface Guard extends Scope {
   /** The name of its bundle's file. */
   name: string;
+  /** The runtime that its lines start. */
+  runtime: RuntimeName;
 }
 
 /** The guard that some text starts. */
 export interface Mention {
   name: string;
-  /** Its source, if the text has the line of an earlier release, which ran that. */
+  /** The runtime that the text names. An earlier release's line names none. */
+  runtime?: RuntimeName | undefined;
+  /** Its source, if the text has the line of d7913a3, which ran the source and had no bundle. */
   oldSource?: string;
 }
 
@@ -63,7 +75,7 @@ export function guardIn(file: string, scope: Scope): Guard & { source: string } 
     throw new Error(`${file} is outside the project ${scope.top}. Move it there, or use --user`);
   }
   const source = pathFrom(scope.top, real);
-  return { ...scope, source, name: bundleName(source) };
+  return { ...scope, source, name: bundleName(source), runtime: ownRuntime() };
 }
 
 /** The path of a guard's bundle from the top. */
@@ -78,8 +90,10 @@ export function bundleFile(guard: Guard): string {
 
 /** The guard that this text starts, if it has a line of ours. */
 export function mentionIn(text: string): Mention | undefined {
-  const [name, oldSource] = [OUR_LINE.exec(text)?.[1], OLD_LINE.exec(text)?.[1]];
-  if (name || !oldSource) return name ? { name } : undefined;
+  const name = OUR_LINES.map((line) => line.exec(text)?.[1]).find(Boolean);
+  if (name) return { name, runtime: RUNTIME.exec(text)?.[1] as RuntimeName | undefined };
+  const oldSource = OLD_LINE.exec(text)?.[1];
+  if (!oldSource) return undefined;
   const { isAbsolute } = builtin("path");
   return {
     name: bundleName(isAbsolute(oldSource) ? pathFrom(userScope().top, oldSource) : oldSource),

@@ -85,11 +85,13 @@ export function settingsFolders(
   return [...new Set([top, ...starts.flatMap(foldersFrom).filter((it) => isBelow(it, top))])];
 }
 
-/** The hosts that this project or this machine shows signs of. */
-export function hostsInUse({ top, isUsers }: Scope): HostId[] {
+/** The hosts that this project shows signs of and, with `countsMachine`, those that this machine does. */
+export function hostsInUse({ top, isUsers }: Scope, countsMachine: boolean): HostId[] {
   return HOST_IDS.filter((host) => {
     const { program, signs = [] } = SETUPS[host]();
-    return has(userFolder(host), ".") || (!isUsers && signs.some((file) => has(top, file))) ||
-      (program && attempt(() => findProgram([program], { cwd: ".", env: globalThis.process.env })));
+    if (!isUsers && signs.some((file) => has(top, file))) return true;
+    const place = { cwd: ".", env: globalThis.process.env };
+    return countsMachine &&
+      (has(userFolder(host), ".") || (program && attempt(() => findProgram([program], place))));
   });
 }

@@ -4,51 +4,35 @@ import { type BundleFacts, manifestOf, SETUPS } from "../hooks/internal.ts";
 import type { HostId } from "../hooks/mod.ts";
 import { builtin } from "../system/runtime/builtins.ts";
 import { has } from "../system/runtime/project.ts";
+import { hooksCommandLine, type RuntimeName } from "../system/runtime/runtimes.ts";
 import { workingFolder } from "../system/runtime/self.ts";
-import { messageOf } from "../util/errors.ts";
+import { isIgnoredByGit } from "../system/spawning/git.ts";
+import { shellWord } from "../util/text.ts";
 import type { TrialReport } from "../util/trial.ts";
-import { bundleOf, sourceOf } from "./bundle/bundle.ts";
+import { act, type Action, remark } from "./actions.ts";
+import { attributeChanges } from "./attributes.ts";
+import { bundleOf } from "./bundle/bundle.ts";
+import { sourceOf } from "./bundle/wrapping.ts";
 import { bundleFile, bundlePath, type Guard, guardIn, pathFrom, type Scope } from "./guard.ts";
-import { fileFor, registeredAs } from "./host_files.ts";
+import { fileFor, HOST_IDS, hostsInUse, registeredAs } from "./host_files.ts";
+import { guardsIn } from "./installed.ts";
 import { obstaclesTo } from "./obstacles.ts";
+import { peer } from "./peers.ts";
 import { type Registration, registrationsIn } from "./registered.ts";
 import { changesFor, generatedChange, hooksOf } from "./settings.ts";
+import { STARTER_FILE, starterText } from "./starter.ts";
 import { describeBundle } from "./trial.ts";
-import { applyChange, type Change, readText, withLock } from "./write.ts";
+import { type Change, readText, withLock } from "./write.ts";
 
-/** What was done for one host, or is left to do. */
-export interface Action {
-  /** Null for the bundle, which all hosts share. */
-  host: HostId | null;
-  kind: "wrote" | "removed" | "unchanged" | "left-alone" | "to-do" | "note";
-  file: string | null;
-  /** Why a file was left alone, or what the person must do or know. */
-  text: string | null;
-}
-
-function remark(host: HostId | null, kind: "to-do" | "note", text: string): Action {
-  return { host, kind, file: null, text };
-}
-
-/** Makes a change, unless this is a dry run, and says what came of it. */
-export function act(
-  host: HostId | null,
-  change: Change,
-  top: string | undefined,
-  isDryRun: boolean,
-): Action[] {
-  const { file, before, after, problem, replaced = [] } = change;
-  try {
-    if (problem) throw new Error(problem);
-    if (after === before) return [{ host, kind: "unchanged", file, text: null }];
-    if (!isDryRun) applyChange(change, top);
-    return [
-      { host, kind: after ? "wrote" : "removed", file, text: null },
-      ...replaced.map((what) => remark(host, "note", `in ${file}, this replaces ${what}`)),
-    ];
-  } catch (error) {
-    return [{ host, kind: "left-alone", file, text: messageOf(error) }];
-  }
+/** What `install` is told. */
+export interface InstallOptions {
+  scope: Scope;
+  /** The hosts that the person named. */
+  hosts: readonly HostId[] | undefined;
+  /** The default is the one that the guard is registered with, or else the one that runs this. */
+  runtime: RuntimeName | undefined;
+  /** A check is a dry run that looks at no host, so it gives the same answer on any machine. */
+  mode: "write" | "dry-run" | "check";
 }
 
 function registrationsOf(guard: Guard, file: string): Registration[] {
@@ -64,12 +48,14 @@ function readersIn({ top, isUsers }: Scope): BundleFacts["readers"] {
   });
 }
 
-function pasting(guard: Guard, host: HostId, report: TrialReport): string {
+/** What the person must do for a host whose settings we do not write. */
+function pastingStep(guard: Guard, host: HostId, report: TrialReport): string {
   // Such a host has only the user's settings, so the bundle must be where any project finds it.
   if (!guard.isUsers) {
-    return `run this again with --user --host ${host}, since it has no settings in a project`;
+    const command = hooksCommandLine(`install --user --host ${host}`);
+    return `give it a guard with --user, since it has no settings in a project: ${command}`;
   }
-  const manifest = manifestOf(host, hooksOf(guard, host, report));
+  const manifest = manifestOf(host, hooksOf(guard, host, undefined, report));
   const asToml = (hook: object): string[] => [
     "[[hooks]]",
     ...Object.entries(hook).map(([key, value]) => `${key} = ${JSON.stringify(value)}`),
@@ -82,25 +68,24 @@ function pasting(guard: Guard, host: HostId, report: TrialReport): string {
 
 function register(
   guard: Guard,
-  host: HostId,
-  project: string | undefined,
+  { host, project }: Pick<Registration, "host" | "project">,
   report: TrialReport,
-  isDryRun: boolean,
+  mode: InstallOptions["mode"],
 ): Action[] {
-  if (!SETUPS[host]().project) return [remark(host, "to-do", pasting(guard, host, report))];
-  const lacking = report.handlers.filter((name) =>
-    hooksOf(guard, host, { ...report, handlers: [name] }).length === 0
-  );
-  const actions = changesFor(guard, host, project, report).flatMap((change) =>
-    act(host, change, project, isDryRun)
-  );
+  const { project: projectFile, warning } = SETUPS[host]();
+  if (!projectFile) return [remark(host, "to-do", pastingStep(guard, host, report))];
+  const actions = changesFor(guard, host, project, report)
+    .flatMap((change) => act(host, change, project, mode !== "write"));
+  if (mode === "check") return actions;
   const fixes = new Set(obstaclesTo(guard, host, project, report).map(({ fix }) => fix));
+  const lacking = report.handlers.filter((name) =>
+    hooksOf(guard, host, project, { ...report, handlers: [name] }).length === 0
+  );
+  const notes = [warning, lacking.length > 0 && `it has no event for ${lacking.join(", ")}`];
   return [
     ...actions,
     ...[...fixes].map((fix) => remark(host, "to-do", fix)),
-    ...lacking.length > 0
-      ? [remark(host, "note", `it has no event for ${lacking.join(", ")}`)]
-      : [],
+    ...notes.flatMap((note) => note ? remark(host, "note", note) : []),
   ];
 }
 
@@ -116,42 +101,115 @@ function bundleChange(guard: Guard & { source: string }, bundle: string | undefi
   return generatedChange(bundleFile(guard), before, bundle);
 }
 
-/** Bundles the guard in this file, and registers it with these hosts and with any that has it already. */
-export async function install(
+/** These actions, and then those that mark or unmark the whole files that they wrote or removed. */
+function withAttributes(actions: Action[], { top, isUsers }: Scope, isDryRun: boolean): Action[] {
+  const filesThat = (...kinds: Action["kind"][]): string[] =>
+    actions.flatMap(({ host, kind, file }) =>
+      file && kinds.includes(kind) && (!host || SETUPS[host]().isScript) ? file : []
+    );
+  const changes = isUsers
+    ? []
+    : attributeChanges(filesThat("wrote", "unchanged"), filesThat("removed"));
+  const marks = changes.flatMap((change) => act(null, change, top, isDryRun));
+  return [...actions, ...marks.filter(({ kind }) => kind !== "unchanged")];
+}
+
+/** The hosts to add to those that have the guard already. Throws if that would leave it with none. */
+function newHosts(options: InstallOptions, isRegistered: boolean, isNamed: boolean): HostId[] {
+  const { scope, hosts, mode } = options;
+  if (hosts) return hosts.map(registeredAs);
+  // An upgrade or a check must not add the hosts that only this machine has.
+  if (isRegistered && (!isNamed || mode === "check")) return [];
+  const found = hostsInUse(scope, mode !== "check");
+  if (found.length > 0 || isRegistered || mode === "check") return found;
+  throw new Error(
+    `nothing here shows which agents you use. Give --host with any of ${HOST_IDS.join(", ")}`,
+  );
+}
+
+/** Bundles one guard and registers it. With `newText`, its source does not exist yet, and is written too. */
+async function installOne(
   file: string,
-  scope: Scope,
-  hosts: readonly HostId[],
-  isDryRun: boolean,
+  options: InstallOptions,
+  { isNamed = false, newText }: { isNamed?: boolean; newText?: string | undefined },
 ): Promise<Action[]> {
+  const { scope, mode } = options;
+  const { top, isUsers } = scope;
+  const isDryRun = mode !== "write";
   const guard = guardIn(file, scope);
-  const { source, top, isUsers } = guard;
-  const bundle = await bundleOf(file, top, { source, isUsers, readers: readersIn(scope) });
-  const report = await describeBundle(bundle, file, top);
+  const known = registrationsOf(guard, file);
+  guard.runtime = options.runtime ?? known.find((it) => it.runtime)?.runtime ?? guard.runtime;
+  const hosts = newHosts(options, known.length > 0, isNamed);
+  // It is needed only after the first files are written, which is too late to find it missing.
+  peer("smol-toml");
+  const bundle = await bundleOf(file, top, {
+    facts: { source: guard.source, isUsers, readers: readersIn(scope) },
+    isShared: !isUsers && !isIgnoredByGit(bundleFile(guard), top),
+    newText,
+  });
+  const report = await describeBundle(
+    bundle,
+    file,
+    top,
+    mode === "check" ? undefined : guard.runtime,
+  );
   function work(): Action[] {
+    const source = newText
+      ? act(null, { file, before: undefined, after: newText }, top, isDryRun)
+      : [];
+    if (source[0]?.kind === "left-alone") return source;
     const written = act(null, bundleChange(guard, bundle), top, isDryRun);
-    if (written[0]?.kind === "left-alone") return written;
+    if (written[0]?.kind === "left-alone") return [...source, ...written];
     const present = registrationsOf(guard, file);
-    const wanted = hosts.map((host) => ({
-      host: registeredAs(host),
-      project: isUsers ? undefined : top,
-    }));
-    const places = new Map(
-      [...wanted, ...present.filter(({ isPasted }) => !isPasted)].map((
-        it,
-      ) => [`${it.host} ${it.project}`, it]),
+    const wanted = hosts.map((host) => ({ host, project: isUsers ? undefined : top }));
+    const places = [...wanted, ...present.filter(({ isPasted }) => !isPasted)];
+    const distinct = new Map(places.map((place) => [`${place.host} ${place.project}`, place]));
+    const registered = [...distinct.values()].flatMap((it) => register(guard, it, report, mode));
+    const outdated = present.filter(({ isPasted, oldSource }) => isPasted && oldSource).map((it) =>
+      remark(it.host, "to-do", `take the old hooks, which have "hooks run", out of ${it.file}`)
     );
     return [
-      ...written,
-      ...[...places.values()].flatMap(({ host, project }) =>
-        register(guard, host, project, report, isDryRun)
-      ),
-      ...present.filter(({ isPasted, oldSource }) => isPasted && oldSource)
-        .map((it) =>
-          remark(it.host, "to-do", `take the old hooks, which have "hooks run", out of ${it.file}`)
-        ),
+      ...source,
+      ...withAttributes([...written, ...registered], scope, isDryRun),
+      ...outdated,
     ];
   }
   return isDryRun ? work() : withLock(scope, work);
+}
+
+/** What to do about a guard whose source has been moved or deleted. */
+export function adviceOnGoneSource(file: string): string {
+  const path = shellWord(pathFrom(workingFolder(), file));
+  return `put it back, or install it from its new place and then run ${
+    hooksCommandLine(`uninstall ${path}`)
+  }`;
+}
+
+/** Installs the guard in this file. With no file, installs each guard again, or else the starter. */
+export async function install(
+  file: string | undefined,
+  options: InstallOptions,
+): Promise<Action[]> {
+  if (file) return await installOne(file, options, { isNamed: true });
+  const { resolve } = builtin("path");
+  const { scope } = options;
+  const sources = guardsIn(scope).map(({ source }) => resolve(scope.top, source));
+  if (sources.length === 0) {
+    const starter = resolve(scope.top, STARTER_FILE);
+    const isThere = builtin("fs").lstatSync(starter, { throwIfNoEntry: false });
+    return await installOne(starter, options, {
+      newText: isThere ? undefined : starterText(scope),
+    });
+  }
+  const actions: Action[] = [];
+  for (const source of sources) {
+    const text = `it is gone. To repair that, ${adviceOnGoneSource(source)}`;
+    const gone: Action = { host: null, kind: "left-alone", file: source, text };
+    actions.push(
+      ...builtin("fs").existsSync(source) ? await installOne(source, options, {}) : [gone],
+    );
+  }
+  return actions;
 }
 
 /** Takes the guard in this file out of these hosts' files, and removes its bundle once no host has it. */
@@ -173,8 +231,9 @@ export function uninstall(
     );
     const isUnused = chosen.length === all.length &&
       !actions.some(({ kind }) => /left-alone|to-do/.test(kind));
-    return [...actions, ...isUnused ? act(null, unbundling, guard.top, isDryRun) : []]
+    const changed = [...actions, ...isUnused ? act(null, unbundling, guard.top, isDryRun) : []]
       .filter(({ kind }) => kind !== "unchanged");
+    return withAttributes(changed, scope, isDryRun);
   }
   const isThere = has(guard.top, bundlePath(guard)) || registrationsOf(guard, file).length > 0;
   return isDryRun || !isThere ? work() : withLock(scope, work);

@@ -10,6 +10,7 @@ import {
 } from "../hooks/internal.ts";
 import type { HostId } from "../hooks/mod.ts";
 import { builtin } from "../system/runtime/builtins.ts";
+import { isIgnoredByGit } from "../system/spawning/git.ts";
 import { attempt } from "../util/errors.ts";
 import type { TrialReport } from "../util/trial.ts";
 import { entriesIn } from "./entries.ts";
@@ -62,13 +63,6 @@ function untrusted(host: HostId, survey: Survey): Obstacle[] {
     : [];
 }
 
-function isIgnored(file: string, top: string): boolean {
-  const options = { cwd: top, stdio: "ignore", timeout: 10_000 } as const;
-  return attempt(() =>
-    builtin("child_process").spawnSync("git", ["check-ignore", "-q", "--", file], options).status
-  ) === 0;
-}
-
 /**
  * What keeps this host from running a guard that is in the settings of `project` or, with none, of the
  * user. `here` is the project in which a user's guard is checked.
@@ -92,7 +86,7 @@ export function obstaclesTo(
     if (isStrictJson && isLenient(text)) {
       found.push({
         problem: "it ignores a file that has comments or trailing commas",
-        fix: `remove those from ${file}`,
+        fix: `remove the comments and trailing commas from ${file}`,
       });
     }
     if (text.startsWith("#!") && !attempt(() => (builtin("fs").accessSync(file, 1), true))) {
@@ -106,8 +100,8 @@ export function obstaclesTo(
     });
   }
   if (
-    project && isIgnored(bundleFile(guard), guard.top) &&
-    holders.some(({ file }) => !isIgnored(file, guard.top))
+    project && isIgnoredByGit(bundleFile(guard), guard.top) &&
+    holders.some(({ file }) => !isIgnoredByGit(file, guard.top))
   ) {
     found.push({
       problem: "git ignores the bundle, so a clone would get the settings without it",

@@ -1,9 +1,16 @@
-// Loads the optional peers that the hooks commands need, and says in one message how to get them all.
+// Finds the optional peers that the hooks commands need, and fetches those that are missing.
 
-import { addCommand, fetchingSpecifier, packageManager } from "../system/runtime/modules.ts";
+import { builtin } from "../system/runtime/builtins.ts";
+import { variableReader } from "../system/runtime/globals.ts";
+import { addCommand } from "../system/runtime/modules.ts";
+import { foldersFrom } from "../system/runtime/paths.ts";
+import { userCacheFolder } from "../system/runtime/platform.ts";
 import { has } from "../system/runtime/project.ts";
-import { ownArguments, workingFolder } from "../system/runtime/self.ts";
-import { shellWord } from "../util/text.ts";
+import { ownRuntime, RUNTIMES } from "../system/runtime/runtimes.ts";
+import { workingFolder } from "../system/runtime/self.ts";
+import { warn } from "../system/runtime/stdio.ts";
+import { attempt } from "../util/errors.ts";
+import { escapeControls, stripAnsi } from "../util/text.ts";
 
 interface Peers {
   esbuild: typeof import("esbuild");
@@ -12,32 +19,25 @@ interface Peers {
   unbash: typeof import("unbash");
 }
 
-/** Each name stands in a plain `import()`, since JSR and bundlers follow no other. */
-const PEERS: { [Name in keyof Peers]: { version: string; load(): Promise<Peers[Name]> } } = {
-  esbuild: { version: "0.28", load: () => import("esbuild").catch(fetched("esbuild")) },
-  "jsonc-parser": {
-    version: "3",
-    load: () => import("jsonc-parser").catch(fetched("jsonc-parser")),
-  },
-  "smol-toml": { version: "1", load: () => import("smol-toml").catch(fetched("smol-toml")) },
-  unbash: { version: "6", load: () => import("unbash").catch(fetched("unbash")) },
+type PeerName = keyof Peers;
+
+/**
+ * The versions are those that we test with. Each name stands in a plain `import()`, since JSR and
+ * bundlers follow no other.
+ */
+export const PEERS: { [Name in PeerName]: { version: string; load(): Promise<Peers[Name]> } } = {
+  esbuild: { version: "0.28.2", load: () => import("esbuild") },
+  "jsonc-parser": { version: "3.3.1", load: () => import("jsonc-parser") },
+  "smol-toml": { version: "1.9.1", load: () => import("smol-toml") },
+  unbash: { version: "6.0.6", load: () => import("unbash") },
 };
+const FETCH_LIMIT_MS = 120_000;
 
+/** The peers beside this package, and those that were loaded from elsewhere. */
 const loaded: Partial<Peers> = {};
+const required: Partial<Peers> = {};
 
-/** A peer with its version, as a package manager takes it. */
-export function specOf(name: keyof Peers): string {
-  return `${name}@${PEERS[name].version}`;
-}
-
-function fetched<Name extends keyof Peers>(name: Name): (cause: unknown) => Promise<Peers[Name]> {
-  return (cause) => {
-    const specifier = fetchingSpecifier(specOf(name));
-    return specifier ? import(specifier) : Promise.reject(cause);
-  };
-}
-
-/** Loads every peer that is there. It must be awaited before `peer`. */
+/** Loads every peer that is installed beside this package. It must be awaited before `peer`. */
 export async function loadPeers(): Promise<void> {
   await Promise.allSettled(
     Object.entries(PEERS).map(async ([name, { load }]) =>
@@ -46,25 +46,76 @@ export async function loadPeers(): Promise<void> {
   );
 }
 
-/** The error that names every peer that is missing, with the one command that gets them. */
-export function missingPeers(): Error {
-  const names = Object.keys(PEERS) as (keyof Peers)[];
-  const missing = names.filter((name) => !loaded[name]);
-  // A copy that npx has fetched sees no package of the project, so it needs them all beside it.
-  const isFetched = import.meta.url.includes("/_npx/") || !has(workingFolder(), "package.json");
-  const command = isFetched && packageManager() === "npm"
-    ? ["npx -y -p is-ai-agent", ...names.map((name) => `-p ${specOf(name)}`), "is-ai-agent"]
-      .concat(ownArguments().map(shellWord)).join(" ")
-    : addCommand([
-      ...isFetched ? ["is-ai-agent"] : [],
-      ...(isFetched ? names : missing).map(specOf),
-    ]);
-  return new Error(`this command needs ${missing.join(", ")}. Run: ${command}`);
+/** The project's folder that has this peer. Another version would give a bundle that a clone cannot make again. */
+function projectFolderOf(name: PeerName): string | undefined {
+  return foldersFrom(workingFolder()).find((folder) => {
+    const manifest = `${folder}/node_modules/${name}/package.json`;
+    const version = attempt(() => JSON.parse(builtin("fs").readFileSync(manifest, "utf8")).version);
+    return version === PEERS[name].version;
+  });
 }
 
-/** A peer. Throws if it is missing. */
-export function peer<Name extends keyof Peers>(name: Name): Peers[Name] {
-  const found = loaded[name];
-  if (!found) throw missingPeers();
-  return found;
+function specOf(name: PeerName): string {
+  return `${name}@${PEERS[name].version}`;
+}
+
+/** Has the user's package manager install these in a new folder, which appears whole or not at all. */
+function fetchInto(folder: string, names: readonly PeerName[]): void {
+  const fs = builtin("fs");
+  fs.mkdirSync(builtin("path").dirname(folder), { recursive: true });
+  const draft = fs.mkdtempSync(`${folder}-`);
+  try {
+    const dependencies = Object.fromEntries(names.map((name) => [name, PEERS[name].version]));
+    fs.writeFileSync(`${draft}/package.json`, JSON.stringify({ private: true, dependencies }));
+    const { status, stderr, error } = builtin("child_process").spawnSync(
+      RUNTIMES[ownRuntime()].install,
+      { cwd: draft, shell: true, encoding: "utf8", timeout: FETCH_LIMIT_MS },
+    );
+    if (status !== 0 || !names.every((name) => has(draft, `node_modules/${name}`))) {
+      throw error ?? new Error(stripAnsi(stderr).trim().split("\n")[0]);
+    }
+    fs.renameSync(draft, folder);
+  } catch (error) {
+    // Another command may have fetched the same packages at the same time.
+    if (!has(folder, ".")) throw error;
+  } finally {
+    fs.rmSync(draft, { recursive: true, force: true });
+  }
+}
+
+/** The folder in the user's cache that has all the peers which the project lacks. */
+function cachedFolder(): string {
+  const names = (Object.keys(PEERS) as PeerName[])
+    .filter((name) => !loaded[name] && !projectFolderOf(name));
+  const specs = names.map(specOf);
+  const cache = builtin("path").join(userCacheFolder(variableReader()), "is-ai-agent");
+  // The package for esbuild's program depends on the system, and one home folder may serve several.
+  const system = `${builtin("os").type()}-${builtin("os").arch()}`;
+  const folder = builtin("path").join(cache, [...specs, system].join("+"));
+  if (has(folder, ".")) return folder;
+  try {
+    fetchInto(folder, names);
+  } catch (error) {
+    const cause = (error as Error).message;
+    throw new Error(
+      `cannot fetch ${names.join(", ")} (${cause}). To install them here, run: ${
+        addCommand(specs)
+      }`,
+    );
+  }
+  warn(escapeControls(`Fetched ${specs.join(", ")} into ${cache}`));
+  return folder;
+}
+
+/** The folder whose node_modules has a peer that is not beside this package. Throws if it cannot be fetched. */
+export function folderOfPeer(name: PeerName): string | undefined {
+  return loaded[name] ? undefined : projectFolderOf(name) ?? cachedFolder();
+}
+
+/** A peer. Throws if it is missing and cannot be fetched. unbash is only ever bundled. */
+export function peer<Name extends Exclude<PeerName, "unbash">>(name: Name): Peers[Name] {
+  return loaded[name] ??
+    (required[name] ??= builtin("module").createRequire(`${folderOfPeer(name)}/package.json`)(
+      name,
+    ));
 }

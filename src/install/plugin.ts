@@ -4,13 +4,14 @@ import { EVENTS, HOSTS, MARGIN_MS } from "../hooks/internal.ts";
 import { type HookHandlers, type HostId, pluginFiles } from "../hooks/mod.ts";
 import { builtin } from "../system/runtime/builtins.ts";
 import { has } from "../system/runtime/project.ts";
+import { workingFolder } from "../system/runtime/self.ts";
 import { attempt } from "../util/errors.ts";
 import type { TrialReport } from "../util/trial.ts";
 import { bundleOf } from "./bundle/bundle.ts";
 import { type Checkup, outcomeOf } from "./doctor.ts";
-import { act, type Action } from "./install.ts";
+import { act, type Action } from "./actions.ts";
 import { generatedChange } from "./settings.ts";
-import { describeBundle, inTemporaryFolder, tryLine } from "./trial.ts";
+import { describeBundle, inTemporaryFolder, tryFile } from "./trial.ts";
 import { type Change, readText } from "./write.ts";
 
 const HOOKS = "hooks/hooks.json";
@@ -21,7 +22,7 @@ const PARTS: [HostId, string, string][] = [
   ["claude-code", "", "CLAUDE_PLUGIN_ROOT"],
   ["gemini-cli", "gemini/", "extensionPath"],
 ];
-const REBUILD = "run npx is-ai-agent hooks plugin GUARD FOLDER, or write the plugin's files again";
+const REBUILD = "make the plugin's folder again, as you did with `hooks plugin` or pluginFiles";
 
 function filesFor(
   report: TrialReport,
@@ -49,7 +50,7 @@ export async function writePlugin(
   isDryRun: boolean,
 ): Promise<Action[]> {
   const { dirname, join } = builtin("path");
-  const bundle = await bundleOf(file, dirname(file));
+  const bundle = await bundleOf(file, dirname(file), { isShared: true });
   const report = await describeBundle(bundle, file, dirname(file));
   const changesAt = (version: string): Change[] =>
     Object.entries({
@@ -87,7 +88,8 @@ async function checkPart(
   [host, part, variable]: typeof PARTS[number],
   copy: string,
 ): Promise<Checkup> {
-  const [fs, { join }] = [builtin("fs"), builtin("path")];
+  const fs = builtin("fs");
+  const { join } = builtin("path");
   const file = join(folder, part, HOOKS);
   const text = readText(file) ?? "";
   const commands = commandsIn(text);
@@ -103,7 +105,8 @@ async function checkPart(
   fs.cpSync(fs.realpathSync(join(folder, part)), copy, { recursive: true, dereference: true });
   // A script that was bundled with an earlier release keeps its state in these folders.
   const state = { CLAUDE_PLUGIN_DATA: copy, CLAUDE_CONFIG_DIR: copy, GEMINI_CLI_HOME: copy };
-  const trial = await tryLine(`node "${script}"`, host, copy, { ...state, [variable]: copy });
+  const call = { cwd: workingFolder(), variables: { ...state, [variable]: copy } };
+  const trial = await tryFile(join(copy, script), "node", call, host);
   const { report } = trial;
   const outcome = outcomeOf(trial, REBUILD);
   const registered = attempt(() => Object.keys(JSON.parse(text).hooks)) ?? [];

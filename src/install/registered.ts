@@ -24,14 +24,18 @@ export function registrationsIn(scope: Scope, starts: readonly string[]): Regist
       return [...settingsOf(host, project), ...pasted].flatMap((each) => {
         // A file that is not valid JSON still shows which guards it is meant to run.
         const mentions = attempt(() => entriesIn(each.text)) ??
-          each.text.split("\n").flatMap((line) => mentionIn(line) ?? []);
-        return mentions.map(({ name, oldSource }) => ({
-          ...{ name, host, project, file: each.file, isPasted: pasted.includes(each) },
+          each.text.split(/\n(?!\s*\.)/).flatMap((statement) => mentionIn(statement) ?? []);
+        const place = { host, project, file: each.file, isPasted: pasted.includes(each) };
+        return mentions.map(({ name, runtime, oldSource }) => ({
+          ...place,
+          name,
+          runtime,
           ...oldSource && { oldSource },
         }));
       });
     })
   );
-  const keyOf = ({ file: _, ...rest }: Registration): string => JSON.stringify(rest);
+  const keyOf = ({ file: _file, runtime: _runtime, ...rest }: Registration): string =>
+    JSON.stringify(rest);
   return all.filter((one, at) => all.findIndex((other) => keyOf(other) === keyOf(one)) === at);
 }

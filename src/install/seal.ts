@@ -9,8 +9,7 @@ export function sealed(file: string, text: string): string {
   return `${text}${/\.c?js$/.test(file) ? "//" : "#"} Fingerprint: ${fingerprint(text)}\n`;
 }
 
-/** Whether text that was sealed has changed since. */
+/** Whether text that was sealed has changed since, or has lost its seal. */
 export function isSealBroken(text: string): boolean {
-  const expected = SEAL.exec(text)?.[1];
-  return !!expected && expected !== fingerprint(text.replace(SEAL, ""));
+  return SEAL.exec(text)?.[1] !== fingerprint(text.replace(SEAL, ""));
 }

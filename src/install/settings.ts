@@ -2,6 +2,7 @@
 
 import {
   bundleLines,
+  GUARD_FAILED,
   GUARD_LIMIT_MS,
   hooksFor,
   manifestOf,
@@ -9,41 +10,49 @@ import {
   type Placement,
   SETUPS,
   type Start,
-  startFailed,
+  type Survey,
 } from "../hooks/internal.ts";
 import type { HookHandlers, HostId } from "../hooks/mod.ts";
+import { type RuntimeName, RUNTIMES } from "../system/runtime/runtimes.ts";
 import { messageOf } from "../util/errors.ts";
+import { connectingFile } from "./connecting_file.ts";
+import { indentIn } from "./starter.ts";
 import type { TrialReport } from "../util/trial.ts";
 import { withEntries } from "./entries.ts";
-import { bundlePath, type Guard, mentionIn } from "./guard.ts";
+import { bundleFile, type Guard, mentionIn, pathFrom } from "./guard.ts";
 import { fileFor, settingsOf } from "./host_files.ts";
 import { isLenient, treeOf, valueOf } from "./json_text.ts";
 import { isSealBroken, sealed } from "./seal.ts";
 import { surveyOf } from "./survey.ts";
 import { type Change, readText } from "./write.ts";
 
-/** The whole of a line that d7913a3 wrote. */
-const UNCHANGED_OLD_LINE =
-  /^node -e "import\(\S+\)" is-ai-agent hooks run "[^"]+"( --user)? --host [\w-]+($|( \|\| |; ).*(\bexit 2\)|\bexit 2 }|\$LASTEXITCODE|remove it\.)$)/;
+/** The whole of a line that d7913a3 wrote, and of one that f4d5462 did. */
+const UNCHANGED_OLD_LINES = [
+  /^node -e "import\(\S+\)" is-ai-agent hooks run "[^"]+"( --user)? --host [\w-]+($|( \|\| |; ).*(\bexit 2\)|\bexit 2 }|\$LASTEXITCODE|remove it\.)$)/,
+  /--node-modules-dir=manual .*([)}]|\bfi|\$LASTEXITCODE)$/,
+];
 
-/** What the lines for this guard start. */
-export function startOf(guard: Guard, host: HostId): Start {
-  return { file: bundlePath(guard), isUsers: guard.isUsers, host };
+/** What the lines for this guard start, in the settings of `project` or, with none, of the user. */
+export function startOf(guard: Guard, host: HostId, project: string | undefined): Start {
+  const { top, isUsers, runtime } = guard;
+  return { file: pathFrom(project ?? top, bundleFile(guard)), isUsers, host, runtime };
 }
 
 /** The hooks that a host must be given for this guard. */
 export function hooksOf(
   guard: Guard,
   host: HostId,
+  project: string | undefined,
   report: TrialReport,
 ): [eventName: string, hook: unknown][] {
-  const start = startOf(guard, host);
+  const start = startOf(guard, host, project);
   return hooksFor(host, report.handlers as (keyof HookHandlers)[], (event) => {
     const isGuard = event === "before-tool" && report.onError !== "allow";
     const ownLimit = report.timeoutMs ?? (event === "before-tool" ? GUARD_LIMIT_MS : undefined);
     return {
-      ...bundleLines(SETUPS[host](), start, isGuard),
-      denial: isGuard ? startFailed(start) : undefined,
+      ...bundleLines(start, isGuard),
+      name: report.plugin,
+      denial: isGuard ? GUARD_FAILED : undefined,
       // Hosts allow the end of a session only a moment, whatever they are told.
       timeoutMs: ownLimit && event !== "session-end"
         ? Math.min(ownLimit + MARGIN_MS, 2 ** 31 - 1)
@@ -58,12 +67,27 @@ export function generatedChange(
   before: string | undefined,
   after: string | undefined,
 ): Change {
-  // Git may have changed the line ends, which only a script for sh minds.
-  const isSame = !after?.startsWith("#!") && before?.replaceAll("\r\n", "\n") === after;
-  const replaced = after && before && isSealBroken(before)
+  // Git may have changed the line ends, which only a script for sh minds. Prettier may drop the last
+  // semicolon, even of a statement that it is told to skip.
+  const plain = (text?: string): string | undefined =>
+    text?.replaceAll("\r\n", "\n").replace(";\n// Fingerprint", "\n// Fingerprint");
+  const isSame = !after?.startsWith("#!") && plain(before) === plain(after);
+  const replaced = !isSame && after && before?.includes(" Fingerprint: ") && isSealBroken(before)
     ? ["what was changed in it by hand"]
     : [];
   return { file, before, after: isSame ? before : after, replaced };
+}
+
+/** The whole files that run these hooks, for a host that has no manifest. */
+function scriptsFor(
+  guard: Guard,
+  host: HostId,
+  { file, project }: Survey,
+  hooks: [string, unknown][],
+): [file: string, text: string][] {
+  if (SETUPS[host]().refusal) return [[file, connectingFile(guard, host, hooks, file)]];
+  return Object.entries(manifestOf(host, hooks))
+    .map(([name, text]) => [fileFor(host, project, name), text]);
 }
 
 function scriptChange(guard: Guard, file: string, script: string | undefined): Change {
@@ -75,21 +99,29 @@ function scriptChange(guard: Guard, file: string, script: string | undefined): C
   return { file, before, after: before };
 }
 
-function jsonChange(guard: Guard, host: HostId, file: string, wanted: Placement[]): Change {
-  const setup = SETUPS[host]();
-  const before = readText(file);
-  const empty = `${JSON.stringify({ version: setup.version }, null, 2)}\n`;
-  const ourLines = [true, false].map((isGuard) => bundleLines(setup, startOf(guard, host), isGuard))
+/** Whether a setting is a line that we wrote for this start, on any runtime, and that nobody has changed. */
+function isOurLine(value: unknown, start: Start): boolean {
+  const line = `${(value as { command?: string } | null)?.command ?? value}`;
+  const ourLines = (Object.keys(RUNTIMES) as RuntimeName[])
+    .flatMap((runtime) =>
+      [true, false].map((isGuard) => bundleLines({ ...start, runtime }, isGuard))
+    )
     .flatMap(({ command, windows = {} }) => [command, ...Object.values(windows)]);
-  function isOurLine(value: unknown): boolean {
-    const line = `${(value as { command?: string } | null)?.command ?? value}`;
-    return ourLines.includes(line) || UNCHANGED_OLD_LINE.test(line);
-  }
-  const start = before?.trim() ? before : empty;
-  const { text, replaced } = withEntries(start, guard.name, wanted, isOurLine);
+  return ourLines.includes(line) || UNCHANGED_OLD_LINES.some((old) => old.test(line));
+}
+
+function jsonChange(guard: Guard, start: Start, file: string, wanted: Placement[]): Change {
+  const before = readText(file);
+  const isNew = !before?.trim();
+  const given = isNew ? JSON.stringify({ version: SETUPS[start.host]().version }) : before ?? "";
+  const changed = withEntries(given, guard.name, wanted, (value) => isOurLine(value, start));
+  if (changed.text === given) return { file, before, after: before };
+  const text = isNew
+    ? `${JSON.stringify(JSON.parse(changed.text), null, indentIn(guard))}\n`
+    : changed.text;
   const isEmpty = !isLenient(text) &&
     Object.keys(valueOf(treeOf(text))).every((key) => key === "version");
-  return { file, before, after: text === start ? before : isEmpty ? undefined : text, replaced };
+  return { file, before, after: isEmpty ? undefined : text, replaced: changed.replaced };
 }
 
 /**
@@ -103,7 +135,8 @@ export function changesFor(
   report?: TrialReport,
 ): Change[] {
   const { isScript, place } = SETUPS[host]();
-  const hooks = report ? hooksOf(guard, host, report) : [];
+  const start = startOf(guard, host, project);
+  const hooks = report ? hooksOf(guard, host, project, report) : [];
   const survey = surveyOf(host, project, report?.plugin ?? "");
   const orProblem = (file: string, change: () => Change[]): Change[] => {
     try {
@@ -118,10 +151,7 @@ export function changesFor(
       return { ...usual, ...place?.(usual, survey) };
     });
     const scripts = new Map(
-      Object.entries(isScript && hooks.length > 0 ? manifestOf(host, hooks) : {})
-        .map((
-          [name, text],
-        ) => [name.endsWith(".js") ? survey.file : fileFor(host, project, name), text]),
+      isScript && hooks.length > 0 ? scriptsFor(guard, host, survey, hooks) : [],
     );
     // A file that names no guard is none of our business, even if it is broken.
     const holders = settingsOf(host, project).filter(({ text }) => mentionIn(text));
@@ -133,7 +163,7 @@ export function changesFor(
       orProblem(file, () => [
         isScript
           ? scriptChange(guard, file, scripts.get(file))
-          : jsonChange(guard, host, file, placements.filter((it) => it.file === file)),
+          : jsonChange(guard, start, file, placements.filter((it) => it.file === file)),
       ])
     );
   });

@@ -3,7 +3,11 @@
 import { bundleLines, HOSTS, type SampleCall, SETUPS, type Start } from "../hooks/internal.ts";
 import { detectHost, type HostId } from "../hooks/mod.ts";
 import { builtin } from "../system/runtime/builtins.ts";
-import { runLine } from "../system/spawning/shell_line.ts";
+import { foldersFrom } from "../system/runtime/paths.ts";
+import { has } from "../system/runtime/project.ts";
+import { ownRuntime, type RuntimeName, RUNTIMES } from "../system/runtime/runtimes.ts";
+import { workingFolder } from "../system/runtime/self.ts";
+import { runLine, usesWindowsShells } from "../system/spawning/shell_line.ts";
 import { attempt } from "../util/errors.ts";
 import { stripAnsi } from "../util/text.ts";
 import {
@@ -20,6 +24,7 @@ const MANAGERS_FOLDER = /[\\/](node_modules[\\/]\.bin|node-gyp-bin|xfs-\w+|bun-n
 const LIMIT_MS = 30_000;
 /** No host runs this. The hook is only told of it. */
 const COMMAND = "echo is-ai-agent doctor";
+const FILE_VARIABLE = "IS_AI_AGENT_DOCTOR_FILE";
 const SESSION = "is-ai-agent-doctor";
 
 /** What came of running a hook. */
@@ -30,17 +35,30 @@ export interface Trial {
   fault: string | undefined;
 }
 
+/** How a hook is tried. */
+export interface TrialCall {
+  /** Where the agent is. */
+  cwd: string;
+  /** Where the host was started, if that is elsewhere. */
+  project?: string;
+  /** Where the host starts the hook, if that is elsewhere. */
+  hookFolder?: string;
+  /** The shell line that the hook is told of. */
+  command?: string;
+  variables?: Record<string, string>;
+}
+
 /** The host's payload for a shell command, and the variables that it gives a hook. */
 function callUnder(
   host: HostId,
-  cwd: string,
+  { cwd, command = COMMAND }: TrialCall,
 ): [payload: object, variables?: Record<string, string>] {
   const call: SampleCall = {
     hook_event_name: HOSTS[host].events["before-tool"]?.[0] ?? "",
     session_id: SESSION,
     cwd,
     tool_name: "Bash",
-    tool_input: { command: COMMAND },
+    tool_input: { command },
   };
   return SETUPS[host]().sample?.(call) ?? [call];
 }
@@ -68,29 +86,29 @@ function causeIn(stderr: string): string {
   return line.replace(/^is-ai-agent: /, "").slice(0, 500);
 }
 
-/** Runs this line in this folder. `more` are further variables for it. */
+/** Runs this line as the host would, in PowerShell if `isPowerShell`. */
 export async function tryLine(
   line: string,
   host: HostId,
-  cwd: string,
-  more?: Record<string, string>,
+  call: TrialCall,
+  isPowerShell = false,
 ): Promise<Trial> {
-  const [payload, variables] = callUnder(host, cwd);
+  const [payload, variables] = callUnder(host, call);
   const { projectVariable } = HOSTS[host];
   const env = {
     ...hostsVariables(),
-    ...{
-      ...variables,
-      ...projectVariable && { [projectVariable]: cwd },
-      ...more,
-      [TRIAL_VARIABLE]: "1",
-    },
+    ...variables,
+    ...projectVariable && { [projectVariable]: call.project ?? call.cwd },
+    ...call.variables,
+    [TRIAL_VARIABLE]: "1",
   };
+  const input = JSON.stringify(payload);
+  const wrapped = SETUPS[host]().wrap?.(line, input, isPowerShell);
+  const script = { line: wrapped ?? line, input: wrapped ? "" : input, isPowerShell };
   const start = performance.now();
   const { status, stdout, stderr } = await runLine(
-    line,
-    JSON.stringify(payload),
-    cwd,
+    script,
+    call.hookFolder ?? call.cwd,
     env,
     LIMIT_MS,
   );
@@ -116,14 +134,25 @@ export async function tryLine(
   return { milliseconds, report, fault };
 }
 
-/** Runs an installed bundle from this folder, by a line that the system's own shell can run. */
-export function tryBundle(
-  start: Start,
-  cwd: string,
-  more?: Record<string, string>,
+/** Runs an installed bundle by the line that its host has, in the shell that the host uses here. */
+export function tryRegistered(start: Start, call: TrialCall): Promise<Trial> {
+  const { onWindows, wrap } = SETUPS[start.host]();
+  const { command, windows = {} } = bundleLines(start, true);
+  const isPowerShell = usesWindowsShells() && !!(onWindows ?? wrap);
+  const line = isPowerShell ? Object.values(windows)[0] ?? command : command;
+  return tryLine(`${line}`, start.host, call, isPowerShell);
+}
+
+/** Runs a file as a hook of this host. The path goes in a variable, so that no shell reads it as code. */
+export function tryFile(
+  file: string,
+  runtime: RuntimeName,
+  call: TrialCall,
+  host: HostId = "claude-code",
 ): Promise<Trial> {
-  const { hook, user } = SETUPS[start.host]();
-  return tryLine(bundleLines({ hook, user }, start, true).command, start.host, cwd, more);
+  const path = usesWindowsShells() ? `"%${FILE_VARIABLE}%"` : `"$${FILE_VARIABLE}"`;
+  const variables = { ...call.variables, [FILE_VARIABLE]: file };
+  return tryLine(`${RUNTIMES[runtime].run} ${path} ${host}`, host, { ...call, variables });
 }
 
 /** Calls `use` with a new folder, and removes that afterwards. */
@@ -137,19 +166,27 @@ export async function inTemporaryFolder<T>(use: (folder: string) => Promise<T>):
   }
 }
 
-/** Tries a new bundle away from the project's packages. Throws if it would deny every call. */
+/** Tries a new bundle, which is put where it finds none of the project's packages. Throws if it would deny every call. */
 export async function describeBundle(
   bundle: string,
   source: string,
   top: string,
+  runtime: RuntimeName = ownRuntime(),
 ): Promise<TrialReport> {
-  const start: Start = { file: "guard.cjs", isUsers: false, host: "claude-code" };
+  // A guard may ask git, and the home folder, which is the top for a user's guard, is no repository.
+  const cwd = foldersFrom(workingFolder()).find((folder) => has(folder, ".git")) ?? top;
   const { report, fault } = await inTemporaryFolder((folder) => {
-    builtin("fs").writeFileSync(builtin("path").join(folder, start.file), bundle);
-    return tryBundle(start, folder, { [TRIAL_TOP_VARIABLE]: top });
+    const file = builtin("path").join(folder, "guard.cjs");
+    builtin("fs").writeFileSync(file, bundle);
+    return tryFile(file, runtime, { cwd, variables: { [TRIAL_TOP_VARIABLE]: top } });
   });
   if (!report || fault) {
-    throw new Error(`the guard ${source} does not work, since ${fault ?? "it gave no answer"}`);
+    const hint =
+      new RegExp(`${runtime}\\W+(command )?(not found|is not recognized)`).test(fault ?? "")
+        ? ". Give --runtime with one that agents find on PATH"
+        : "";
+    const cause = fault ?? "it gave no answer";
+    throw new Error(`the guard ${source} does not work, since ${cause}${hint}`);
   }
   if (report.handlers.length === 0) throw new Error(`the guard ${source} has no handlers`);
   return report;

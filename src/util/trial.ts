@@ -16,6 +16,8 @@ export interface TrialReport {
   timeoutMs: number | undefined;
   handlers: string[];
   isDenied: boolean;
+  /** What the handlers decided, whatever the host can take of it. */
+  result: { deny?: string; ask?: string; rewrite?: string; context?: string; message?: string };
   /** Why an installed guard must be installed again. */
   notice: string | undefined;
   failure: string | undefined;

@@ -3,7 +3,7 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { attempt } from "../../src/util/errors.ts";
 import { which } from "../../scripts/support/project.ts";
-import { bundleLines, HOSTS, SETUPS } from "../../src/hooks/internal.ts";
+import { bundleLines, HOSTS } from "../../src/hooks/internal.ts";
 import { hookManifest, pluginFiles } from "../../src/hooks/mod.ts";
 import { hook, IN_PROCESS, send } from "../support/hooks.ts";
 import {
@@ -30,8 +30,6 @@ function brokenCommands(dir) {
   return [
     "node missing.mjs",
     "no-such-runtime hook.mjs",
-    // Codex and Gemini CLI let the call run unless stderr has a reason.
-    'node -e "process.exit(1)"',
     `node ${writeFile(dir, "import.mjs", 'import "no-such-package";')};`,
     `node ${writeFile(dir, "syntax.mjs", "}")} # a comment`,
   ];
@@ -40,8 +38,19 @@ function brokenCommands(dir) {
 testInFolder("under every host, a script that cannot start blocks the call", async (dir) => {
   assertEquals(guardFor("cursor", "c"), { command: "c", timeout: 60, failClosed: true });
   assertEquals(guardFor("goose", "c").on_failure, "block");
+  assertEquals(guardFor("claude-code", "c"), {
+    type: "command",
+    command: "c",
+    timeout: 60,
+    onFailure: "block",
+  });
+  // Codex lets the call run unless stderr has a reason.
+  assertMatch(
+    (await exec(["sh", "-c", guardFor("codex", "false").command])).stderr,
+    /guard failed/,
+  );
   // These block by themselves on any status but 0, or our file in them does.
-  const closed = ["cursor", "antigravity", ...IN_PROCESS];
+  const closed = ["claude-code", "goose", "cursor", "antigravity", ...IN_PROCESS];
   const hosts = Object.keys(HOSTS).filter((host) => !closed.includes(host));
   const linesFor = (command) => new Set(hosts.map((host) => guardFor(host, command).command));
   for (const shell of ["sh", "bash"]) {
@@ -67,7 +76,7 @@ testInFolder("the lines for PowerShell do the same", async (dir) => {
 
 Deno.test("no line that Grok Build reads names a variable, since it would refuse one that is unset", () => {
   for (const host of ["grok-build", "claude-code", "cursor"]) {
-    const { command } = bundleLines(SETUPS[host](), { file: "g.cjs", host }, true);
+    const { command } = bundleLines({ file: "g.cjs", host, runtime: "node" }, true);
     assertEquals(`${command} ${guardFor(host, "c").command}`.match(/\$(\w+|\{\w+\})/), null);
   }
 });
@@ -90,11 +99,11 @@ Deno.test("Claude Code is not taken for a host whose variable it has inherited",
 Deno.test("a plugin's guard is closed unless onError is allow, and its other hooks are not", () => {
   const options = { name: "g", version: "1.0.0", script: "g.mjs", events: ["beforeTool", "stop"] };
   const closed = (onError) =>
-    Object.entries(pluginFiles({ ...options, onError })).filter(([path]) => /hooks.json/.test(path))
+    Object.entries(pluginFiles({ ...options, onError })).filter(([path]) => /hooks\//.test(path))
       .flatMap(([, text]) => Object.values(JSON.parse(text).hooks))
-      .map(([{ hooks }]) => hooks[0].command.includes("exit"));
-  assertEquals(closed(undefined), [true, false, true, false]);
-  assertEquals(closed("allow"), [false, false, false, false]);
+      .map(([{ hooks }]) => hooks[0].onFailure ?? hooks[0].command.includes("exit"));
+  assertEquals(closed(undefined), ["block", false, true, false, true, false]);
+  assertEquals(closed("allow"), Array(6).fill(false));
 });
 
 Deno.test("any deny but false, null and undefined denies", async () => {

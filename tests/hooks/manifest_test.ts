@@ -61,7 +61,7 @@ Deno.test("hookManifest() has each host's form and unit", () => {
     crush: [{ command: "c", timeout: 2 }],
     "kimi-code": { event: "PreToolUse", command: "c", timeout: 2 },
     windsurf: [{ command: "c", powershell: "c; exit $LASTEXITCODE" }],
-    cline: "#!/bin/sh\nc\n",
+    cline: '#!/bin/sh\n[ "$OS" = Windows_NT ] && exit 0\nc\n',
     kiro: amazon,
     "amazon-q-cli": amazon,
     antigravity: [{ matcher: "*", ...group()[0] }],

@@ -53,7 +53,10 @@ Deno.test("a host that can ask or rewrite is told in its own form, and every oth
     },
   };
   const results = {
-    ask: ["why", "This call needs the user's approval: why\nAsk the user before you go on."],
+    ask: [
+      "why",
+      "This call needs the user's approval: why\nThis host cannot ask for it, so a second try is denied too. Ask the user to run it or make the change themselves.",
+    ],
     rewrite: ["pnpm i", "Do not run this command. Run this command instead:\npnpm i"],
   };
   for (const host of Object.keys(HOSTS)) {

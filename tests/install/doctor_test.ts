@@ -4,7 +4,8 @@ import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { which } from "../../scripts/support/project.ts";
 import { pluginFiles } from "../../src/hooks/mod.ts";
-import { CLAUDE, GUARD, testGuarded } from "../support/guarded.ts";
+import { sealed } from "../../src/install/seal.ts";
+import { BUNDLE, CLAUDE, GUARD, testGuarded } from "../support/guarded.ts";
 import { exec, NODE, PATHS, writeFile } from "../support/processes.ts";
 
 testGuarded("doctor finds a broken guard, a new handler and a switch", async (project) => {
@@ -20,15 +21,41 @@ testGuarded("doctor finds a broken guard, a new handler and a switch", async (pr
   project.write(".claude/settings.local.json", { disableAllHooks: true });
   assertEquals(await project.doctor(), [1, "its hooks are switched off"]);
   project.write("guard.mjs", GUARD.replace("state.setMode", "nowhere"));
-  assertMatch((await project.hooks(["doctor"])).stdout, /nowhere is not defined\n {2}Fix: /);
+  assertMatch((await project.install()).stderr, /nowhere is not defined/);
 });
+
+testGuarded(
+  "doctor finds a bundle that was edited, emptied or made by another version",
+  async (project) => {
+    await project.install("claude-code");
+    const bundle = project.read(BUNDLE);
+    const unsealed = bundle.replace(/\/\/ Fingerprint.*\n/, "");
+    const problems = [
+      [bundle.replace("forbidden", "forgotten"), /has been edited/],
+      [unsealed, /has been edited/],
+      ["", /is empty/],
+      [sealed(BUNDLE, unsealed.replace(/(?<=is-ai-agent )\S+/, "0.0.9")), /from version 0.0.9/],
+    ];
+    for (const [text, problem] of problems) {
+      project.write(BUNDLE, text);
+      const [code, found] = await project.doctor();
+      assertEquals([code, problem.test(found)], [1, true], found);
+    }
+    project.write(BUNDLE, bundle);
+    project.write(CLAUDE, `// mine\n${project.read(CLAUDE)}`);
+    assertMatch(
+      (await project.hooks(["doctor"])).stdout,
+      /remove the comments and trailing commas/,
+    );
+  },
+);
 
 testGuarded("doctor runs nothing that somebody else wrote", async (project) => {
   const settings = { hooks: { PreToolUse: [{ hooks: [{ command: ": > ran" }] }] } };
   project.write(CLAUDE, settings);
   await project.install("claude-code");
   assertEquals(await project.doctor(), [0]);
-  project.write(CLAUDE, project.read(CLAUDE).replaceAll('"echo `', '": > ran; echo `'));
+  project.write(CLAUDE, project.read(CLAUDE).replaceAll('"node ', '": > ran; node '));
   assertEquals(await project.doctor(), [1, "what is registered is not what the guard now needs"]);
   assert(!existsSync(join(project.root, "ran")));
 });
@@ -120,7 +147,7 @@ testGuarded("doctor tries the guard as a host would find it", async (project) =>
   symlinkSync(PATHS.node, join(onlyFromNpx, "node"));
   assertMatch(
     (await project.hooks(["doctor"], project.root, { PATH: onlyFromNpx })).stdout,
-    /none is on PATH/,
+    /node.*not found/,
   );
 
   const git = { PATH: project.pathWith({ node: PATHS.node, git: which("git") }) };

@@ -12,6 +12,7 @@ import {
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { HOSTS } from "../../src/hooks/hosts/table.ts";
+import { hookManifest } from "../../src/hooks/mod.ts";
 import { BUNDLE, CLAUDE, decisionOf, GUARD, testGuarded } from "../support/guarded.ts";
 import { exec, PATHS, sleep, writeFile } from "../support/processes.ts";
 
@@ -28,7 +29,7 @@ testGuarded(
     const { code, stdout } = await project.install(...Object.keys(HOSTS));
     assertEquals([code, stdout.match(/: wrote /g).length, stdout.match(/with --user/g).length], [
       0,
-      24,
+      29,
       2,
     ]);
     const installed = project.files();
@@ -55,6 +56,7 @@ testGuarded("with no host named, it takes those that there are signs of", async 
     `wrote ${BUNDLE}`,
     `wrote ${CLAUDE}`,
     "wrote .qwen/settings.json",
+    "wrote .agent-guards/.gitattributes",
   ]);
 });
 
@@ -196,10 +198,17 @@ testGuarded(
       "v1",
       ["PreToolUse command", "Stop command"],
     ]);
-    assertMatch(project.read(".clinerules/hooks/PreToolUse.ps1"), /node \.agent-guards/);
+    assertMatch(project.read(".clinerules/hooks/PreToolUse.ps1"), /\.agent-guards\/guard\.cjs/);
+    assertEquals(await project.doctor(), [1, "it does not trust this project"]);
+    const trust = writeFile(project.home, ".factory/settings.json", {
+      trustedFolders: { [project.home]: {} },
+    });
     assertEquals(await project.doctor(), [0]);
     await project.hooks(["uninstall", "guard.mjs"]);
-    delete before[`/it's a project/${BUNDLE}`];
+    rmSync(trust);
+    for (const path of [BUNDLE, ".agent-guards/.gitattributes"]) {
+      delete before[`/it's a project/${path}`];
+    }
     assertEquals(project.files(), before);
 
     const moved = { CRUSH_GLOBAL_CONFIG: `${project.home}/c`, APPDATA: `${project.home}/a` };
@@ -275,7 +284,7 @@ testGuarded("what cannot be changed safely is named and left alone", async (proj
   );
   const before = project.files();
   const { code, stdout } = await project.install("claude-code", "qwen-code", "pi", "gemini-cli");
-  rmSync(join(project.root, BUNDLE));
+  rmSync(join(project.root, ".agent-guards"), { recursive: true });
   assertEquals([code, stdout.match(/left \S+ alone/g).length, project.files()], [2, 4, before]);
   assertMatch(stdout, /settings.json alone, since it is not valid JSON at line 2/);
   project.write("guard.mjs", GUARD.replace("stop()", "stpo()"));
@@ -313,8 +322,27 @@ testGuarded(
     );
     const run = async () =>
       (await exec([PATHS.node, script], { cwd: project.root, env: project.env })).stdout.trim();
-    assertEquals(await run(), "denied denied denied new new new denied denied asked");
-    for (const text of ["not valid (", "process.exit(0);"]) {
+    const obeyed = "denied denied denied new new new denied denied asked";
+    assertEquals(await run(), obeyed);
+    const installed = project.files();
+    // The files that hookManifest gives stand alone.
+    for (
+      const [host, folder] of Object.entries({
+        opencode: ".opencode/plugins",
+        pi: ".pi/extensions",
+      })
+    ) {
+      const command = `node ${BUNDLE} ${host}`;
+      project.write(
+        `${folder}/guard.js`,
+        hookManifest({ host, command, events: ["beforeTool"] })["hook.js"],
+      );
+    }
+    assertEquals(await run(), obeyed);
+    for (const [path, text] of Object.entries(installed)) {
+      writeFile(project.home, path.slice(1), text);
+    }
+    for (const text of ["not valid (", ""]) {
       project.write(BUNDLE, text);
       assertEquals(await run(), Array(9).fill("denied").join(" "));
     }

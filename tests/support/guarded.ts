@@ -91,7 +91,9 @@ export function testGuarded(name, test, { ignore = false } = {}) {
           JSON.parse(readFileSync(file, "utf8")).hooks.PreToolUse.at(-1).hooks[0].command;
         const call = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command } };
         const input = JSON.stringify({ ...call, ...payload });
-        return exec(["/bin/sh", "-c", line], { cwd, env: { ...env, ...more }, input });
+        // Claude Code gives a hook the folder whose settings it has read.
+        const given = file.endsWith(CLAUDE) && { CLAUDE_PROJECT_DIR: join(file, "../..") };
+        return exec(["/bin/sh", "-c", line], { cwd, env: { ...env, ...given, ...more }, input });
       },
     };
     project.write("guard.mjs", GUARD);

@@ -2,7 +2,9 @@
 
 import { HOSTS } from "../../hooks/internal.ts";
 import type { Checkup } from "../../install/doctor.ts";
-import type { Action } from "../../install/install.ts";
+import type { Action } from "../../install/actions.ts";
+import type { Tryout } from "../../install/try_line.ts";
+import { hooksCommandLine } from "../../system/runtime/runtimes.ts";
 import { builtin } from "../../system/runtime/builtins.ts";
 import { workingFolder } from "../../system/runtime/self.ts";
 import { write } from "../../system/runtime/stdio.ts";
@@ -43,6 +45,31 @@ export function reportActions(actions: Action[], flags: Args["flags"], nextStep?
   return ok ? 0 : 2;
 }
 
+/** Reports what `hooks install --check` found. `repair` is the command that would make the changes. */
+export function reportCheck(actions: Action[], flags: Args["flags"], repair: string): number {
+  const faults = actions.filter(({ kind }) => ["wrote", "removed", "left-alone"].includes(kind));
+  const ok = faults.length === 0;
+  print(flags, { ok, dry_run: true, actions }, [
+    ...faults.flatMap((action) => actionLines(action, true)),
+    ok ? "OK: installing would change no file" : `Not OK. Run this, and commit: ${repair}`,
+  ]);
+  return ok ? 0 : 1;
+}
+
+/** Reports what `hooks try` found. */
+export function reportTryouts(guards: Tryout[], flags: Args["flags"]): number {
+  const runs = guards.every(({ decision }) => decision === "pass" || decision === "rewrite");
+  print(
+    flags,
+    { runs, guards },
+    guards.flatMap(({ guard, scope, decision, reason, notes }) => [
+      `${decision}: ${scope === "user" ? "your own " : ""}${guard}`,
+      ...[reason ?? [], notes].flat().flatMap((text) => text.split("\n")).map((it) => `  ${it}`),
+    ]),
+  );
+  return runs ? 0 : 1;
+}
+
 function statusOf({ faults }: Checkup): "ok" | "fault" | "unknown" {
   return faults.length === 0 ? "ok" : faults.every(({ isDoubt }) => isDoubt) ? "unknown" : "fault";
 }
@@ -75,7 +102,7 @@ export function reportCheckups(checkups: Checkup[], flags: Args["flags"]): numbe
   print(flags, { ok: status === 0, hooks }, [
     ...checkups.flatMap(checkupLines),
     ...hooks.length === 0
-      ? ["Not OK: no guard is registered. Run: npx is-ai-agent hooks install GUARD"]
+      ? [`Not OK: no guard is registered. Run: ${hooksCommandLine("install")}`]
       : [],
   ]);
   return status;

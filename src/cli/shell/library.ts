@@ -2,7 +2,7 @@
 
 import { formatAnswer } from "../answer.ts";
 import { NAMED_COMMANDS } from "../args.ts";
-import { VERSION } from "../version.ts";
+import { VERSION } from "../../util/version.ts";
 
 /** Shell text as it is written, but with `#{name}` for `${name}`. */
 function sh(strings: TemplateStringsArray, ...parts: string[]): string {

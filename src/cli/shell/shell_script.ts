@@ -1,6 +1,6 @@
 import { write } from "../../system/runtime/stdio.ts";
 import type { Args } from "../args.ts";
-import { VERSION } from "../version.ts";
+import { VERSION } from "../../util/version.ts";
 import { ARGUMENTS, OUTPUT, SETUP, VALUES } from "./library.ts";
 import { detailsText, namesText, quickExitText, rulesText } from "./rules.ts";
 

@@ -94,7 +94,8 @@ export function groupHook(
 }
 
 /** The same with a time limit in milliseconds. Qwen Code takes a number under 1000 for seconds. */
-export function groupHookInMs(settings: HookSettings): Fields {
+export function groupHookInMs(settings: HookSettings, more?: Fields): Fields {
   const { timeoutMs } = settings;
-  return groupHook(settings, timeoutMs ? { timeout: Math.max(1000, Math.ceil(timeoutMs)) } : {});
+  const limit = timeoutMs ? { timeout: Math.max(1000, Math.ceil(timeoutMs)) } : {};
+  return groupHook(settings, { ...limit, ...more });
 }

@@ -15,6 +15,8 @@ export interface HookSettings {
   /** The line for Windows, under the key that this host has for it. */
   windows?: Fields | undefined;
   statusMessage?: string | undefined;
+  /** What the host calls the hook when it speaks of it. */
+  name?: string | undefined;
 }
 
 /** Something that keeps a guard from working, and what to do about it. */
@@ -79,6 +81,12 @@ export interface Setup {
   readonly onWindows?: "powershell" | { readonly key: string };
   /** It blocks a call whose hook cannot start, by itself or by what `hook` writes. */
   readonly closesByItself?: true;
+  /** The way from the folder in which it starts a hook to the top of the project or the home folder, if that is fixed. */
+  readonly pathToTop?: { readonly project: string; readonly user?: string };
+  /** Other hosts run the hooks in its files too, and ignore its switch for a hook that fails. */
+  readonly isReadByOthers?: true;
+  /** The script in which it runs a line, for a host that puts the payload there and not on stdin. */
+  readonly wrap?: (line: string, payload: string, isPowerShell: boolean) => string;
   /** It gives up on a hook after this long, whatever is registered. */
   readonly fixedLimitMs?: number;
 
@@ -98,12 +106,19 @@ export interface Setup {
   readonly pastedInto?: string;
   /** The manifest has whole files of ours, by their names. */
   readonly isScript?: true;
+  /**
+   * For a host that loads our file into its own process: the statements that return a plugin which denies
+   * every call with `reason`. They run when a guard's bundle cannot load. `ID` stands for the plugin's id.
+   */
+  readonly refusal?: string;
   /** The `version` that a new file needs. */
   readonly version?: 1 | "v1";
   /** Where a hook goes, if not under `hooks` in the usual file. Throws if it would switch others off. */
   readonly place?: (usual: Placement, survey: Survey) => Partial<Placement>;
   /** What the docs say of its files, beside their paths. */
   readonly remark?: string;
+  /** What the docs say too, and `install` tells the person. */
+  readonly warning?: string;
   readonly program?: string;
   /** Files that show that a project uses it. */
   readonly signs?: readonly string[];

@@ -1,15 +1,29 @@
 // The shell lines that a host runs. Most hosts let a call run when its hook exits with 1, as one that
-// cannot start does, and block it on 2. So a guard's line turns every failure into 2. It also gives a
-// reason, since Codex and Gemini CLI take status 2 with no output for a pass.
+// cannot start does, and block it on 2. So a guard's line turns every failure into 2, unless the host
+// has a switch of its own for that.
 
 import type { HookSettings, Setup } from "../hosts/setup.ts";
 
 /** A hook's lines, in the form that its host takes. */
 export type Lines = Pick<HookSettings, "command" | "windows">;
 
-/** What a guard's line says when the guard exits with an error. It has only characters that no shell treats specially. */
-export const GUARD_FAILED =
-  "The guard stopped this call. If the guard could not start then ask the user to repair or remove it.";
+/** What a hook runs. */
+export interface HookCommand {
+  command: string;
+  /** The PowerShell line for Windows, if it differs. */
+  commandWindows?: string | undefined;
+  /** The lines are to block the call if the command fails. */
+  isGuard: boolean;
+  /** What they then print, in plain words. Codex takes status 2 with no output for a pass. */
+  reason?: string | undefined;
+}
+
+/**
+ * Exits with 0 after a success and 2 after a failure, in both sh and PowerShell, which have no `if` or
+ * `||` in common. `!$?` is 1 after a success in sh, but after a failure in PowerShell. `!!(1/2)` tells
+ * the two apart, since only sh rounds a half down to 0.
+ */
+const EXIT_IN_BOTH_SHELLS = "; exit $((2*!(!$?-!!(1/2))))";
 
 function withEnding(line: string, ending: string): string {
   const bare = line.trimEnd().replace(/(?<!\\);$/, "");
@@ -18,50 +32,38 @@ function withEnding(line: string, ending: string): string {
   return ending.startsWith(";") ? `${bare}\n${ending.slice(2)}` : `(${bare}\n)${ending}`;
 }
 
-/** A line for sh or cmd that blocks the call, with this reason, if it fails. */
-export function orDeny(line: string, reason: string): string {
-  return withEnding(line, ` || (echo ${reason} 1>&2 && exit 2)`);
+function closedInSh(line: string, reason: string | undefined): string {
+  return withEnding(line, reason ? ` || (echo ${reason} 1>&2 && exit 2)` : " || exit 2");
 }
 
-/** The same for PowerShell 5.1, which has no `||`. */
-export function orDenyInPowerShell(line: string, reason: string): string {
-  return withEnding(line, `; if (-not $?) { [Console]::Error.WriteLine('${reason}'); exit 2 }`);
+/** PowerShell 5.1 has no `||`. */
+function closedInPowerShell(line: string, reason: string | undefined): string {
+  const telling = reason ? `[Console]::Error.WriteLine('${reason}'); ` : "";
+  return withEnding(line, `; if (-not $?) { ${telling}exit 2 }`);
 }
 
-/** One line for either shell. PowerShell takes `<# … #>` for a comment, and sh takes all from ` #>` for one. */
-export function shOrPowerShell(sh: string, powershell: string): string {
-  return `echo \`# <#\` >/dev/null; ${sh}; exit #> | Out-Null; ${powershell}`;
-}
-
-/** One line for either shell. cmd takes the part for sh as quoted text, and sh takes the rest for a comment. */
-export function shOrCmd(sh: string, cmd: string): string {
-  return `set _='"'; ${sh}; exit #" & ${cmd}`;
-}
-
-/** In PowerShell a line that starts with a quote is only text, unless `&` calls it. */
-function asCall(line: string): string {
-  return line.replace(/^\s*(?=["'])/, "& ");
-}
-
-/** The lines for a command. With `isGuard`, they block the call if it fails. */
+/** The lines for a command, in the form that this host takes. */
 export function linesFor(
   { onWindows, closesByItself }: Setup,
-  command: string,
-  commandWindows: string | undefined,
-  isGuard: boolean,
+  { command, commandWindows, isGuard, reason }: HookCommand,
 ): Lines {
-  const isClosed = isGuard && !closesByItself;
+  const needsEnding = isGuard && !closesByItself;
   const ownKey = typeof onWindows === "object" ? onWindows.key : undefined;
-  const powershell = asCall(commandWindows ?? command);
-  const closed = orDenyInPowerShell(powershell, GUARD_FAILED);
-  // PowerShell turns every status but 0 into 1, unless it is told to pass it on.
-  const open = ownKey === "powershell"
+  // In PowerShell a line that starts with a quote is only text, unless `&` calls it.
+  const powershell = (commandWindows ?? command).replace(/^\s*(?=["'])/, "& ");
+  const windows = needsEnding
+    ? closedInPowerShell(powershell, reason)
+    // PowerShell turns every status but 0 into 1, unless it is told to pass it on.
+    : ownKey === "powershell"
     ? withEnding(powershell, "; exit $LASTEXITCODE")
     : commandWindows;
-  const windows = isClosed && (ownKey || commandWindows) ? closed : open;
-  const sh = isClosed ? orDeny(command, GUARD_FAILED) : command;
+  const closed = onWindows === "powershell"
+    ? withEnding(command, EXIT_IN_BOTH_SHELLS)
+    : closedInSh(command, reason);
   return {
-    command: isClosed && onWindows === "powershell" ? shOrPowerShell(sh, closed) : sh,
-    windows: windows ? { [ownKey ?? "commandWindows"]: windows } : undefined,
+    command: needsEnding ? closed : command,
+    windows: windows && (ownKey || commandWindows)
+      ? { [ownKey ?? "commandWindows"]: windows }
+      : undefined,
   };
 }

@@ -4,7 +4,10 @@ import { GUARD_LIMIT_MS } from "../decide/options.ts";
 import type { HookSettings } from "../hosts/setup.ts";
 import { adapterFor, HOSTS, SETUPS } from "../hosts/table.ts";
 import type { HandledEvent, HookHandlers, HostId } from "../types.ts";
-import { GUARD_FAILED, linesFor } from "./lines.ts";
+import { linesFor } from "./lines.ts";
+
+/** What the model is told when a guard exits with an error. No shell treats any of its characters specially. */
+export const GUARD_FAILED = "The guard failed. Ask the user to repair it.";
 
 /** What {@linkcode hookManifest} describes. */
 export interface ManifestOptions {
@@ -24,6 +27,8 @@ export interface ManifestOptions {
   commandWindows?: string | undefined;
   /** What the host shows while the hook runs, for a host that takes one. */
   statusMessage?: string | undefined;
+  /** What Gemini CLI calls the hook. Without a name it shows the whole line. */
+  name?: string | undefined;
 }
 
 /** One hook in a manifest. Some hosts have more keys. */
@@ -47,6 +52,7 @@ export type Manifest<Id extends HostId = HostId> = Id extends "kimi-code"
 // deno-fmt-ignore
 const OPTIONS = [
   "host", "command", "events", "timeoutMs", "onError", "matcher", "commandWindows", "statusMessage",
+  "name",
 ];
 
 /**
@@ -101,7 +107,7 @@ export function hookManifest<Id extends HostId>(
   const { host, events, onError = "deny", matcher, command, commandWindows, ...settings } = options;
   adapterFor(host);
   const id: HostId = typeof host === "string" ? host : host.id;
-  const { timeoutMs, statusMessage } = settings;
+  const { timeoutMs, statusMessage, name } = settings;
   if (typeof command !== "string" || !command.trim()) {
     throw new TypeError("a hook's command must be a shell line");
   }
@@ -110,9 +116,9 @@ export function hookManifest<Id extends HostId>(
     throw new TypeError("timeoutMs must be a number above 0");
   }
   requireChoice("onError value", onError, ["allow", "deny"]);
-  for (const [name, value] of Object.entries({ matcher, commandWindows, statusMessage })) {
+  for (const [key, value] of Object.entries({ matcher, commandWindows, statusMessage, name })) {
     if (value !== undefined && typeof value !== "string") {
-      throw new TypeError(`${name} must be a string`);
+      throw new TypeError(`${key} must be a string`);
     }
   }
   // Other events match other things than tools, so a tool's name there would switch their hooks off.
@@ -120,7 +126,8 @@ export function hookManifest<Id extends HostId>(
   const hooks = hooksFor(id, events, (event) => {
     const isGuard = event === "before-tool" && onError === "deny";
     return {
-      ...linesFor(SETUPS[id](), command, commandWindows, isGuard),
+      ...linesFor(SETUPS[id](), { command, commandWindows, isGuard, reason: GUARD_FAILED }),
+      name,
       statusMessage,
       timeoutMs: timeoutMs ?? (isGuard ? GUARD_LIMIT_MS + MARGIN_MS : undefined),
       matcher: !hasToolEvent || event.endsWith("-tool") ? matcher : undefined,

@@ -2,6 +2,7 @@
 
 import { requireChoice } from "../../util/checks.ts";
 import { displayValue } from "../../util/text.ts";
+import type { HostId } from "../types.ts";
 import { hookManifest, type ManifestOptions } from "./manifest.ts";
 
 /** What {@linkcode pluginFiles} describes. */
@@ -72,6 +73,10 @@ export function pluginFiles(options: PluginOptions): Record<string, string> {
     throw new TypeError("a plugin needs at least one event");
   }
   const description = `The hooks of ${name}`;
+  function hooksOf(host: HostId, root: string): object {
+    const command = commandFor(script, root);
+    return { hooks: hookManifest({ host, command, name, events, onError, timeoutMs }) };
+  }
   const files = {
     ".claude-plugin/plugin.json": { name, version, description },
     ".claude-plugin/marketplace.json": {
@@ -79,25 +84,12 @@ export function pluginFiles(options: PluginOptions): Record<string, string> {
       owner: { name },
       plugins: [{ name, source: "./", description }],
     },
-    "hooks/hooks.json": {
-      hooks: hookManifest({
-        host: "claude-code",
-        command: commandFor(script, "CLAUDE_PLUGIN_ROOT"),
-        events,
-        onError,
-        timeoutMs,
-      }),
-    },
+    "hooks/hooks.json": hooksOf("claude-code", "CLAUDE_PLUGIN_ROOT"),
+    // Codex ignores Claude Code's switch for a hook that fails, so it needs lines of its own.
+    ".codex-plugin/plugin.json": { name, version, description, hooks: "./hooks/codex.json" },
+    "hooks/codex.json": hooksOf("codex", "CLAUDE_PLUGIN_ROOT"),
     "gemini/gemini-extension.json": { name, version, description },
-    "gemini/hooks/hooks.json": {
-      hooks: hookManifest({
-        host: "gemini-cli",
-        command: commandFor(script, "extensionPath"),
-        events,
-        onError,
-        timeoutMs,
-      }),
-    },
+    "gemini/hooks/hooks.json": hooksOf("gemini-cli", "extensionPath"),
   };
   return Object.fromEntries(
     Object.entries(files).map(([path, content]) => [path, `${JSON.stringify(content, null, 2)}\n`]),

@@ -35,19 +35,22 @@ export function rewriterFor(
   tool: Tool | undefined,
 ): ((command: string) => Fields) | undefined {
   const { rewrite } = adapter;
-  const { tool_input, toolArgs, toolCall } = event.payload;
-  // Cursor's event for shell commands has no arguments to replace.
-  const hasArguments = !event.isForeign && !!(tool_input ?? toolArgs ?? toolCall);
+  const { tool_input, toolArgs, toolCall, tool_call } = event.payload;
+  // Cursor's event for shell commands has no arguments to replace, and neither has Cline in an editor.
+  const hasArguments = !event.isForeign && !!(tool_input ?? toolArgs ?? toolCall ?? tool_call);
   const key = hasArguments && tool?.kind === "shell" && commandKey(tool.input, tool.command);
-  return rewrite && key
-    ? (command) => rewrite({ ...tool.input, [key]: command }, event)
-    : undefined;
+  if (!rewrite || !key) return undefined;
+  const isList = Array.isArray(tool.input[key]);
+  return (command) => rewrite({ ...tool.input, [key]: isList ? [command] : command }, event);
 }
 
 /** The denial that stands in for a question or a new command which the host cannot take. */
 function denialFor({ ask, rewrite }: Result): string {
   const question = ask &&
-    `This call needs the user's approval: ${ask}\nAsk the user before you go on.`;
+    `This call needs the user's approval: ${ask}\n` +
+      (rewrite
+        ? "Ask the user before you go on."
+        : "This host cannot ask for it, so a second try is denied too. Ask the user to run it or make the change themselves.");
   const command = rewrite &&
     `${
       ask ? "If they agree, run" : "Do not run this command. Run"

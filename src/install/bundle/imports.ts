@@ -2,8 +2,8 @@
 
 import type { Loader, OnResolveArgs, OnResolveResult, Plugin, PluginBuild } from "esbuild";
 import { builtin } from "../../system/runtime/builtins.ts";
-import { fetchingSpecifier, locateModule } from "../../system/runtime/modules.ts";
-import { missingPeers, specOf } from "../peers.ts";
+import { locateModule } from "../../system/runtime/modules.ts";
+import { folderOfPeer } from "../peers.ts";
 
 const IS_SOURCE = import.meta.url.endsWith(".ts");
 /** The URL of the running copy's folder. In the npm package this code is in esm/shared. */
@@ -59,12 +59,10 @@ async function resolvePackage(
   if (isOwn) return found(ownModule(entry ? `src/${entry}/mod` : "mod"));
   const beside = OWN_ROOT.startsWith("file:") && await from(builtin("url").fileURLToPath(OWN_ROOT));
   if (beside) return beside;
-  const place = await locateModule(
-    path === "unbash" && fetchingSpecifier(specOf(path)) || path,
-    importer,
-  );
-  // ./commands only tries to import this, so esbuild would leave it out without a word.
-  if (!place && plain === "unbash") return { errors: [{ detail: missingPeers() }] };
+  // ./commands only tries to import unbash, so esbuild would leave it out without a word.
+  const fetched = plain === "unbash" && folderOfPeer(plain);
+  if (fetched) return await from(fetched);
+  const place = await locateModule(path, importer);
   return place && !/^(npm|jsr):/.test(place) ? found(place) : undefined;
 }
 

@@ -11,9 +11,14 @@ function mayBeHeld(): boolean {
   return moduleLoadList.length === 0 || moduleLoadList.includes("NativeModule stream");
 }
 
+let isDiverted = false;
+let hasWritten = false;
+
 /** From now on, `console` and `process.stdout` write to stderr. Returns a function that says whether any did. */
 export function divertStdout(): () => boolean {
-  let hasWritten = false;
+  // A second time, `process.stdout` would be stderr, and its `write` would be made to call itself.
+  if (isDiverted) return () => hasWritten;
+  isDiverted = true;
   const { error } = console;
   for (const name of [...TO_STDOUT, "warn", "error"] as const) {
     console[name] = (...values: unknown[]): void => {

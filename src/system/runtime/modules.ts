@@ -5,16 +5,11 @@ import { builtin } from "./builtins.ts";
 import { globals, variableReader } from "./globals.ts";
 
 const ADD_COMMANDS = new Map([
-  ["npm", "npm install -D "],
-  ["pnpm", "pnpm add -D "],
-  ["yarn", "yarn add -D "],
-  ["bun", "bun add -d "],
+  ["npm", "npm install -D -E "],
+  ["pnpm", "pnpm add -D -E "],
+  ["yarn", "yarn add -D -E "],
+  ["bun", "bun add -d -E "],
 ]);
-
-/** Deno installs no optional peer, but fetches a package that is asked for in this form. */
-export function fetchingSpecifier(spec: string): string | undefined {
-  return globals.Deno && `npm:${spec}`;
-}
 
 /** The URL or the path from which the runtime loads this, as through an import map or from Deno's cache. */
 export async function locateModule(
@@ -30,7 +25,7 @@ export async function locateModule(
 }
 
 /** The package manager that started us, or else the one that comes with this runtime. */
-export function packageManager(): string {
+function packageManager(): string {
   const name = variableReader()("npm_config_user_agent")?.split("/")[0] ?? "";
   return globals.Deno ? "deno" : ADD_COMMANDS.has(name) ? name : globals.Bun ? "bun" : "npm";
 }

@@ -28,6 +28,14 @@ export function userStateFolder(read: ReadVariable): string {
   return isAbsolute(base) ? base : join(homeFolder(read), inHome);
 }
 
+/** The folder in which this user's programs keep what they can fetch again. */
+export function userCacheFolder(read: ReadVariable): string {
+  const { isAbsolute, join } = builtin("path");
+  const base = read(platform() === "windows" ? "LOCALAPPDATA" : "XDG_CACHE_HOME") ?? "";
+  const inHome = platform() === "darwin" ? "Library/Caches" : ".cache";
+  return isAbsolute(base) ? base : join(homeFolder(read), inHome);
+}
+
 /** Joins the parts of a path, also where there is no node:path. */
 export function joinPath(...parts: string[]): string {
   return hasBuiltins() ? builtin("path").join(...parts) : parts.join("/");

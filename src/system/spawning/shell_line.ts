@@ -4,10 +4,22 @@ import { isWindows } from "../runtime/globals.ts";
 
 const MOST_OUTPUT = 100_000;
 
-/** Runs a line in the system's shell. Its status is null if it had to be ended at the time limit. */
+/** What to run in a shell. */
+export interface ShellScript {
+  line: string;
+  input: string;
+  /** The line is for PowerShell, and not for the system's usual shell. */
+  isPowerShell: boolean;
+}
+
+/** Whether this system has cmd and PowerShell in place of sh. */
+export function usesWindowsShells(): boolean {
+  return isWindows();
+}
+
+/** Runs a line in a shell. Its status is null if it had to be ended at the time limit. */
 export function runLine(
-  line: string,
-  input: string,
+  { line, input, isPowerShell }: ShellScript,
   cwd: string,
   env: Record<string, string | undefined>,
   limitMs: number,
@@ -15,7 +27,7 @@ export function runLine(
   const child = builtin("child_process").spawn(line, {
     cwd,
     env,
-    shell: true,
+    shell: isPowerShell ? "powershell.exe" : true,
     detached: !isWindows(),
   });
   const output = { stdout: "", stderr: "" };

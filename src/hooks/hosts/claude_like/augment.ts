@@ -55,6 +55,8 @@ export const augment: Adapter = {
 
 export const augmentSetup = (): Setup => ({
   hook: groupHookInMs,
+  // On Windows it escapes double quotes in a way that cmd does not know, so a line is better without them.
+  pathToTop: { project: "" },
   ...inFolder(".augment", "settings.json", "auggie"),
   sample: sampleWith("launch-process", { is_mcp_tool: false }),
 });

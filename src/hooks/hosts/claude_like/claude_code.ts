@@ -87,7 +87,10 @@ export const BASIC_CONTEXT: Adapter["context"] = {
 };
 
 export const claudeCodeSetup = (): Setup => ({
-  hook: groupHook,
+  // Cursor reads this file too, and puts a line into a script that only a single command fits.
+  hook: (settings) => groupHook(settings, settings.denial ? { onFailure: "block" } : {}),
+  closesByItself: true,
+  isReadByOthers: true,
   // It uses Git Bash where that is installed.
   onWindows: "powershell",
   ...inFolder(".claude", "settings.json", "claude"),

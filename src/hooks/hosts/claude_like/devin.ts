@@ -47,8 +47,11 @@ export const devin: Adapter = {
 export const devinSetup = (): Setup => ({
   hook: groupHook,
   ...inFolder(".devin", "config.json", "devin"),
-  // Only Windows has that variable.
-  userFolders: [{ variable: "APPDATA", name: "devin" }, { name: ".config/devin" }],
+  // Only Windows has APPDATA.
+  userFolders: [{ variable: "APPDATA", name: "devin" }, {
+    variable: "XDG_CONFIG_HOME",
+    name: "devin",
+  }, { name: ".config/devin" }],
   alsoReads: ["claude-code"],
   sample: sampleWith("exec"),
 });

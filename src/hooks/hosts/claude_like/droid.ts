@@ -3,7 +3,8 @@ import { splitMcpName } from "../../read/usual_facts.ts";
 import { numberIn } from "../../read/values.ts";
 import { BASIC_CONTEXT, BASIC_EVENTS, claudeLike, LATER_EVENTS } from "./claude_code.ts";
 import { groupHook, hookVariables, nestedInput } from "../common.ts";
-import { inFolder, sampleWith, type Setup } from "../setup.ts";
+import { inFolder, sampleWith, type Setup, TRUST_STEP } from "../setup.ts";
+import { foldersFrom } from "../../../system/runtime/paths.ts";
 
 export const droid: Adapter = {
   ...claudeLike,
@@ -41,6 +42,12 @@ export const droidSetup = (): Setup => ({
     return setting(file, ...event) ? { file, keys: event } : {};
   },
   remark: "An event that `hooks.json` has goes there, since that replaces it in `settings.json`.",
+  // Seen in 0.215: with a terminal, it skips all hooks in a folder that is not trusted.
+  trustStep: TRUST_STEP,
+  trusts: (project, { setting, userFolder }) =>
+    foldersFrom(project).some((folder) =>
+      setting(`${userFolder}/settings.json`, "trustedFolders", folder)
+    ),
   switches: { hooksDisabled: true },
   sample: sampleWith("Execute"),
 });

@@ -71,15 +71,19 @@ export const cline: Adapter = {
   // ends the whole task.
   context: { "before-tool": context, "after-tool": context },
   deny,
+  rewrite: (overrideInput) => ({ overrideInput }),
 };
 
 export const clineSetup = (): Setup => ({
   // It has no manifest. It runs the executable file that is named after the event, and obeys only JSON.
   hook({ command, windows, denial }): [sh: string, powershell: string] {
-    const [line, json] = [windows?.ps1 ?? command, denial && JSON.stringify(deny(denial))];
+    const json = denial && JSON.stringify(deny(denial));
+    // Its command runs both files on every system, so each one leaves the other's systems alone.
+    const sh = '#!/bin/sh\n[ "$OS" = Windows_NT ] && exit 0\n';
+    const powershell = `if ($env:OS -ne 'Windows_NT') { exit }\n${windows?.ps1 ?? command}\n`;
     return json
-      ? [`#!/bin/sh\n(\n${command}\n) || echo '${json}'\n`, `${line}\nif (-not $?) { '${json}' }\n`]
-      : [`#!/bin/sh\n${command}\n`, `${line}\n`];
+      ? [`${sh}(\n${command}\n) || echo '${json}'\n`, `${powershell}if (-not $?) { '${json}' }\n`]
+      : [`${sh}${command}\n`, powershell];
   },
   manifest: (hooks) =>
     Object.fromEntries(

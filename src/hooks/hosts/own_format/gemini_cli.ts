@@ -44,7 +44,7 @@ function mcpOf({ mcp_context }: Payload, name: string | null): McpTool | null {
 
 const ITS_SCRIPT = /[\\/]gemini-cli[\\/]|(^|[\\/])gemini(\.\w+)?$/;
 
-/** The word after any other flag is taken for a query, which only costs a question. */
+/** The word after a flag that is not listed is taken for a query. The guard then denies where it could have asked. */
 // deno-fmt-ignore
 const FLAGS_WITH_VALUE = [
   "-m", "--model", "--approval-mode", "-r", "--resume", "-e", "--extensions", "--policy",
@@ -131,7 +131,8 @@ export function geminiTrusts(
 }
 
 export const geminiCliSetup = (): Setup => ({
-  hook: groupHookInMs,
+  // Without a name, it shows the hook's whole line in its first warning and with each question.
+  hook: (settings) => groupHookInMs(settings, { ...settings.name && { name: settings.name } }),
   onWindows: "powershell",
   ...inFolder(".gemini", "settings.json", "gemini"),
   signs: [".gemini", "GEMINI.md"],
@@ -142,7 +143,7 @@ export const geminiCliSetup = (): Setup => ({
   obstacles: ({ setting, file, userFolder }, hooks) =>
     [file, `${userFolder}/settings.json`].filter((each) =>
       hooks.some(({ hook }) =>
-        [setting(each, "hooksConfig", "disabled")].flat().includes(hook.command)
+        [setting(each, "hooksConfig", "disabled")].flat().includes(hook.name ?? hook.command)
       )
     ).map((each) => ({
       problem: "this hook is switched off",

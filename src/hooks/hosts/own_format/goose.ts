@@ -44,6 +44,8 @@ export const goose: Adapter = {
 
 export const gooseSetup = (): Setup => ({
   hook: (settings) => groupHook(settings, settings.denial ? { on_failure: "block" } : {}),
+  // It starts `sh -c` on every system.
+  closesByItself: true,
   project: ".agents/plugins/NAME/hooks/hooks.json",
   user: "~/.agents/plugins/NAME/hooks/hooks.json",
   signs: [".goosehints"],

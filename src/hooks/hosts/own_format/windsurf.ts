@@ -55,6 +55,8 @@ export const windsurfSetup = (): Setup => ({
     return file && setting(file) ? { file } : {};
   },
   remark: "Where `.devin/hooks.json` exists it reads only that, so the hooks go there.",
+  warning:
+    "Users report that Devin Desktop 3.9.19 no longer runs these hooks, and needs the host `devin`.",
   sample: ({ hook_event_name, cwd, tool_input }) => [
     { agent_action_name: hook_event_name, tool_info: { command_line: tool_input.command, cwd } },
   ],
