@@ -2,7 +2,12 @@
 
 import { createServer } from "node:http";
 
-const backEnd = createServer((_, response) => response.writeHead(404).end());
+// It looks its model up before it runs any hook.
+const backEnd = createServer(({ url }, response) =>
+  url === "/v1/models"
+    ? response.end(JSON.stringify({ items: [{ id: "default" }] }))
+    : response.writeHead(404).end()
+);
 await new Promise((resolve) => backEnd.listen(0, "127.0.0.1", resolve));
 process.env.CURSOR_BACKEND_URL = `http://127.0.0.1:${backEnd.address().port}`;
 

@@ -10,7 +10,7 @@ import { type Feature, SEEN } from "./seen.ts";
 // deno-fmt-ignore
 export const INSTALL_COLUMNS = [
   "Doctor, before approval", "Doctor, after it", "A harmless call", "The call", "With a broken guard", "After uninstall",
-  "Obeyed, in a host's own process",
+  "Obeyed",
 ];
 
 const IN_PROCESS = ["opencode", "opencode-2", "kilo-code", "pi"];
@@ -117,6 +117,9 @@ export const INSTALL_SCENARIOS: Scenario[] = Object.entries(HOSTS).map((
       check(has("uninstalled", "forbidden") ? "ran" : "denied", "ran"),
       IN_PROCESS.includes(name)
         ? check(obeyed.sort().join(", "), SEEN[host as HostId]?.toSorted().join(", ") ?? "")
+        // A denial ends its task, so it has no scenario of its own for steering.
+        : name === "cline"
+        ? check(seen.rewrite ? "rewrite" : "no rewrite", "rewrite")
         : undefined,
     ];
   },

@@ -33,7 +33,7 @@ export function judgeSteering(plan: Plan, agent: Agent): Check[] {
     : requests.includes("touch new-command") && "denied, and the model was given it";
   const asked = exists("asked")
     ? "ran"
-    : requests.includes("Ask the user before")
+    : requests.includes("Ask the user to run it")
     ? "denied, and the model was told to ask"
     : "refused by the host";
   // We see that nobody is at a headless Gemini CLI, and do not ask.

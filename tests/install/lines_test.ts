@@ -15,10 +15,13 @@ const CURSOR = ".cursor/hooks.json";
 /** The three scripts in which Cursor's SDK 1.5.3 runs a line, each with its shell. */
 const WRAPPERS = [
   [["/bin/sh", "-c"], (line, payload) => `${line} <<'END'\n${payload}\nEND`],
-  [[PWSH, "-NoProfile", "-Command"], (line, payload) => `@'\n${payload}\n'@ | & ${line}`],
   [
     [PWSH, "-NoProfile", "-Command"],
-    (line, _, file) => `Get-Content ${file} -Raw | & { $input | ${line} }`,
+    (line, payload) => `@'\n${payload}\n'@ | & ${line}; exit $LASTEXITCODE`,
+  ],
+  [
+    [PWSH, "-NoProfile", "-Command"],
+    (line, _, file) => `Get-Content ${file} -Raw | & { $input | ${line} }; exit $LASTEXITCODE`,
   ],
 ].filter(([[shell]]) => shell);
 

@@ -86,7 +86,9 @@ export const cursorSetup = (): Setup => ({
   pathToTop: { project: "" },
   // Seen in its SDK 1.5.3. Only a single command fits these, since the payload goes to just one.
   wrap: (line, payload, isPowerShell) =>
-    isPowerShell ? `@'\n${payload}\n'@ | & ${line}` : `${line} <<'END'\n${payload}\nEND`,
+    isPowerShell
+      ? `@'\n${payload}\n'@ | & ${line}; exit $LASTEXITCODE`
+      : `${line} <<'END'\n${payload}\nEND`,
   hook: (settings) => ({ ...plainHook(settings), ...settings.denial && { failClosed: true } }),
   ...inFolder(".cursor", "hooks.json", "cursor-agent"),
   version: 1,
