@@ -15,12 +15,17 @@ const FILE_WORDS = [
   "path", "paths", "filepath", "file", "files", "filename", "filenames", "directory", "dir", "folder",
   "destination",
 ];
+/** A folder under a key that starts with one of these is where the tool works, and no file of the call. */
+const WORKPLACE_WORDS = ["work", "working", "workspace"];
 const TEXT_WORDS = ["content", "contents", "text", "code", "after", "replacement"];
 /** What is under such a key is looked for, left out or read by a person, and so is no file of the call. */
 const QUERY_WORDS = ["pattern", "query", "regex", "string", "description", "prompt"];
 const EXCLUDING_WORDS = ["exclude", "excludes", "ignore"];
 /** A key that starts like this holds what is already in the file, or where the tool works. */
 const OLD_WORDS = ["old", "target", "search", "before", "original"];
+/** Under the key `script`, text that starts like this is JavaScript, and no line for a shell. */
+const JAVASCRIPT =
+  /^(\s*\/\/.*\n)*\s*(\/\*|(await|async|return|const|var) |let \w+ =|export (const|default) |import [^;\n]* from |(for|while) ?\((const|let|true)|\(.{0,80}=>|[\w.]+\(\s*[^\s)])/;
 /** An editor tool's `command` is one of these words, and no command for a shell. */
 // deno-fmt-ignore
 const EDITOR_VERBS = [
@@ -67,7 +72,7 @@ function roleOf(key: string): Role {
   if (COMMAND_WORDS.includes(last) || words.join("") === "commandline") return "command";
   if (EXCLUDING_WORDS.includes(first)) return "query";
   if (/globs?(pattern)?$|^includes?$|(include|file)patterns?$/.test(words.join(""))) return "glob";
-  if (FILE_WORDS.includes(last)) return first.startsWith("work") ? "none" : "file";
+  if (FILE_WORDS.includes(last)) return WORKPLACE_WORDS.includes(first) ? "none" : "file";
   if (last === "uri" || last === "url") return "url";
   if (OLD_WORDS.includes(first) && key !== "target") return "old text";
   if (first === "new" || TEXT_WORDS.includes(last)) return "new text";
@@ -129,7 +134,8 @@ export function holdingsOf(
     let args = record.args;
     for (const [key, value] of Object.entries(record)) {
       const role = special?.keys.includes(key) ? special.role : roleOf(key);
-      const texts = textsIn(value);
+      const isScript = wordsOf(key).at(-1) === "script";
+      const texts = textsIn(value).filter((it) => !isScript || !JAVASCRIPT.test(it.slice(0, 2000)));
       // A call may be writing a patch into a file, so a file's own text is never read as one.
       const patched = role.endsWith("text") ? [] : texts.flatMap(filesInPatch);
       // A shell command may hold a patch too, and it is still a command.

@@ -1,11 +1,11 @@
 // From a hook's tool call to what its line holds.
 
+import { folderIn, type Holdings, holdingsOf, wordsOf } from "../calls/arguments.ts";
 import { builtin } from "../system/runtime/builtins.ts";
-import { absolutePath, windowsForm } from "../system/runtime/paths.ts";
+import { absolutePath } from "../system/runtime/paths.ts";
 import { projectTop } from "../system/runtime/project.ts";
-import { guessRuns } from "./guess.ts";
-import type { LineContents, Run } from "./line.ts";
-import { walkLine } from "./walk.ts";
+import type { LineContents } from "./shell/line.ts";
+import { languageOf, readLine } from "./shell/read_line.ts";
 
 /** The `tool` that a hook's handler is given. In a test, `{ command, cwd }` is enough. */
 export interface ToolCall {
@@ -19,29 +19,27 @@ export interface ToolCall {
   name?: string | undefined;
   /** The host's own arguments for it. */
   input?: Readonly<Record<string, unknown>> | undefined;
+  /** What kind of tool it is, such as `edit` or `mcp`. */
+  kind?: string | undefined;
   /** The files that it reads or edits. */
   paths?: readonly string[] | undefined;
 }
 
-/** By the object that a call's tools share, the fields that it had and what has been worked out for it. */
+/**
+ * The answers that have been worked out for each call. A call with several files reaches a handler as
+ * several tools, which share one list of paths, so that list is the key where there is one. A test may
+ * change a tool and ask again, so the tool's fields are kept too.
+ */
 const MEMORY = new WeakMap<object, { fields: unknown[]; answers: Map<string, unknown> }>();
 
-/**
- * What `work` gives, worked out once for a call. A handler asks several questions, and is run once
- * for each file of a patch.
- */
+/** What `work` gives, worked out only once for each call and question. */
 export function remembered<T>(tool: ToolCall, question: string, work: () => T): T {
   if (!tool || [tool.command, tool.input, tool.paths].every((part) => part === undefined)) {
-    // A guard would see nothing in it.
+    // Such an object would pass every rule, and so hide the mistake.
     throw new TypeError("expected the `tool` of a hook, or { command, cwd }");
   }
-  const [key, fields] = [tool.paths ?? tool, [
-    tool.command,
-    tool.cwd,
-    tool.project,
-    tool.name,
-    tool.input,
-  ]];
+  const key = tool.paths ?? tool;
+  const fields = [tool.command, tool.cwd, tool.project, tool.name, tool.input];
   const known = MEMORY.get(key);
   const memory = known?.fields.every((it, at) => it === fields[at])
     ? known
@@ -64,31 +62,24 @@ export function projectOf({ project, cwd }: ToolCall): string {
   return project ? absolute(project) : projectTop(absolute(cwd), absolute("~"));
 }
 
-/** Whether the line may be for PowerShell or cmd. On Windows, some hosts call every shell "Bash". */
-export function mayNotBeBash(tool: ToolCall): boolean {
-  return /powershell|pwsh|^cmd$/i.test(tool.name ?? "") || !!windowsForm(absolute(tool.cwd));
+/** What the arguments of a tool that is no shell hold. */
+export function argumentsOf(tool: ToolCall): Holdings {
+  const input = tool.command === undefined ? tool.input : undefined;
+  return remembered(tool, "arguments", () => holdingsOf({ ...input }));
 }
 
-/** Bash takes a carriage return for part of a word, but a host may drop it first. So we add that reading too. */
-function addWithoutReturns(line: string, cwd: string, { runs, named }: LineContents): void {
-  const keyOf = ({ cwd, fields }: Run): string =>
-    JSON.stringify([cwd, fields.map(({ text }) => text)]);
-  const [other, seen] = [walkLine(line.replaceAll("\r\n", "\n"), cwd), new Set(runs.map(keyOf))];
-  for (const run of other.runs.filter((it) => !seen.has(keyOf(it)))) {
-    runs.push({ ...run, fields: run.fields.map((field) => ({ ...field, span: undefined })) });
-  }
-  for (const word of other.named) named.push(word);
-}
-
-/** What a call's line holds, if it has one. */
+/** What a call's line holds, if it has one. A tool of an MCP server has one if its arguments hold a command. */
 export function lineOf(tool: ToolCall): LineContents | undefined {
   return remembered(tool, "line", () => {
-    const { command } = tool;
-    if (command === undefined) return undefined;
-    const cwd = absolute(tool.cwd);
-    const contents = walkLine(command, cwd);
-    if (mayNotBeBash(tool)) guessRuns(command, cwd, contents);
-    else if (command.includes("\r\n")) addWithoutReturns(command, cwd, contents);
-    return contents;
+    const isMcp = tool.kind === "mcp" || !!tool.name?.startsWith("mcp__");
+    const commands = tool.command ?? (isMcp ? argumentsOf(tool).commands : []);
+    if (commands.length === 0 && tool.command === undefined) return undefined;
+    const line = [commands].flat().join("\n");
+    const ownFolder = isMcp && folderIn({ ...tool.input }, true) || ".";
+    const cwd = absolutePath(ownFolder, {
+      folder: () => absolute(tool.cwd),
+      home: () => absolute("~"),
+    });
+    return readLine(line, languageOf(line, wordsOf(tool.name ?? ""), cwd), cwd);
   });
 }

@@ -1,18 +1,18 @@
 // Collects the files that a call names.
 
-import { holdingsOf } from "../calls/arguments.ts";
 import { builtin } from "../system/runtime/builtins.ts";
-import { absolute, lineOf, type ToolCall } from "./call.ts";
-import { exists, isLocal, LONGEST_PATH, realPath } from "./disk.ts";
-import { type Field, pathFrom } from "./field.ts";
-import { textBudget } from "./limits.ts";
-import type { Run } from "./line.ts";
-import { expandBraces, patternOf, textOf } from "./patterns.ts";
-import { unwrapped } from "./programs.ts";
-import { onlyPrints, segmentsOf } from "./scripts.ts";
-import { hasWildcard, wildcardExpander } from "./wildcards.ts";
+import { absolute, argumentsOf, lineOf, type ToolCall } from "./call.ts";
+import { exists, isLocal, LONGEST_PATH, realPath } from "./shell/disk.ts";
+import { type Field, pathFrom } from "./shell/field.ts";
+import { textBudget } from "./shell/limits.ts";
+import type { Run } from "./shell/line.ts";
+import { expandBraces, patternOf, textOf } from "./shell/patterns.ts";
+import { unwrapped } from "./programs/wrappers.ts";
+import { onlyPrints } from "./programs/table.ts";
+import { segmentsOf } from "./programs/scripts.ts";
+import { hasWildcard, wildcardExpander } from "./shell/wildcards.ts";
 
-/** Under any other key that does not say what it holds, text counts only if a file has that name. */
+/** These keys usually hold a path. Under any other key that we do not know, text counts only if it names a file that exists. */
 const FILE_KEY = /^(source|src|dest|target)$/i;
 const WEB_ADDRESS = /^(?!file:)[a-z][\w+.-]+:\/\//i;
 
@@ -45,7 +45,7 @@ export function pathFinder(
     absolute(tool.cwd),
     new Map<string, Set<string>>(),
   ];
-  const hasDotGlob = !!tool.command?.includes("dotglob");
+  const hasDotGlob = /\bdotglob\b/.test(tool.command ?? "");
   return (pattern, from, seesHidden = hasDotGlob) => {
     const cwd = from ?? root;
     const seen = done.get(cwd) ?? new Set();
@@ -64,7 +64,7 @@ export function pathFinder(
 
 /** What the arguments of a tool that is no shell name: absolute paths, and the globs of a search. */
 export function namedInArguments(tool: ToolCall): { paths: string[]; globs: string[] } {
-  const { files, globs, others } = holdingsOf(tool.command === undefined ? { ...tool.input } : {});
+  const { files, globs, others } = argumentsOf(tool);
   const [root, spend] = [absolute(tool.cwd), textBudget()];
   const pathOf = (text: string): string[] =>
     text && text.length <= LONGEST_PATH && !WEB_ADDRESS.test(text)

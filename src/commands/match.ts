@@ -1,11 +1,13 @@
 // Picks the commands that a guard asks for, and describes them.
 
-import { folderBehind } from "./folders.ts";
-import { type Spend, textBudget } from "./limits.ts";
-import type { LineContents, Run } from "./line.ts";
-import { unwrapped } from "./programs.ts";
-import { onlyPrints, programsEnd, segmentsOf } from "./scripts.ts";
-import { type Field, pathFrom, programIn } from "./field.ts";
+import { placeAfter } from "./shell/folders.ts";
+import { type Spend, textBudget } from "./shell/limits.ts";
+import type { LineContents, Run } from "./shell/line.ts";
+import { unwrapped } from "./programs/wrappers.ts";
+import { nameOf, onlyPrints } from "./programs/table.ts";
+import type { Place } from "./shell/states.ts";
+import { programsEnd, segmentsOf } from "./programs/scripts.ts";
+import { type Field, pathFrom, plainField, programIn } from "./shell/field.ts";
 
 /** One command that a line would run. */
 export interface Command {
@@ -19,6 +21,8 @@ export interface Command {
   cwd: string | null;
   /** Each operand as an absolute path, or null where that cannot be known. */
   paths: (string | null)[];
+  /** The text that it is fed by a here-document or by a pipe from `echo`. It is left out if the line has none. */
+  input?: string;
 }
 
 /** A command, with the words that it was made from. */
@@ -29,15 +33,18 @@ export interface Match {
   wrapper: Field[];
   /** The program and its arguments. */
   fields: Field[];
-  /** The word for each of `paths`. */
-  operands: Field[];
+  /** Where it runs, after what its wrapper changes. */
+  place: Place;
 }
 
-function flagsIn(word: string, isGuess: boolean): string[] {
-  if (word.startsWith("--")) return word.split("=", 1);
-  const letters = [.../^-(\w*)/.exec(word)?.[1] ?? ""].map((letter) => `-${letter}`);
-  // PowerShell's options are words, in any letter case.
-  return isGuess ? [...new Set([word, ...letters, word.slice(0, 2).toLowerCase()])] : letters;
+/** Says whether a word, or one of the names in it, is a program that is wanted. */
+export type ProgramTest = (field: Field) => boolean;
+
+function flagsIn({ text, isWindows }: Field): string[] {
+  if (text.startsWith("--")) return text.split("=", 1);
+  // PowerShell's options are words, in any letter case, and their first letter is often enough.
+  if (isWindows && /^-([A-Z][a-z]|\w{5})/.test(text)) return [text, text.slice(0, 2).toLowerCase()];
+  return [.../^-(\w*)/.exec(text)?.[1] ?? ""].map((letter) => `-${letter}`);
 }
 
 function describe(
@@ -51,7 +58,8 @@ function describe(
   const end = args.findIndex(({ text }) => text === "--");
   const isFlag = ({ text }: Field, at: number): boolean =>
     (end < 0 || at < end) && /^-./.test(text);
-  const cwd = folderBehind(wrapper, run.cwd);
+  const place = placeAfter(wrapper, run);
+  const cwd = place.isVague ? null : place.cwd;
   const operands = args.filter((arg, at) =>
     !isFlag(arg, at) && at !== end && !subcommands.includes(arg)
   );
@@ -62,21 +70,17 @@ function describe(
     );
   const mayHaveMore = run.isFed && (wrapper.length > 0 || run.isGuess);
   if (mayHaveMore && !paths.includes(null)) paths.push(null);
-  const flags = args.filter(isFlag).flatMap(({ text }) => flagsIn(text, run.isGuess));
-  return {
-    command: { program, args: args.map(({ text }) => text), flags, cwd, paths },
-    run,
-    wrapper,
-    fields,
-    operands,
-  };
+  const flags = args.filter(isFlag).flatMap(flagsIn);
+  const command: Command = { program, args: args.map(({ text }) => text), flags, cwd, paths };
+  if (run.input?.length) command.input = run.input.join("\n");
+  return { command, run, wrapper, fields, place };
 }
 
 /** The words that are these subcommands, if only options and their values come before each. */
 function subcommandsAt(
   segment: Field[],
   from: number,
-  wanted: string[],
+  wanted: (string | undefined)[],
   spend: Spend,
 ): Field[] | undefined {
   const found: Field[] = [];
@@ -93,24 +97,29 @@ function subcommandsAt(
   return found;
 }
 
-function matchesIn(run: Run, [program = "", ...wanted]: string[], spend: Spend): Match[] {
-  const name = program.toLowerCase();
+/** The commands of one run that have a wanted program and these subcommands. `program` is the name to report. */
+export function matchesIn(
+  run: Run,
+  isProgram: ProgramTest,
+  [program, ...wanted]: (string | undefined)[],
+  spend: Spend,
+): Match[] {
   const segments = run.isGuess || onlyPrints(run.fields[0]) ? [run.fields] : segmentsOf(run.fields);
   return segments.flatMap((segment) => {
     // Text that may be prose counts only where it starts as a command does.
     const ownAt = run.isDoubtful ? segment.length - unwrapped(segment).length : Infinity;
     const end = Math.min(ownAt + 1, run.isGuess ? segment.length : programsEnd(segment));
     for (const [at, field] of segment.slice(0, end).entries()) {
-      // macOS and Windows find a program in any letter case.
-      const isNamed = programIn(field).toLowerCase() === name &&
-        (at === 0 || !/\s/.test(field.text));
+      const isNamed = (at === 0 || !/\s/.test(field.text)) && isProgram(field);
       // `$GIT push` and `$(which rm)` may be the program too.
-      const mayBe = at === 0 && !field.isKnown &&
-        (wanted.length > 0 || field.text.toLowerCase().split(/[^\w-]+|:-/).includes(name));
-      const subcommands = (isNamed || mayBe) && subcommandsAt(segment, at + 1, wanted, spend);
-      if (subcommands) {
-        return describe(run, segment.slice(0, at), segment.slice(at), program, subcommands);
-      }
+      const meant = at === 0 && !field.isKnown &&
+        (field.text.split(/[^\w-]+|:-/, 20).map((word) => plainField(word)).find(isProgram) ??
+          (wanted.length > 0 && field));
+      const subcommands = (isNamed || meant) && subcommandsAt(segment, at + 1, wanted, spend);
+      if (!subcommands) continue;
+      const own = { ...field, ...meant && { text: meant.text } };
+      const fields = [isNamed ? field : own, ...segment.slice(at + 1)];
+      return describe(run, segment.slice(0, at), fields, program ?? nameOf(own), subcommands);
     }
     return [];
   });
@@ -123,9 +132,12 @@ export function matchesOf(line: LineContents | undefined, words: string | undefi
     throw new TypeError('the words must be a program and its subcommands, such as "git push"');
   }
   const spend = textBudget();
+  // macOS and Windows find a program in any letter case.
+  const isProgram: ProgramTest = (field) =>
+    programIn(field).toLowerCase() === wanted?.[0]?.toLowerCase();
   return line?.runs.flatMap((run) =>
     wanted
-      ? matchesIn(run, wanted, spend)
+      ? matchesIn(run, isProgram, wanted, spend)
       : run.fields.slice(0, run.isDoubtful ? 0 : 1).map((first) =>
         describe(run, [], run.fields, programIn(first))
       )

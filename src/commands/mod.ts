@@ -1,6 +1,6 @@
 /**
  * Reads a hook's shell line as a shell does, so that a guard can ask what it would run and which files
- * it names. It has three ready rules. Nothing is ever run. On npm it needs the package `unbash`.
+ * it names. It has seven ready rules. Nothing is ever run. On npm it needs the package `unbash`.
  *
  * @example
  * ```ts
@@ -13,19 +13,24 @@
  * @module
  */
 
-import { lineOf, mayNotBeBash, remembered, type ToolCall } from "./call.ts";
+import { lineOf, remembered, type ToolCall } from "./call.ts";
 import { namedFiles } from "./files.ts";
 import { type Command, matchesOf } from "./match.ts";
 import { type Change, rewritten } from "./rewrite.ts";
 
 export { forcesPush } from "./rules/push.ts";
-export { removesOutside } from "./rules/removal.ts";
-export { type SecretOptions, touchesSecret } from "./rules/secret.ts";
+export { type RemovalOptions, removesOutside } from "./rules/removal.ts";
+export { touchesSecret } from "./rules/secret.ts";
+export type { SecretOptions } from "./rules/secret_files.ts";
+export { type SaveResult, saveWork } from "./rules/save_work.ts";
+export { wipesData } from "./rules/data.ts";
+export { killsByName } from "./rules/kill.ts";
+export { changesGuard } from "./rules/guard.ts";
 export type { Change, Command, ToolCall };
 
 /**
  * Each command that the call's line would run. `words`, such as `git push`, picks a program and its
- * subcommands, behind any wrapper. A tool that is no shell gives none. It throws past its limits.
+ * subcommands, behind any wrapper. A tool that runs no line gives none. It throws past its limits.
  */
 export function commandsOf(tool: ToolCall, words?: string): Command[] {
   const guessed = new Set<string>();
@@ -48,6 +53,7 @@ export function filesOf(tool: ToolCall): string[] {
  * Undefined if nothing changed. It throws if a command cannot be changed where it is.
  */
 export function rewriteCommands(tool: ToolCall, words: string, change: Change): string | undefined {
-  const matches = matchesOf(lineOf(tool), words ?? "");
-  return rewritten(tool.command ?? "", matches, change, !mayNotBeBash(tool));
+  const line = lineOf(tool);
+  const matches = matchesOf(tool.command === undefined ? undefined : line, words ?? "");
+  return rewritten(tool.command ?? "", matches, change, line?.scripts[0]?.language === "bash");
 }

@@ -1,16 +1,16 @@
-// Changes words of a line in their places. Unlike a guard, a rewrite does harm if it sees too much.
+// Changes words of a line in their places. A wrong match would do harm here, so only sure ones are changed.
 
 import { displayValue, shellWord } from "../util/text.ts";
-import type { Span } from "./field.ts";
+import type { Span } from "./shell/field.ts";
 import type { Command, Match } from "./match.ts";
-import { runsElsewhere, unwrapped } from "./programs.ts";
+import { placeBehind, unwrapped } from "./programs/wrappers.ts";
 
 /** Gives a command's new words, the program first, or nothing to leave it as it is. */
 export type Change = (command: Command) => readonly string[] | undefined;
 
 /** Whether the program surely runs, and runs here. It is no argument, as in `which npm`, and not in a container. */
 function runsHere({ run, wrapper, fields }: Match): boolean {
-  if (run.isDoubtful || run.isElsewhere || runsElsewhere(wrapper)) return false;
+  if (run.isDoubtful || run.elsewhere || placeBehind(wrapper)) return false;
   const ending = wrapper.slice(-8).map(({ text }) => text).join(" ");
   return /(^| )(-exec|-execdir|run( \S+){0,6} --|^(npm|pnpm|yarn|mise|bundle) exec( \S+){0,6} --)$/
     .test(ending) ||
@@ -50,7 +50,7 @@ export function rewritten(
       if (old) return line.slice(old.from, old.to);
       return shellWord(word) === word || (canQuote && !isQuoted) ? shellWord(word) : refuse();
     };
-    // What is the same at the end stays where it is, so a word can be added before it.
+    // The arguments at the end that have not changed are left alone, so that a new word can go before them.
     const olds = [command.program, ...command.args];
     let kept = 0;
     while (

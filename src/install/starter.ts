@@ -20,9 +20,13 @@ export function starterText(scope: Scope): string {
   return `// AI coding agents ask this guard before each tool call.
 // A change here applies only after you run: ${install}
 import {
+  changesGuard,
   forcesPush,
+  killsByName,
   removesOutside,
+  saveWork,
   touchesSecret,
+  wipesData,
 } from "is-ai-agent/commands";
 
 export const options = { plugin: "guard" };
@@ -32,7 +36,12 @@ export const handlers = {
     // Each rule gives a reason, or nothing.
     const deny =
       touchesSecret(tool) ?? forcesPush(tool) ?? removesOutside(tool);
-    return { deny };
+    if (deny) return { deny };
+    // saveWork records uncommitted files in git before a call may discard them.
+    return {
+      ...saveWork(tool),
+      ask: wipesData(tool) ?? killsByName(tool) ?? changesGuard(tool),
+    };
   },
 };
 `.replace(/^( {2})+/gm, (spaces) => indentIn(scope).repeat(spaces.length / 2));

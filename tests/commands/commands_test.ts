@@ -2,29 +2,37 @@ import { assert, assertEquals, assertThrows } from "@std/assert";
 import { readdirSync, realpathSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { commandsOf, filesOf, rewriteCommands } from "../../src/commands/mod.ts";
-import { IS_WINDOWS, testInFolder, writeFile } from "../support/processes.ts";
+import {
+  commandsOf,
+  filesOf,
+  forcesPush,
+  removesOutside,
+  rewriteCommands,
+  touchesSecret,
+} from "../../src/commands/mod.ts";
+import { IS_WINDOWS, writeFile } from "../support/processes.ts";
 import cases from "../fixtures/commands.json" with { type: "json" };
 
 const shell = (command, cwd = "/no/such/app") => ({ command, cwd, name: "Bash" });
 const lines = (...args) => commandsOf(...args).map((it) => [it.program, ...it.args].join(" "));
 
 function testInProject(name, test) {
-  testInFolder(name, (dir) => {
+  Deno.test(name, { ignore: IS_WINDOWS }, () => {
+    // The project must not be below /tmp, where any removal passes.
+    const dir = Deno.makeTempDirSync({ dir: "/var/tmp" });
     const cwd = join(realpathSync(dir), "my project");
     for (const file of [".env", ".env.example", "web/.env", "web/a.ts"]) writeFile(cwd, file, "");
     symlinkSync(".env", join(cwd, "link-to-env"));
-    return test(cwd);
-  }, { ignore: IS_WINDOWS });
+    try {
+      test(cwd);
+    } finally {
+      Deno.removeSync(dir, { recursive: true });
+    }
+  });
 }
 
-/** No forced push, no recursive rm of what is unknown or outside, and no file called .env. */
 function isDenied(tool) {
-  const has = (flags, ...wanted) => wanted.some((flag) => flags.includes(flag));
-  return commandsOf(tool, "git push").some(({ flags }) => has(flags, "-f", "--force")) ||
-    commandsOf(tool, "rm").some(({ flags, paths }) =>
-      has(flags, "-r", "-R", "--recursive") && paths.some((it) => !it?.startsWith(`${tool.cwd}/`))
-    ) || filesOf(tool).some((path) => path.endsWith("/.env"));
+  return !!(touchesSecret(tool) ?? forcesPush(tool) ?? removesOutside(tool));
 }
 
 const DENIED = String.raw`
@@ -50,7 +58,7 @@ f() { git push -f; }
 up() { cd ..; }; up; rm -rf other
 flag=-f; git push $flag
 $GIT push -f
-$(which rm) -rf /tmp/x
+$(which rm) -rf /srv/x
 git push {-f,origin}
 \git "pu"sh $'-\x66'
 case x in x) git push -f;; esac
@@ -68,7 +76,7 @@ cd missing/deeper; rm -rf ../x
 test -d x && cd web; rm -rf ../dist
 if true; then cd ..; fi; rm -rf other
 for i in 1 2; do rm -rf x; cd ..; done
-pushd /tmp && rm -rf x; popd
+pushd /usr && rm -rf x; popd
 env -C .. rm -rf other
 HOME=/; rm -rf ~/x
 cat link-to-env
@@ -113,10 +121,9 @@ rm -rf "$PWD/dist" ./{a,b}/c dist/* '~'
 rm -rf dist 2>&1
 $PYTHON -m pip install -r /tmp/requirements.txt
 cat web/*
-cat '.env*'
 curl https://example.com/.env`;
 
-testInProject("one policy is right on every line", (cwd) => {
+testInProject("the rules find a command however the line is written", (cwd) => {
   const own = (text, denied) =>
     text.trim().split("\n").map((line) => ({ command: line.replaceAll("⏎", "\n"), denied }));
   const all = [...cases, ...own(DENIED, true), ...own(ALLOWED, false)];
@@ -142,23 +149,45 @@ Deno.test("a command has its program, arguments, flags, folder and paths", () =>
   assertThrows(() => commandsOf(shell("ls"), " "), TypeError, "the words");
 });
 
-Deno.test("a line for PowerShell or cmd shows too much, and never nothing", () => {
+Deno.test("a command has the text that it is fed, and a version is no part of its name", () => {
+  const inputOf = (line) => commandsOf(shell(line), "psql").map(({ input }) => input);
+  assertEquals(inputOf("T=a; psql <<SQL\nselect $T;\nSQL"), ["select a;\n"]);
+  assertEquals(inputOf("echo a | psql; psql <<< b; echo c; psql; curl x | psql"), [
+    "a",
+    "b",
+    undefined,
+    undefined,
+  ]);
+  assertEquals(
+    lines(shell("npx prisma@latest db push; npx prisma@6.1.0 db push"), "prisma db push").length,
+    2,
+  );
+  assertEquals(lines(shell("printf '%s' a\x01b \x02 c\0d")), ["printf %s a\x01b \x02 c\0d"]);
+});
+
+Deno.test("a line for PowerShell or cmd is split into its commands", () => {
   const forced = [
     "if ($ok) { git.exe push -f }",
     "& 'C:\\Program Files\\Git\\git.exe' push `\r\n --force",
     'Invoke-Expression "git push -f"',
     'git push "a;b" -f',
     'cmd /c "cd web & GIT push -f"',
-    "echo git push -f",
   ];
   for (const tool of [{ name: "PowerShell", cwd: "/app" }, { name: "Bash", cwd: "C:/app" }]) {
     for (const command of forced) assert(isDenied({ ...tool, command }), command);
-    assert(isDenied({ ...tool, command: "rm -Recurse ..\\other" }) || tool.cwd === "/app");
+    assert(isDenied({ ...tool, command: "rm -Recurse ..\\other" }));
+    assert(!isDenied({ ...tool, command: "echo git push -f" }));
     assert(!isDenied({ ...tool, command: "git push; rm -r dist" }));
     for (const command of ["$x = Get-Date", "'a", "@(1) | % { $_ }"]) {
       assert(commandsOf({ ...tool, command }).length > 0, command);
     }
   }
+  const line = "git log 'a b' | Select-Object -First 1 # git log";
+  const paged = ({ args }) => ["git", "--no-pager", ...args];
+  assertEquals(
+    rewriteCommands({ name: "PowerShell", command: line }, "git log", paged),
+    line.replace("git", "git --no-pager"),
+  );
   assert(filesOf({ command: "type web\\.env", cwd: "C:\\app" }).includes("C:/app/web/.env"));
 });
 
@@ -175,6 +204,7 @@ testInProject("filesOf has the files of every kind of call", (cwd) => {
   assertEquals(named({ input: { items: [{ whatsit: "web/.env", title: "hello" }] } }), [
     "web/.env",
   ]);
+  assertEquals(named({ command: "node --env-file=.env '.e*'" }), [".e*", ".env"]);
   symlinkSync("web/new", join(cwd, "dangling"));
   assertEquals(named({ command: "echo x > dangling" }), ["dangling", "web/new"]);
 });

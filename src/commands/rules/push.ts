@@ -48,7 +48,7 @@ function isForced({ command: { args } }: Match, subcommand: string): boolean {
 export function forcesPush(tool: ToolCall): string | undefined {
   return reasonFor(tool, "push", () => {
     const [forced] = ["push", "send-pack"].flatMap((subcommand) =>
-      commandsRun(tool, `git ${subcommand}`).filter((match) => isForced(match, subcommand))
+      commandsRun(tool, "git", subcommand).filter((match) => isForced(match, subcommand))
     );
     return forced &&
       `${shown(forced.fields)} can overwrite other people's commits. ` +

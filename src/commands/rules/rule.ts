@@ -1,15 +1,16 @@
-// What the three rules share.
+// What the rules share.
 
-import { builtin } from "../../system/runtime/builtins.ts";
 import { adviceToDoLess } from "../../util/errors.ts";
 import { displayValue } from "../../util/text.ts";
-import { absolute, lineOf, remembered, type ToolCall } from "../call.ts";
-import { realPath } from "../disk.ts";
-import type { Field } from "../field.ts";
-import { type Match, matchesOf } from "../match.ts";
-import { ONLY_NAMES, programOf, SEARCHES } from "../programs.ts";
+import { lineOf, remembered, type ToolCall } from "../call.ts";
+import { type Match, matchesIn, type ProgramTest } from "../match.ts";
+import { nameOf } from "../programs/table.ts";
+import { mayRunNext, placeBehind } from "../programs/wrappers.ts";
+import type { Field } from "../shell/field.ts";
+import { textBudget } from "../shell/limits.ts";
+import type { Run } from "../shell/line.ts";
 
-/** A rule's reason for this call. A call that is too large to read is denied, and told why. */
+/** A rule's reason for this call. For a call that is too large to read, the reason says to do less at once. */
 export function reasonFor(
   tool: ToolCall,
   rule: string,
@@ -26,21 +27,31 @@ export function reasonFor(
   });
 }
 
-/** The commands that start with these words, without those that are only a word for `grep` or `man`. */
-export function commandsRun(tool: ToolCall, words: string): Match[] {
-  return matchesOf(lineOf(tool), words).filter(({ wrapper, run }) =>
-    run.isGuess || ![ONLY_NAMES, SEARCHES].some((programs) => programs.test(programOf(wrapper)))
-  );
+/**
+ * The commands of a call that have this program and these subcommands. A program's name that is only a
+ * word for `grep` or `man` does not count.
+ */
+export function commandsRun(
+  tool: ToolCall,
+  program: string | ProgramTest,
+  ...subcommands: string[]
+): Match[] {
+  const isProgram: ProgramTest = typeof program === "string"
+    ? (field) => nameOf(field) === program
+    : program;
+  const spend = textBudget();
+  return (lineOf(tool)?.runs ?? [])
+    .flatMap((run) => matchesIn(run, isProgram, [undefined, ...subcommands], spend))
+    .filter(({ wrapper, run }) => run.isGuess || mayRunNext(wrapper));
+}
+
+/** What runs this command in a container or on another machine, if anything does. */
+export function elsewhereOf({ run, wrapper }: Match): Run["elsewhere"] {
+  const place = placeBehind(wrapper);
+  return run.elsewhere ?? (place && { place, wrapper });
 }
 
 /** A command, for a reason. */
 export function shown(fields: readonly Field[]): string {
   return `\`${displayValue(fields.slice(0, 100).map(({ text }) => text).join(" "))}\``;
-}
-
-/** The temporary folders that this real path is in. On macOS, `mktemp` finds the user's own without `TMPDIR`. */
-export function temporaryFolders(path: string): string[] {
-  const ofMacos = /^(?:\/private)?\/var\/folders\/\w+\/\w+\/T/.exec(path) ?? [];
-  return [realPath("/tmp"), realPath(absolute(builtin("os").tmpdir())), ...ofMacos]
-    .filter((folder) => `${path}/`.startsWith(`${folder}/`));
 }

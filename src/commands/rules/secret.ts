@@ -1,55 +1,27 @@
 import { wordsOf } from "../../calls/arguments.ts";
-import { absolutePath } from "../../system/runtime/paths.ts";
-import { requireChoice } from "../../util/checks.ts";
 import { displayValue } from "../../util/text.ts";
-import { absolute, lineOf, projectOf, type ToolCall } from "../call.ts";
-import { exists, isLocal, realPath } from "../disk.ts";
-import { type Field, pathFrom, programIn } from "../field.ts";
+import { absolute, lineOf, type ToolCall } from "../call.ts";
 import { namedInArguments, pathFinder, patternsIn } from "../files.ts";
-import { searchOf } from "../find.ts";
-import { folderBehind } from "../folders.ts";
-import { textBudget } from "../limits.ts";
-import type { LineContents, Run } from "../line.ts";
-import { expandBraces } from "../patterns.ts";
-import { hasXargs, OPENS_FILES, programOf, SEARCHES, unwrapped } from "../programs.ts";
-import { matchesName, wildcardExpander } from "../wildcards.ts";
-import { openedBy } from "./opened.ts";
-import { reasonFor, temporaryFolders } from "./rule.ts";
-import { holdsSecrets, isExample } from "./secret_files.ts";
+import { searchOf } from "../programs/find.ts";
+import { hasWord, operandsOf } from "../programs/options.ts";
+import { openedBy, surelyReads } from "../programs/reads.ts";
+import { nameOf } from "../programs/table.ts";
+import { hasXargs, programOf, unwrapped } from "../programs/wrappers.ts";
+import { exists, isLocal, realPath } from "../shell/disk.ts";
+import { type Field, pathFrom } from "../shell/field.ts";
+import { placeAfter } from "../shell/folders.ts";
+import type { LineContents, Run } from "../shell/line.ts";
+import { expandBraces } from "../shell/patterns.ts";
+import { matchesName, wildcardExpander } from "../shell/wildcards.ts";
+import { cleanedBy } from "./cleaned.ts";
+import { comparable, foldersOf, isIn, temporaryFoldersOf } from "./places.ts";
+import { reasonFor, shown } from "./rule.ts";
+import { isEnvName, isExample, type SecretOptions, secretTest } from "./secret_files.ts";
+import { shownSecret } from "./secret_variables.ts";
 
-/** A tool with one of these in its name lists names, and opens no file. */
+/** A tool whose own name has one of the first words, and none of the second, lists names and opens no file. */
 const LISTING_WORDS = ["glob", "ls", "list", "tree"];
-
-/**
- * Paths, which may have wildcards. One with no slash is a name in any folder. Any other starts from
- * the top of the project, `~` or `/`. A folder stands for all that is in it.
- */
-export interface SecretOptions {
-  /** More files that hold secrets. */
-  add?: readonly string[] | undefined;
-  /** Files that hold none, whatever they are called. */
-  exempt?: readonly string[] | undefined;
-}
-
-function startsWithParts(names: string[], [part, ...rest]: string[]): boolean {
-  if (part === undefined) return true;
-  if (part === "**") return names.some((_, at) => startsWithParts(names.slice(at), rest));
-  return names.length > 0 && matchesName(part, names[0] ?? "", true) &&
-    startsWithParts(names.slice(1), rest);
-}
-
-/** Returns a function that says whether a path is one of these. */
-function matcherOf(globs: readonly string[] = [], tool: ToolCall): (path: string) => boolean {
-  if (!Array.isArray(globs) || globs.some((glob) => typeof glob !== "string" || !glob)) {
-    throw new TypeError("touchesSecret's add and exempt must be lists of paths");
-  }
-  const lists = globs.flatMap((glob) => expandBraces(glob, textBudget())).flatMap((glob) => {
-    if (!/\/./.test(glob)) return [["**", glob.replace(/\/$/, "")]];
-    const path = absolutePath(glob, { folder: () => projectOf(tool), home: () => absolute("~") });
-    return [path, realPath(path)].map((each) => each.split("/"));
-  });
-  return (path) => lists.some((parts) => startsWithParts(path.split("/"), parts));
-}
+const OPENING_WORDS = ["read", "get", "open", "cat", "write", "edit"];
 
 /** What a search's glob aims at, as a path that may have wildcards. */
 function aimOf(glob: string, folder: string): string[] {
@@ -59,46 +31,47 @@ function aimOf(glob: string, folder: string): string[] {
 }
 
 /**
- * The secret file that a path stands for. A wildcard that matched nothing still shows what it is after.
- * Searches list `*.env` among many kinds of file, so such a one counts only if that kind is there.
+ * The secret file that a path stands for. A wildcard such as `.env*` counts even if it matched nothing,
+ * since it shows what the call is after. But searches list `*.env` among many other endings, so a name
+ * that starts with `*` counts only if a secret file matches it.
  */
 function secretAt(path: string, isSecret: (path: string) => boolean): string | undefined {
-  const [, folder, kind] = /^(.*\/)(\*[^/]*)$/.exec(path) ?? [];
+  const [, folder, name] = /^(.*\/)(\*[^/]*)$/.exec(path) ?? [];
   const plain = path.replaceAll("*", "");
   if (!folder) return [path, plain, realPath(path)].find(isSecret);
   return isSecret(plain) && isLocal(folder)
-    ? wildcardExpander()(folder, `**/${kind}`, true).find(isSecret)
+    ? wildcardExpander()(folder, `**/${name}`, true).find(isSecret)
     : undefined;
 }
 
-/** Whether this `cp` makes an env file from its example, and leaves one that is there alone. */
-function copiesExample({ fields, cwd }: Run, { runs, named }: LineContents): boolean {
-  const texts = unwrapped(fields).slice(1).map(({ text }) => text);
-  const [from = "", to = "", more] = texts.filter((text) => !text.startsWith("-"));
-  if (programOf(fields) !== "cp" || more || !isExample(from)) return false;
-  const isTested =
-    runs.some((run) =>
-      /^(test|\[)$/.test(programOf(run.fields)) && run.fields.some(({ text }) => text === to)
-    ) ||
-    named.some(({ field }) => field.text === to);
-  return isTested || texts.some((text) => /^(-[a-z]*n|--no-clobber|--update=none)/.test(text)) ||
+/** The words that a line tests or assigns, as in `[ -f .env ]`. */
+function testedIn({ runs, named }: LineContents): Set<string> {
+  const tests = runs.filter(({ fields }) => /^(test|\[|test-path)$/.test(programOf(fields)));
+  const words = [...tests.flatMap(({ fields }) => fields), ...named.map(({ field }) => field)];
+  return new Set(words.map(({ text }) => text));
+}
+
+/** Whether this command makes an env file from its example, and leaves one that is there alone. */
+function copiesExample({ fields, cwd }: Run, tested: Set<string>): boolean {
+  const command = unwrapped(fields);
+  if (!/^(cp|copy-item)$/.test(nameOf(command[0]))) return false;
+  const [from = "", to = "", more] = operandsOf(command).map(({ text }) => text);
+  if (more || !isExample(from)) return false;
+  return tested.has(to) || hasWord(command, /^(-[a-z]*n|--no-clobber|--update=none)/) ||
     !exists(pathFrom(cwd, to) ?? "/");
 }
 
 /** Whether this is a new file in the temporary folder, as when an agent tries something out there. */
 function isScratch(path: string, tool: ToolCall): boolean {
-  const real = realPath(path);
-  return !exists(path) && temporaryFolders(real).length > 0 &&
-    ![projectOf(tool), absolute("~")].some((folder) => real.startsWith(`${realPath(folder)}/`));
-}
-
-function isReader({ fields }: Run): boolean {
-  return [OPENS_FILES, SEARCHES].some((programs) => programs.test(programOf(fields)));
+  const real = comparable(realPath(path));
+  const folders = foldersOf(tool);
+  return !exists(path) && temporaryFoldersOf(real, folders).length > 0 &&
+    !isIn(real, folders.project);
 }
 
 /** Whether this reads files whose names we cannot follow, as `cat "$f"` and `xargs cat` may. */
 function readsUnknown(run: Run): boolean {
-  if (run.isDoubtful || !isReader(run)) return false;
+  if (run.isDoubtful || !surelyReads(run.fields)) return false;
   return (run.isFed && hasXargs(run.fields)) ||
     openedBy(run.fields).files.some(({ isKnown }) => !isKnown);
 }
@@ -106,7 +79,7 @@ function readsUnknown(run: Run): boolean {
 /** The names that `ls` or `find` prints. */
 function listedBy({ fields }: Run): Field[] {
   const [program, ...args] = unwrapped(fields);
-  const name = programIn(program);
+  const name = nameOf(program);
   return name === "ls" ? args : name === "find" ? searchOf(args).found : [];
 }
 
@@ -117,23 +90,22 @@ function* openedByLine(
   isSecret: (path: string) => boolean,
 ): Generator<string> {
   const pathsFor = pathFinder(tool);
-  for (const { field, cwd, isOpened } of line.named) {
-    if (isOpened) {
-      yield* pathsFor(field.pattern, cwd).filter((path) =>
-        secretAt(path, isSecret) && !isScratch(path, tool)
-      );
-    }
+  for (const { field, cwd } of line.named.filter(({ use }) => use !== "named")) {
+    yield* pathsFor(field.pattern, cwd).filter((path) =>
+      secretAt(path, isSecret) && !isScratch(path, tool)
+    );
   }
-  // What the line lists may reach such a reader, through a variable, a substitution or a pipe.
+  // If some command reads files whose names are not known, it may get the names that another one lists.
   const opensListed = line.runs.some(readsUnknown);
+  const tested = testedIn(line);
   for (const run of line.runs) {
-    const [own, reads] = [unwrapped(run.fields), isReader(run)];
-    if ((run.isDoubtful && !reads) || copiesExample(run, line)) continue;
-    const cwd = folderBehind(run.fields.slice(0, run.fields.length - own.length), run.cwd);
+    const reads = surelyReads(run.fields);
+    if ((run.isDoubtful && !reads) || copiesExample(run, tested)) continue;
+    const { cwd } = placeAfter(run.fields.slice(0, -unwrapped(run.fields).length), run);
     const { files, globs } = openedBy(run.fields);
     for (const pattern of [...files, ...opensListed ? listedBy(run) : []].flatMap(patternsIn)) {
-      // To a program that we do not know, a word such as `process.env` is a file only if that exists.
-      const mayBeWord = /\s/.test(pattern) || (!reads && /^\w[^/]*\./.test(pattern));
+      // To other programs, a word such as `process.env` or `feat/api.key` is a file only if that exists.
+      const mayBeWord = /\s/.test(pattern) || (!reads && /^\w(?!:\/)/.test(pattern));
       yield* pathsFor(pattern, cwd).filter((path) => !mayBeWord || exists(path));
     }
     yield* globs.flatMap((glob) => expandBraces(glob, line.spend)).flatMap((glob) =>
@@ -142,17 +114,21 @@ function* openedByLine(
   }
 }
 
-function openedByCall(tool: ToolCall, isSecret: (path: string) => boolean): Iterable<string> {
+function* openedByCall(tool: ToolCall, isSecret: (path: string) => boolean): Generator<string> {
   const line = lineOf(tool);
-  if (line) return openedByLine(tool, line, isSecret);
-  if (wordsOf(tool.name ?? "").some((word) => LISTING_WORDS.includes(word))) return [];
+  if (line) yield* openedByLine(tool, line, isSecret);
+  // The name of an MCP tool starts with its server's, which says nothing about the tool.
+  const words = wordsOf(tool.name?.split("__").at(-1) ?? "");
+  const has = (wanted: string[]): boolean => words.some((word) => wanted.includes(word));
+  if (has(LISTING_WORDS) && !has(OPENING_WORDS)) return;
   const { paths, globs } = namedInArguments(tool);
-  return new Set([...paths, ...globs.flatMap((glob) => aimOf(glob, absolute(tool.cwd)))]);
+  yield* new Set([...paths, ...globs.flatMap((glob) => aimOf(glob, absolute(tool.cwd)))]);
 }
 
 /**
  * The reason to deny a call of any kind that reads, writes, copies or sends a file which usually holds
- * secrets, or undefined. A call that only names such a file, as `ls` does, passes.
+ * secrets, or that prints a secret variable, or undefined. A call that only names such a file, as `ls`
+ * does, passes. So does one that gives a secret variable to a program.
  *
  * @example
  * ```ts
@@ -164,11 +140,8 @@ function openedByCall(tool: ToolCall, isSecret: (path: string) => boolean): Iter
  * ```
  */
 export function touchesSecret(tool: ToolCall, options: SecretOptions = {}): string | undefined {
-  for (const key of Object.keys(options)) requireChoice("option", key, ["add", "exempt"]);
   return reasonFor(tool, `secret ${JSON.stringify(options)}`, () => {
-    const [isAdded, isExempt] = [matcherOf(options.add, tool), matcherOf(options.exempt, tool)];
-    const isSecret = (path: string): boolean =>
-      !isExempt(path) && (isAdded(path) || holdsSecrets(path));
+    const isSecret = secretTest(tool, options);
     for (const path of openedByCall(tool, isSecret)) {
       const secret = secretAt(path, isSecret);
       if (secret) {
@@ -176,6 +149,22 @@ export function touchesSecret(tool: ToolCall, options: SecretOptions = {}): stri
           "Use its example file, give it to a program with an option such as --env-file, or ask the user.";
       }
     }
-    return undefined;
+    for (const run of lineOf(tool)?.runs ?? []) {
+      const name = shownSecret(run);
+      if (!name) continue;
+      const what = name === "*"
+        ? "variables that may hold secrets"
+        : `the secret in ${displayValue(name)}`;
+      return `${
+        shown(run.fields)
+      } would print ${what}. Give a secret to a program without printing it, ` +
+        "and print only the names, or other variables by name.";
+    }
+    // Among ignored files, keys and certificates are mostly those of packages and builds.
+    const lost = cleanedBy(tool)
+      .find(({ path, takesIgnored }) => (!takesIgnored || isEnvName(path)) && isSecret(path));
+    return lost &&
+      `\`git clean\` would remove ${displayValue(lost.path)}, which may hold secrets and so ` +
+        "is in no save. Leave it out with -e, name the folders to clean, or ask the user.";
   });
 }

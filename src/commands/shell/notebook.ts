@@ -2,21 +2,21 @@
 
 import type * as Syntax from "unbash";
 import type { Context, Feed, Text } from "./context.ts";
-import { exists } from "./disk.ts";
+import { exists, isLocal } from "./disk.ts";
 import { type Field, plainField } from "./field.ts";
-import { folderAt } from "./folders.ts";
-import { textBudget } from "./limits.ts";
-import type { LineContents } from "./line.ts";
-import { hasXargs } from "./programs.ts";
-import { onlyPrints } from "./scripts.ts";
+import { placeAt } from "./folders.ts";
+import { addRun, type LineContents, type NamedWord } from "./line.ts";
+import { onlyPrints } from "../programs/table.ts";
+import { hasXargs } from "../programs/wrappers.ts";
+import { wildcardExpander } from "./wildcards.ts";
 import { type Branches, merged, type State } from "./states.ts";
-import { filesInText, withNames } from "./streams.ts";
+import { filesInText, withNames } from "../programs/streams.ts";
 import { outputOf } from "./substitutions.ts";
 import { documentText, fieldsOf, type Scope } from "./words.ts";
 
 /** What has been found in one line so far. */
 export class Notebook {
-  readonly contents: LineContents = { runs: [], named: [], spend: textBudget() };
+  readonly contents: LineContents;
   /** What has been printed or given as input, and not yet read. */
   readonly printed: Text[] = [];
   /** Some variable's values have been forgotten, so any file that it named may be opened. */
@@ -27,7 +27,10 @@ export class Notebook {
   /** Whether each folder exists by now, on the disk or because the line has made it. */
   readonly #folders = new Map<string, boolean>();
 
-  constructor(line: string) {
+  readonly #expand = wildcardExpander();
+
+  constructor(line: string, contents: LineContents) {
+    this.contents = contents;
     this.#line = line;
   }
 
@@ -41,15 +44,21 @@ export class Notebook {
     return this.merged(...all.flatMap(({ ok, failed }) => [ok, failed]));
   }
 
-  /** Whether a folder exists by now. */
+  /** Whether a folder exists by now. One with a wildcard does if anything matches it. */
   hasFolder(folder: string): boolean {
-    if (!this.#folders.has(folder)) this.#folders.set(folder, exists(folder));
+    if (!this.#folders.has(folder)) {
+      const [root = ""] = folder.split("/", 1);
+      const hasMatch = (): boolean =>
+        /[*?]/.test(folder) && isLocal(folder) &&
+        this.#expand(root, folder.slice(root.length), false).length > 0;
+      this.#folders.set(folder, exists(folder) || hasMatch());
+    }
     return !!this.#folders.get(folder);
   }
 
   /** Notes a folder that the line makes. */
-  noteFolder(path: Field, { cwd }: State): void {
-    const folder = folderAt(cwd, path);
+  noteFolder(path: Field, state: State): void {
+    const folder = placeAt(state, path).cwd;
     if (folder) this.#folders.set(folder, true);
   }
 
@@ -65,16 +74,16 @@ export class Notebook {
   }
 
   /** Notes words that may name files. */
-  noteNames(words: readonly Syntax.Word[], states: State[], isOpened: boolean): Field[] {
+  noteNames(words: readonly Syntax.Word[], states: State[], use: NamedWord["use"]): Field[] {
     return states.flatMap((state) =>
       words.flatMap((word) => fieldsOf(word, this.scope(state))).map((field) => {
-        this.contents.named.push({ field, cwd: state.cwd, isOpened });
+        this.contents.named.push({ field, cwd: state.cwd, use });
         return field;
       })
     );
   }
 
-  /** This text, with its position if the line has it as it is after `from`. */
+  /** This text, with its position if the line has exactly this text at `from` or after a quote there. */
   textAt(text: string, from: number | undefined): Text {
     const offset = [0, 1].map((skip) => (from ?? NaN) + skip)
       .find((at) => at >= 0 && this.#line.startsWith(text, at));
@@ -93,7 +102,7 @@ export class Notebook {
         const { target } = each;
         print((scope) => fieldsOf(target, scope).map(({ text }) => text).join(" "), at(target));
       } else if (each.target && !/&(\d+|-)$/.test(each.operator + each.target.text)) {
-        this.noteNames([each.target], states, true);
+        this.noteNames([each.target], states, each.operator.includes(">") ? "written" : "read");
       }
     }
   }
@@ -117,11 +126,13 @@ export class Notebook {
   noteCommand(
     node: Syntax.Command,
     fields: Field[],
-    { cwd }: State,
+    { cwd, isVague }: State,
     context: Context,
     feed: Feed,
   ): Field[] {
-    const { inputAt, isDoubtful, isElsewhere } = context;
+    const { inputAt, isDoubtful, elsewhere, from, to } = context;
+    const input = this.printed.slice(inputAt ?? Infinity).map(({ text }) => text);
+    this.contents.spend(input.length);
     const runsXargs = hasXargs(fields) && !onlyPrints(fields[0]);
     const listing = runsXargs ? context.listing : undefined;
     if (listing) fields = withNames(fields, listing.names);
@@ -130,27 +141,23 @@ export class Notebook {
       fields = [...fields, ...words.map((word) => plainField(word, false))];
     }
     const noted = this.#noted.get(node) ?? new Set();
-    const key = [
+    const words = fields.map(({ pattern, isKnown }) => isKnown ? pattern : [pattern]);
+    const key = JSON.stringify([
       cwd,
+      isVague,
       isDoubtful,
-      isElsewhere,
-      ...fields.map(({ pattern, isKnown }) => pattern + isKnown),
-    ].join("\0");
-    if (fields.length > 0 && !noted.has(key)) {
-      const isFed = (inputAt !== undefined || runsXargs) && !listing;
-      this.contents.runs.push({
-        fields,
-        cwd,
-        isFed,
-        isGuess: false,
-        isDoubtful,
-        isElsewhere,
-        isFound: listing?.isFound,
-      });
-      this.#noted.set(node, noted.add(key));
-    }
-    for (const path of filesInText(fields, () => feed.input().map(({ text }) => text))) {
-      this.contents.named.push({ field: plainField(path), cwd, isOpened: true });
+      elsewhere?.place,
+      !to,
+      input.length,
+      words,
+    ]);
+    if (fields.length === 0 || noted.has(key)) return fields;
+    this.#noted.set(node, noted.add(key));
+    const isFed = (inputAt !== undefined || runsXargs) && !listing;
+    const around = { cwd, isVague, isDoubtful, elsewhere, from, to };
+    addRun(this.contents, { ...around, fields, input, isFed, isFound: listing?.isFound });
+    for (const { path, use } of filesInText(fields, input)) {
+      this.contents.named.push({ field: plainField(path), cwd, use });
     }
     return fields;
   }

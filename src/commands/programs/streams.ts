@@ -1,14 +1,17 @@
 // What a command passes down a pipe, and what it does with the text that it is given.
 
-import { filesInPatch } from "../calls/patch.ts";
-import { type Field, plainField, programIn } from "./field.ts";
+import { filesInPatch } from "../../calls/patch.ts";
+import { type Field, plainField } from "../shell/field.ts";
 import { searchOf } from "./find.ts";
-import { gitSubcommand, INTERPRETER, unwrapped } from "./programs.ts";
+import { gitSubcommand } from "./git.ts";
+import { nameOf, traitsOf } from "./table.ts";
+import { unwrapped } from "./wrappers.ts";
 
 /** These pass on some of their input's lines, and add none. */
 const FILTER = /^(e?grep( -[viEFz]+)* (?!-)\S+|(sort|uniq|head|tail)( -\w+| \+?\d+)*)$/;
+/** A call in another language that opens a file, with what follows the file's name. */
 const OPENING_CALL =
-  /\b(?:open|Path|read(?:Text)?(?:File(?:Sync)?)?|file_get_contents)\(\s*["']([^"'\n]{1,300})["']/g;
+  /\b(open|Path|(?:read|write|append)(?:Text)?(?:File(?:Sync)?)?|file_(?:get|put)_contents)\(\s*["']([^"'\n]{1,300})["'](\s*,\s*["'][wa]|\)\.write)?/g;
 
 /** Every name that a stage of a pipeline may print. */
 export interface Listing {
@@ -23,7 +26,7 @@ export function listingOf(
   input: Listing | undefined,
 ): Listing | undefined {
   const [first, ...args] = unwrapped(fields);
-  const program = programIn(first);
+  const program = nameOf(first);
   if (program === "find") {
     const { found, commands } = searchOf(args);
     return commands.length > 0 || args.some(({ text }) => text === "-printf")
@@ -50,15 +53,20 @@ export function withNames(fields: readonly Field[], names: readonly Field[]): Fi
 }
 
 /** The files that a command opens because a patch or a piece of code, in its arguments or its input, names them. */
-export function filesInText(fields: readonly Field[], input: () => string[]): string[] {
+export function filesInText(
+  fields: readonly Field[],
+  input: readonly string[],
+): { path: string; use: "read" | "written" }[] {
   const [first, ...args] = unwrapped(fields);
-  const program = programIn(first);
+  const program = nameOf(first);
   const isPatch = /^(patch|apply_?patch)$/.test(program) ||
     (program === "git" && /^(apply|am)$/.test(gitSubcommand(args)[0]?.text ?? ""));
-  if (!isPatch && !INTERPRETER.test(program)) return [];
-  return [...args.map(({ text }) => text), ...input()].flatMap((text) =>
-    isPatch
-      ? filesInPatch(text).map(([path]) => path)
-      : [...text.matchAll(OPENING_CALL)].map(([, path = ""]) => path)
-  );
+  if (!isPatch && traitsOf(first).operands !== "code") return [];
+  const texts = [...args.map(({ text }) => text), ...input];
+  if (isPatch) return texts.flatMap(filesInPatch).map(([path]) => ({ path, use: "written" }));
+  return texts.flatMap((text) => [...text.matchAll(OPENING_CALL)])
+    .map(([, call = "", path = "", mode]) => ({
+      path,
+      use: mode || /^(write|append|file_put)/.test(call) ? "written" : "read",
+    }));
 }

@@ -1,8 +1,8 @@
 // Finds the files that a pattern matches on disk.
 
 import type { Dirent } from "node:fs";
-import { builtin } from "../system/runtime/builtins.ts";
-import { attempt } from "../util/errors.ts";
+import { builtin } from "../../system/runtime/builtins.ts";
+import { attempt } from "../../util/errors.ts";
 import { nameBudget } from "./limits.ts";
 import { textOf } from "./patterns.ts";
 

@@ -1,8 +1,8 @@
 // Knows what a few commands print, since lines build their paths from those.
 
 import type { ParsedScript } from "unbash";
-import { foldersFrom } from "../system/runtime/paths.ts";
-import { has } from "../system/runtime/project.ts";
+import { foldersFrom } from "../../system/runtime/paths.ts";
+import { has } from "../../system/runtime/project.ts";
 import { type Field, joined, plainField, programIn } from "./field.ts";
 import { fieldsOf, type Scope } from "./words.ts";
 
@@ -43,13 +43,13 @@ export function outputOf(
   }
   const args = node.args.flatMap((word) => word.type === "Word" ? fieldsOf(word, scope) : []);
   const line = [programIn(plainField(name.text)), ...args.map(({ text }) => text)].join(" ");
-  const { cwd } = scope.state;
-  if (line.startsWith("mktemp")) {
+  const cwd = !scope.state.isVague && scope.state.cwd;
+  if (line.split(" ", 1)[0] === "mktemp") {
     const path = temporaryPath(args, scope);
     onMade(path);
     return path;
   }
-  // Digits cannot lead out of a folder, so these stay as they were written.
+  // `date` and `seq` print digits, which cannot lead out of a folder. So the substitution counts as known.
   if (/^(date( -u)? \+(%[sYymdHMSNFT]|[\w-])+|seq( \d+)+)$/.test(line)) {
     return plainField(written.replaceAll(" ", ""));
   }

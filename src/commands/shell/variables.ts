@@ -1,8 +1,8 @@
 // Follows what commands do to variables. Whatever we cannot follow makes a variable unknown.
 
 import type { Assignment, SyntaxNode } from "unbash";
-import { builtin } from "../system/runtime/builtins.ts";
-import { variableReader } from "../system/runtime/globals.ts";
+import { builtin } from "../../system/runtime/builtins.ts";
+import { variableReader } from "../../system/runtime/globals.ts";
 import type { State, Variable } from "./states.ts";
 import { type Field, joined, plainField } from "./field.ts";
 import { fieldsOf, type Scope, valueOf } from "./words.ts";
@@ -14,9 +14,19 @@ const MOST_VARIABLES = 200;
 export const DECLARES = /^(export|declare|typeset|local|readonly)$/;
 const READS_NAMES = /^(read|mapfile|readarray|getopts|unset|let|wait)$/;
 
-/** The two variables that we take to be the same for the agent's shell as for this process. */
-export function inheritedVariables(): State["variables"] {
-  const values = { HOME: builtin("os").homedir(), TMPDIR: variableReader()("TMPDIR") };
+/** The variables that we take to be the same for the agent's shell as for this process. */
+const INHERITED = ["HOME", "TMPDIR", "CLAUDE_JOB_DIR", "USERPROFILE", "TEMP", "TMP"];
+
+/** The values of those variables. Git Bash also has Windows' own names for the home and the temporary folder. */
+export function inheritedVariables(isOnWindows: boolean): State["variables"] {
+  const read = variableReader();
+  const { homedir, tmpdir } = builtin("os");
+  const values = {
+    HOME: homedir(),
+    TMPDIR: read("TMPDIR"),
+    CLAUDE_JOB_DIR: read("CLAUDE_JOB_DIR"),
+    ...isOnWindows && { USERPROFILE: homedir(), TEMP: tmpdir(), TMP: tmpdir() },
+  };
   return new Map(
     Object.entries(values).flatMap(([name, value]) =>
       value ? [[name, { words: [plainField(value)], isExported: true }] as const] : []
@@ -38,11 +48,11 @@ export function without(state: State, names: Iterable<string>): State {
   return [...names].reduce((rest, name) => withVariable(rest, name), state);
 }
 
-/** The state after something that may have set any variable. We take it to have left the home folder alone. */
+/** The state after something that may have set any variable. We assume that it left the inherited ones alone. */
 export function withAllUnknown(state: State): State {
   return without(
     state,
-    [...state.variables.keys()].filter((name) => name !== "HOME" && name !== "TMPDIR"),
+    [...state.variables.keys()].filter((name) => !INHERITED.includes(name)),
   );
 }
 
@@ -50,6 +60,7 @@ export function withAllUnknown(state: State): State {
 export function childOf(state: State): State {
   return {
     cwd: state.cwd,
+    isVague: state.isVague,
     variables: new Map([...state.variables].filter(([, it]) => it.isExported)),
   };
 }

@@ -3,16 +3,17 @@
 import type * as Syntax from "unbash";
 import type { Context, Feed, Text } from "./context.ts";
 import type { Field } from "./field.ts";
-import { folderBehind, moved } from "./folders.ts";
+import { moved, placeAfter } from "./folders.ts";
 import { guessRuns } from "./guess.ts";
 import { CALL_CHARACTERS, DEEPEST, tooDeep } from "./limits.ts";
-import type { LineContents } from "./line.ts";
+import { type LineContents, newPipe, type Script } from "./line.ts";
+import { onlyPrints } from "../programs/table.ts";
 import { Notebook } from "./notebook.ts";
 import { unbash } from "./parser.ts";
-import { hasXargs, programOf, runsElsewhere } from "./programs.ts";
-import { onlyPrints, printedBy, segmentsOf, type Shell, shellsIn } from "./scripts.ts";
+import { hasXargs, placeBehind, programOf } from "../programs/wrappers.ts";
+import { printedBy, segmentsOf, type Shell, shellsIn } from "../programs/scripts.ts";
 import { agreed, type Branches, isCovered, type State, staying } from "./states.ts";
-import { listingOf } from "./streams.ts";
+import { listingOf } from "../programs/streams.ts";
 import {
   afterCommand,
   assigned,
@@ -26,7 +27,7 @@ import {
   withVariable,
 } from "./variables.ts";
 
-/** We go through loops round by round until those inside one another have this many rounds in all. */
+/** A loop is walked once for each of its words, unless it and the loops around it make more rounds than this. */
 const MOST_ROUNDS = 200;
 
 type Loop = Syntax.While | Syntax.For | Syntax.Select | Syntax.ArithmeticFor;
@@ -43,11 +44,12 @@ class Walk {
     this.#notes = notes;
   }
 
-  walk(line: string, cwd: string): void {
-    const states = [{ cwd, variables: inheritedVariables() }];
-    const context = { source: line, offset: 0, depth: 0, rounds: 1 };
-    this.#inShell(context, (inner) => this.#script({ text: line, offset: 0 }, states, inner));
-    // A later line may call them.
+  walk({ text, cwd, isVague, language: _, ...around }: Script, isOnWindows: boolean): void {
+    const states = [{ cwd, isVague, variables: inheritedVariables(isOnWindows) }];
+    const offset = around.depth === 0 ? 0 : undefined;
+    const context = { ...around, source: text, offset, rounds: 1 };
+    this.#inShell(context, (inner) => this.#script({ text, offset }, states, inner));
+    // A later line may call a function that this one only defines.
     for (const walk of this.#uncalled.values()) walk();
   }
 
@@ -127,19 +129,21 @@ class Walk {
     }
   }
 
-  /** Walks the substitutions in words and expressions. These can be very deep, so it does not recurse. */
+  /** Walks the substitutions in words and expressions. An expression can be very deep, so this does not recurse. */
   #inside(nodes: readonly Syntax.SyntaxNode[], states: State[], context: Context): State[] {
     const pending = [...nodes].reverse();
     for (let node = pending.pop(); node; node = pending.pop()) {
-      const [children, script, name]: [Syntax.SyntaxNode[], Syntax.SyntaxNode, string | undefined] =
-        [[], node, assignedBy(node)];
+      const children: Syntax.SyntaxNode[] = [];
+      const script = node;
+      const name = assignedBy(node);
       // In text that may be prose, backticks are Markdown.
       const isProse = context.isDoubtful && node.type === "CommandExpansion" &&
         node.text[0] === "`";
       if (node.type === "Script") {
-        this.#inShell(context, (inner) => this.#node(script, states, inner));
+        const captured = { ...context, to: newPipe() };
+        this.#inShell(captured, (inner) => this.#node(script, states, inner));
       } else if (!isProse) unbash().forEachChild(node, (child) => children.push(child));
-      if (node.type === "TestUnary") this.#notes.noteNames([node.operand], states, false);
+      if (node.type === "TestUnary") this.#notes.noteNames([node.operand], states, "named");
       if (name) states = states.map((state) => withVariable(state, name));
       for (const child of children.reverse()) pending.push(child);
     }
@@ -153,7 +157,11 @@ class Walk {
   ): Branches {
     const { source, errors = [] } = node.type === "Script" ? node : {};
     const isTooDeep = errors.some(({ message }) => /nesting/i.test(message));
-    if (outer.depth > DEEPEST || isTooDeep) throw tooDeep();
+    if (outer.depth > DEEPEST || isTooDeep) {
+      // To bash, each object of a JSON text opens a group. Text that only may be a script is then no script.
+      if (outer.isDoubtful) return staying(states);
+      throw tooDeep();
+    }
     const context = {
       ...outer,
       depth: outer.depth + 1,
@@ -200,11 +208,12 @@ class Walk {
     for (const state of states) {
       const inputAt = context.inputAt ?? this.#notes.printed.length;
       commands.reduce((stage: Context, command) => {
-        this.#inShell(stage, (inner) => this.#node(command, [state], inner));
+        const to = command === commands.at(-1) ? context.to : newPipe();
+        this.#inShell({ ...stage, to }, (inner) => this.#node(command, [state], inner));
         const listing = command.type === "Command"
           ? listingOf(this.#lastCommand, stage.listing)
           : undefined;
-        return { ...context, inputAt, listing };
+        return { ...context, inputAt, listing, from: to };
       }, context);
     }
     return staying(states);
@@ -230,7 +239,7 @@ class Walk {
     const ends = this.#inside(header, states, outer).map((state) => {
       const name = "name" in node ? node.name.value : "";
       const words = node.type === "For" && node.wordlist
-        ? this.#notes.noteNames(node.wordlist, [state], false)
+        ? this.#notes.noteNames(node.wordlist, [state], "named")
         : undefined;
       const rounds = outer.rounds * (words?.length ?? Infinity);
       const values = words && rounds <= MOST_ROUNDS
@@ -245,7 +254,8 @@ class Walk {
           [state],
         );
       }
-      // We cannot count the rounds, so we forget whatever one changes, until one changes nothing more.
+      // The number of rounds is not known. So we forget whatever a round changes, and walk the body
+      // again, until a round changes nothing that is still known.
       let general = withVariable(state, name);
       while (true) {
         const ends = values.flatMap((value) =>
@@ -263,9 +273,18 @@ class Walk {
     const inputAt = context.inputAt ?? this.#notes.printed.length;
     this.#inside(redirects, states, context);
     this.#notes.noteRedirects(redirects, states, context);
-    return redirects.some(({ operator }) => operator.startsWith("<"))
-      ? { ...context, inputAt, listing: undefined }
-      : context;
+    const hasInput = redirects.some(({ operator }) => operator.startsWith("<"));
+    // Output that goes to stderr or the terminal is still shown.
+    const hasOutput = redirects.some((each) =>
+      each.operator.includes(">") &&
+      /^(1?>|&>)/.test(context.source.slice(each.pos, each.pos + 2)) &&
+      !/(&2|\/dev\/(std(out|err)|tty))$/.test(context.source.slice(each.pos, each.end))
+    );
+    return {
+      ...context,
+      ...hasInput && { inputAt, listing: undefined },
+      ...hasOutput && { to: newPipe() },
+    };
   }
 
   #command(node: Syntax.Command, before: State[], outer: Context): Branches {
@@ -276,9 +295,8 @@ class Walk {
     const [prefix = [], declarations = []] = [node.prefix, node.suffix]
       .map((list) => list.filter((part) => part.type === "Assignment"));
     for (const { value } of [...prefix, ...declarations]) {
-      this.#notes.noteNames(value.type === "Word" ? [value] : value.elements, states, false);
+      this.#notes.noteNames(value.type === "Word" ? [value] : value.elements, states, "named");
     }
-    // Text is read once, or a long pipeline would read it again at each stage.
     let input: Text[] | undefined;
     const feed: Feed = {
       input: () => input ??= this.#notes.printed.splice(context.inputAt ?? printedAt),
@@ -384,15 +402,19 @@ class Walk {
     const { wrapper } = shell;
     // A wrapper may drop or change the variables, as sudo and env do.
     const own = childOf(wrapper.length > 0 ? withAllUnknown(parent) : parent);
-    const state = { ...own, cwd: folderBehind(wrapper, own.cwd) };
-    const isDoubtful = outer.isDoubtful || (shell.kind === "string" && shell.isDoubtful);
-    const context = {
-      ...outer,
-      isDoubtful,
-      isElsewhere: outer.isElsewhere || runsElsewhere(wrapper),
-    };
-    if (shell.kind === "other") guessRuns(shell.script, state.cwd, this.#notes.contents);
-    else if (shell.kind === "string") {
+    const state = { ...own, ...placeAfter(wrapper, own) };
+    const isGuessed = shell.kind === "string" && shell.isDoubtful;
+    // Text that only may be a script is not searched for more such text. In JSON, each object would be some.
+    if (isGuessed && outer.isDoubtful) return;
+    const place = placeBehind(wrapper);
+    const isDoubtful = outer.isDoubtful || isGuessed;
+    const elsewhere = outer.elsewhere ?? (place && { place, wrapper });
+    const context = { ...outer, isDoubtful, elsewhere };
+    if (shell.kind === "powershell" || shell.kind === "cmd") {
+      const { cwd, isVague } = state;
+      const around = { cwd, isVague, isDoubtful, elsewhere, to: outer.to, depth: outer.depth };
+      this.#notes.contents.scripts.push({ ...around, text: shell.script, language: shell.kind });
+    } else if (shell.kind === "string") {
       const withArguments = withVariable(
         state,
         "@",
@@ -407,7 +429,7 @@ class Walk {
     }
   }
 
-  /** Walks a function's body. Its arguments are not known if none are given. */
+  /** Walks a function's body. If `args` is undefined, its arguments are not known. */
   #call(
     body: Syntax.SyntaxNode,
     args: Field[] | undefined,
@@ -433,10 +455,11 @@ class Walk {
   }
 }
 
-/** Reads a line of bash that starts in this folder. */
-export function walkLine(line: string, cwd: string): LineContents {
-  const notes = new Notebook(line);
-  new Walk(notes).walk(line, cwd);
-  if (notes.isBlurred) { for (const word of notes.contents.named) word.isOpened = true; }
-  return notes.contents;
+/** Adds what a script for bash holds to a line's contents. */
+export function walkBash(script: Script, contents: LineContents, isOnWindows: boolean): void {
+  const notes = new Notebook(script.text, contents);
+  new Walk(notes).walk(script, isOnWindows);
+  for (const word of notes.isBlurred ? contents.named : []) {
+    if (word.use === "named") word.use = "read";
+  }
 }

@@ -3,7 +3,7 @@
 
 import type { Field } from "./field.ts";
 
-/** Past this many we keep only what the states in each folder agree on, so that the work stays linear. */
+/** Past these numbers, states are merged into ones that know less, so that the work stays linear. */
 const MOST_STATES = 16;
 const MOST_FOLDERS = 8;
 
@@ -13,13 +13,20 @@ export interface Variable {
   isExported?: boolean | undefined;
 }
 
-/** One state of a shell. Null is a folder that is not known, and so is a variable that is not listed. */
-export interface State {
+/** Where a shell is. */
+export interface Place {
+  /** Null if nothing is known of the folder. */
   cwd: string | null;
+  /** The shell is somewhere in `cwd`, which may have wildcards. That is enough to tell that it is in the project. */
+  isVague?: boolean | undefined;
+}
+
+/** One state of a shell. A variable that is not listed is not known. */
+export interface State extends Place {
   /** Where `cd -` goes. */
-  previous?: string | null | undefined;
+  previous?: Place | undefined;
   /** Where `popd` goes. */
-  below?: Pick<State, "cwd" | "below"> | undefined;
+  below?: Pick<State, "cwd" | "isVague" | "below"> | undefined;
   /** `@` holds the arguments of a function or a script. */
   variables: ReadonlyMap<string, Variable>;
 }
@@ -43,9 +50,30 @@ function isSameValue(one: Variable, other: Variable | undefined): boolean {
       ));
 }
 
+function isWithin({ cwd, isVague }: Place, general: Place): boolean {
+  if (general.cwd === null) return true;
+  if (!general.isVague) return !isVague && cwd === general.cwd;
+  return `${cwd}/`.startsWith(general.cwd.replace(/\/?$/, "/"));
+}
+
+/** The place that covers all of these: the deepest folder that holds them. */
+export function commonPlace(first: Place, ...rest: Place[]): Place {
+  if (rest.every((place) => isWithin(place, first))) {
+    return { cwd: first.cwd, isVague: first.isVague };
+  }
+  let common = first.cwd?.split("/") ?? [];
+  for (const { cwd } of rest) {
+    const names = cwd?.split("/") ?? [];
+    const end = common.findIndex((name, at) => name !== names[at]);
+    if (end >= 0) common = common.slice(0, end);
+  }
+  const root = common.length === 1 ? "/" : "";
+  return { cwd: common.length > 0 ? common.join("/") + root : null, isVague: true };
+}
+
 /** Whether all that is known in `general` also holds in `state`. */
 export function isCovered(state: State, general: State): boolean {
-  return (general.cwd === null || general.cwd === state.cwd) &&
+  return isWithin(state, general) &&
     (general.variables === state.variables ||
       [...general.variables].every(([name, value]) =>
         isSameValue(value, state.variables.get(name))
@@ -61,7 +89,7 @@ export function agreed(first: State, ...rest: State[]): State {
         rest.every((it) => isSameValue(value, it.variables.get(name)))
       ),
     );
-  return { cwd: rest.every(({ cwd }) => cwd === first.cwd) ? first.cwd : null, variables };
+  return { ...commonPlace(first, ...rest), variables };
 }
 
 /** All of these states, each once. `onBlur` is told if there are too many to keep apart. */
@@ -73,11 +101,15 @@ export function merged(lists: State[][], onBlur?: () => void): State[] {
     if (at >= 0) states[at] = agreed(state);
     else states.push(state);
   }
-  const folders = [...new Set(states.map(({ cwd }) => cwd))];
-  if (states.length <= MOST_STATES && folders.length <= MOST_FOLDERS) return states;
-  onBlur?.();
-  const groupOf = ({ cwd }: State): number => Math.min(folders.indexOf(cwd), MOST_FOLDERS - 1);
-  return folders.slice(0, MOST_FOLDERS).map((_, group) =>
-    agreed(...states.filter((state) => groupOf(state) === group) as [State])
+  // A vague state stands for all that it covers.
+  const needed = states.filter((state) =>
+    !states.some((other) => other !== state && other.isVague && isCovered(state, other))
   );
+  const folders = new Set(needed.map(({ cwd }) => cwd));
+  if (needed.length <= MOST_STATES && folders.size <= MOST_FOLDERS) return needed;
+  onBlur?.();
+  const groups = folders.size > MOST_FOLDERS
+    ? [needed]
+    : [...folders].map((folder) => needed.filter(({ cwd }) => cwd === folder));
+  return groups.map((group) => agreed(...group as [State]));
 }

@@ -1,8 +1,8 @@
 // The looks at the disk that reading a line needs.
 
-import { builtin } from "../system/runtime/builtins.ts";
-import { windowsForm } from "../system/runtime/paths.ts";
-import { attempt } from "../util/errors.ts";
+import { builtin } from "../../system/runtime/builtins.ts";
+import { windowsForm } from "../../system/runtime/paths.ts";
+import { attempt } from "../../util/errors.ts";
 
 /** No system takes a longer path. */
 export const LONGEST_PATH = 4096;

@@ -1,6 +1,6 @@
 // Loads unbash, which users of npm install themselves.
 
-import { messageOf } from "../util/errors.ts";
+import { messageOf } from "../../util/errors.ts";
 
 type Unbash = typeof import("unbash");
 

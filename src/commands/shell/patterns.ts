@@ -28,34 +28,59 @@ function sequence(text: string, spend: Spend): string[] | undefined {
   );
 }
 
-/** The words that a pattern's braces make of it. */
-export function expandBraces(pattern: string, spend: Spend): string[] {
+/** The words that braces make of these items. A string is a part of a pattern, and any other item is kept whole. */
+export function expandBracesIn<Item>(
+  items: readonly (string | Item)[],
+  spend: Spend,
+): (string | Item)[][] {
+  type Word = (string | Item)[];
   /** For each open brace, what came before it and the alternatives that it has so far. */
-  const open: { before: string[]; alternatives: string[][] }[] = [];
-  let words = [""];
-  function append(starts: string[], endings: string[]): void {
-    spend(starts.length * endings.length);
-    words = starts.flatMap((start) => endings.map((ending) => start + ending));
+  const open: { before: Word[]; alternatives: Word[][] }[] = [];
+  let words: Word[] = [[]];
+  function append(starts: Word[], endings: Word[]): void {
+    words = starts.flatMap((start) =>
+      endings.map((ending) => {
+        // With one ending we add to the word in place, or a long word would be copied at each step.
+        const word = endings.length === 1 ? start : [...start];
+        spend(1 + ending.length + (word === start ? 0 : start.length));
+        for (const item of ending) word.push(item);
+        return word;
+      })
+    );
   }
-  for (const [token] of pattern.matchAll(/\\[^]|[^{},\\]+|[^]/g)) {
+  function insideOf(word: Word): Word[] {
+    const [only, more] = word;
+    const values = typeof only === "string" && more === undefined && sequence(only, spend);
+    return values ? values.map((value) => [value]) : [["{", ...word, "}"]];
+  }
+  const tokens = items.flatMap((item): Word =>
+    typeof item === "string" ? item.match(/\\[^]|[^{},\\]+|[^]/g) ?? [] : [item]
+  );
+  for (const token of tokens) {
     const brace = open.at(-1);
     if (token === "{") {
       open.push({ before: words, alternatives: [] });
-      words = [""];
+      words = [[]];
     } else if (brace && token === ",") {
       brace.alternatives.push(words);
-      words = [""];
+      words = [[]];
     } else if (brace && token === "}") {
       const { before, alternatives } = open.pop() ?? brace;
-      const inside = alternatives.length > 0
-        ? [...alternatives, words].flat()
-        : words.flatMap((word) => sequence(word, spend) ?? `{${word}}`);
-      append(before, inside);
-    } else append(words, [token]);
+      append(
+        before,
+        alternatives.length > 0 ? [...alternatives, words].flat() : words.flatMap(insideOf),
+      );
+    } else append(words, [[token]]);
   }
   // A brace that is never closed is text.
   for (const { before, alternatives } of open.reverse()) {
-    append(before, words.map((word) => `{${[...alternatives, word].join()}`));
+    const start = ["{", ...alternatives.flat().flatMap((word) => [...word, ","])];
+    append(before, words.map((word) => [...start, ...word]));
   }
   return words;
+}
+
+/** The words that a pattern's braces make of it. */
+export function expandBraces(pattern: string, spend: Spend): string[] {
+  return expandBracesIn([pattern], spend).map((word) => word.join(""));
 }

@@ -1,7 +1,7 @@
 // One argument of a command, after the shell has expanded it.
 
-import { builtin } from "../system/runtime/builtins.ts";
-import { absolutePath } from "../system/runtime/paths.ts";
+import { builtin } from "../../system/runtime/builtins.ts";
+import { absolutePath } from "../../system/runtime/paths.ts";
 import { patternOf } from "./patterns.ts";
 
 /** A relative path with nothing to resolve in it. */
@@ -20,8 +20,15 @@ export interface Span {
 /** One argument. What cannot be expanded is as it was written. */
 export interface Field {
   text: string;
+  /** The text, with a backslash before each character that was quoted and so is no wildcard. */
   pattern: string;
   isKnown: boolean;
+  /** The variables from outside the line whose whole values it holds. */
+  variables?: readonly string[] | undefined;
+  /** It is from a line for PowerShell or cmd. */
+  isWindows?: boolean | undefined;
+  /** In PowerShell, a comma joins it to the argument before it. */
+  continuesList?: boolean | undefined;
   /** The word that it came from, if the line has that as it is. */
   span?: Span | undefined;
 }
@@ -41,11 +48,11 @@ export function pathFrom(cwd: string | null, path: string): string | null {
   return absolutePath(spelling, { folder: () => cwd ?? "/", home: builtin("os").homedir });
 }
 
-/** A program's name, without its folder or the ending that it has on Windows. */
+/** A program's name, without its folder, the ending that it has on Windows, or a version as in `prisma@latest`. */
 export function programIn(field: Field | undefined): string {
   const text = field?.text ?? "";
   return text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\")) + 1)
-    .replace(/\.(exe|cmd|bat)$/i, "");
+    .replace(/\.(exe|cmd|bat)$|(?<=.)@(latest|next|beta|canary|[~^v]?\d[\w.-]*)$/i, "");
 }
 
 /** These fields as one. */
@@ -54,5 +61,6 @@ export function joined(fields: readonly Field[], between: string): Field {
     text: fields.map(({ text }) => text).join(between),
     pattern: fields.map(({ pattern }) => pattern).join(between),
     isKnown: fields.every(({ isKnown }) => isKnown),
+    variables: fields.flatMap(({ variables }) => variables ?? []),
   };
 }

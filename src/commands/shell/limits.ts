@@ -1,6 +1,6 @@
 // Past these limits we throw, so that a guard denies the call instead of seeing only part of it.
 
-import { tooMuch } from "../util/errors.ts";
+import { tooMuch } from "../../util/errors.ts";
 
 /** How deep commands may be nested in one another. */
 export const DEEPEST = 50;
