@@ -2,28 +2,22 @@
 
 import { join } from "node:path";
 import { npmInstall } from "../support/install.ts";
-import { capture, runtimePaths, writeFile } from "../support/project.ts";
+import { capture, runtimePaths } from "../support/project.ts";
 import { installedCli } from "./commands.ts";
 import { type Bench, benchEnv, listed, medians, type Row } from "./measure.ts";
 
-const GUARD = `import { forcesPush, removesOutside, touchesSecret } from "is-ai-agent/commands";
-export const options = { plugin: "guard" };
-export const handlers = {
-  beforeTool: ({ tool }) => ({ deny: touchesSecret(tool) ?? forcesPush(tool) ?? removesOutside(tool) }),
-};`;
 const CALLS = {
   "a harmless call": "cd src && git status | head -5",
   "a denied call": "git push --force",
 };
 
-/** The guide's guard, started by the line that `hooks install` writes for Claude Code. */
+/** The guard that `hooks install` writes, started by its line for Claude Code. */
 export async function guardRows(bench: Bench): Promise<Row[]> {
   const cwd = join(bench.dir, "guarded");
   const env = { ...benchEnv(bench, true), CLAUDE_PROJECT_DIR: cwd };
   await npmInstall(cwd, ["cc-safety-net@2.4.5"]);
   await capture(["git", "init", "-q"], { cwd });
-  writeFile(cwd, "guard.mjs", GUARD);
-  const install = ["hooks", "install", "guard.mjs", "--host", "claude-code"];
+  const install = ["hooks", "install", "--host", "claude-code"];
   await capture([runtimePaths().node, installedCli(bench), ...install], { cwd, env });
   const settings = JSON.parse(Deno.readTextFileSync(join(cwd, ".claude/settings.json")));
   const rows: Row[] = [];
@@ -45,12 +39,12 @@ export async function guardRows(bench: Bench): Promise<Row[]> {
       ),
     });
     rows.push({
-      measure: `An installed guard with the three rules, ${name}`,
+      measure: `An installed guard with the seven rules, ${name}`,
       ours: `${ours.toFixed(1)} ms`,
       against: listed(others, "ms"),
       value: ours / others["cc-safety-net"],
       unit: "×",
-      target: 0.75,
+      target: 0.85,
     });
   }
   return rows;

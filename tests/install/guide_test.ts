@@ -27,7 +27,7 @@ async function decisions(project, code, lines) {
 }
 
 testGuarded(
-  "the guards of the README and the guide read a line as a shell does",
+  "the guide's guard reads a line as a shell does",
   async (project) => {
     const lines = {
       "cd web && cat .env.local": "deny",
@@ -37,7 +37,6 @@ testGuarded(
       "rm -rf $DIR": "deny",
       "cd web && rm -rf dist": "pass",
     };
-    assertEquals(codeBlocks("README.md", "js")[0], guard);
     assertEquals(await decisions(project, guard, lines), lines);
   },
 );
