@@ -13,8 +13,12 @@ export interface Faulty {
   missing: Change;
   /** It goes on serving its last good build, so a request does not show that the build is broken. */
   isStatic?: true;
-  /** It never reloads, so each edit is followed by the `restart` that the check must ask for. */
-  needsRestart?: true;
+  /** It is built on Vite, where an edit to a source file must need no restart. */
+  isVite?: true;
+  /** Where the server reads `.env`: code that works only with a new variable, and the text that gives the variable. */
+  withEnv?: readonly [code: Change, env: string];
+  /** A command to run once, before the server starts. */
+  build?: string[];
   /** The path of the page that has the faults, if that is not the first. */
   page?: string;
   /** In a workspace: the server's folder, its dependencies, and the links that an install would make. */
@@ -112,6 +116,7 @@ const PHP = "<?php\nfunction word() { return 'hello'; }\n";
 export const FAULTY: readonly Faulty[] = [
   {
     name: "vue",
+    isVite: true,
     dev: "vite",
     files: {
       "vite.config.js":

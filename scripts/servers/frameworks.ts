@@ -32,6 +32,7 @@ ${server}\n`,
       browser: ["public/client.js", BROKEN_CLIENT],
     },
     missing: ["missing.js", "export {};\n"],
+    withEnv: [["lib.js", wordFrom("process.env.WORD")], "WORD=HELLO\n"],
   };
 }
 
@@ -48,6 +49,12 @@ export class App {
   ${member}
 }\n`;
 
+/** A module that throws unless this expression is a string. */
+const wordFrom = (variable: string): string =>
+  `export const word = () => ${variable}.toLowerCase();\n`;
+const reactWord = (code: string): string =>
+  `export function Word() {\n  ${code}\n  return <p>hello</p>;\n}\n`;
+
 const PYTHON_WORD = 'def word():\n    return "hello"\n';
 const go = (before: string, body = 'return "hello"'): string =>
   `package main\n${before}\nfunc word() string { ${body} }\n`;
@@ -55,6 +62,7 @@ const go = (before: string, body = 'return "hello"'): string =>
 export const FRAMEWORKS: readonly Faulty[] = [
   {
     name: "workspace",
+    isVite: true,
     dev: "vite",
     folder: "apps/web",
     links: { "node_modules/@app/ui": "packages/ui" },
@@ -67,10 +75,12 @@ export const FRAMEWORKS: readonly Faulty[] = [
       "packages/ui/index.ts": WORD,
     },
     faults: moduleFaults("packages/ui/index.ts", "missing.js"),
+    withEnv: [["packages/ui/index.ts", wordFrom("import.meta.env.VITE_WORD")], "VITE_WORD=HELLO\n"],
     missing: ["packages/ui/missing.js", "export {};\n"],
   },
   {
     name: "sveltekit",
+    isVite: true,
     dev: "vite dev",
     page: "about",
     files: {
@@ -154,7 +164,7 @@ bootstrapApplication(App).catch((error) => console.error(error));\n`,
   },
   loggingProject(
     "express",
-    "node --watch server.js",
+    "node --env-file=.env --watch server.js",
     `import express from "express";
 import morgan from "morgan";
 express().use(morgan("dev"), express.static("public")).get("/", (_, response) => response.send(home()))
@@ -162,7 +172,7 @@ express().use(morgan("dev"), express.static("public")).get("/", (_, response) =>
   ),
   loggingProject(
     "fastify",
-    "node --watch server.js",
+    "node --env-file=.env --watch server.js",
     `import fastify from "fastify";
 await fastify({ logger: true })
   .get("/", (_, reply) => reply.type("text/html").send(home()))
@@ -208,7 +218,6 @@ await fastify({ logger: true })
   {
     name: "go",
     dev: "go run .",
-    needsRestart: true,
     fromCondaForge: "go-nocgo=1.25",
     files: {
       "go.mod": "module app\n\ngo 1.22\n",
@@ -229,7 +238,75 @@ func main() {
     },
     missing: ["missing/missing.go", "package missing\n"],
   },
-  // The check was not developed against the two that follow.
+  {
+    name: "tsc-beside",
+    dev: `concurrently 'tsc -w --preserveWatchOutput' 'node --env-file=.env out/server.js'`,
+    isStatic: true,
+    build: ["npx", "tsc"],
+    files: {
+      ".gitignore": "out\n.env\n",
+      "tsconfig.json": JSON.stringify({
+        compilerOptions: { outDir: "out", rootDir: "src", module: "nodenext", types: [] },
+      }),
+      "src/node.d.ts": 'declare module "node:http";\ndeclare const process: any;\n',
+      "src/server.ts": `import { createServer } from "node:http";
+import { word } from "./lib.js";
+createServer((_: unknown, response: any) => {
+  try {
+    response.end(word());
+  } catch (error) {
+    console.error(error);
+    response.writeHead(500).end();
+  }
+}).listen(3000, () => console.log("http://localhost:3000/"));\n`,
+      "src/lib.ts": WORD,
+    },
+    faults: {
+      ...moduleFaults("src/lib.ts", "missing.js"),
+      "run-time": ["src/lib.ts", "export const word = () => process.nowhere();\n"],
+    },
+    missing: ["src/missing.ts", "export {};\n"],
+    withEnv: [["src/lib.ts", wordFrom("process.env.WORD")], "WORD=HELLO\n"],
+  },
+  {
+    name: "next-env",
+    dev: "next dev",
+    files: {
+      ".gitignore": ".next\n.env\n",
+      "app/layout.js": "export default ({ children }) => <html><body>{children}</body></html>;\n",
+      "app/page.js": 'import { word } from "../lib.js";\nexport default () => <p>{word()}</p>;\n',
+      "lib.js": WORD,
+    },
+    faults: moduleFaults("lib.js", "missing.js"),
+    missing: ["missing.js", "export {};\n"],
+    withEnv: [["lib.js", wordFrom("process.env.WORD")], "WORD=HELLO\n"],
+  },
+  {
+    name: "storybook",
+    dev: "storybook dev --port 6006 --ci --disable-telemetry --no-version-updates",
+    isVite: true,
+    page: "iframe.html?id=word--plain",
+    packages: ["storybook", "@storybook/react-vite"].map((name) => `${name}@11.0.5`)
+      .concat("react@19.3.1", "react-dom@19.3.1", "vite@8.4.5"),
+    files: {
+      ".storybook/main.js":
+        'export default { stories: ["../src/*.stories.jsx"], framework: "@storybook/react-vite" };\n',
+      "src/Word.stories.jsx": `import { Word } from "./Word.jsx";
+export default { title: "Word", component: Word };
+export const Plain = {};\n`,
+      "src/Word.jsx": reactWord(""),
+    },
+    faults: {
+      syntax: ["src/Word.jsx", reactWord("const broken = ;")],
+      import: ["src/Word.jsx", `import "./missing.js";\n${reactWord("")}`],
+      "run-time": ["src/Word.jsx", reactWord("nowhere();")],
+    },
+    missing: ["src/missing.js", "export {};\n"],
+    withEnv: [
+      ["src/Word.jsx", reactWord("import.meta.env.STORYBOOK_WORD.length.toFixed();")],
+      "STORYBOOK_WORD=HELLO\n",
+    ],
+  },
   {
     name: "rsbuild",
     dev: "rsbuild dev",

@@ -35,15 +35,15 @@ const TABLES = {
   check: {
     script: "try_check.ts",
     projects: EDITABLES,
-    columns: ["Program", "Result", "Checks", "Cannot tell", "Median time"],
+    columns: ["Program", "Result", "Checks", "Restarts", "Median time"],
   },
   faults: {
     script: "try_faults.ts",
     projects: [...FAULTY, ...FRAMEWORKS],
     // deno-fmt-ignore
     columns: [
-      "Program", "Result", "Checks", "False OK", "False not OK", "Cannot tell", "Right file", "Median",
-      "With the browser", "Remarks",
+      "Program", "Result", "Checks", "False OK", "False not OK", "Cannot tell", "Right file", "Restarts",
+      "Median without", "Median with", "Remarks",
     ],
   },
 };
@@ -123,7 +123,7 @@ await runTask(async (dir) => {
           .split("\n");
       rows.push(JSON.parse(lines.pop() ?? ""));
       if (lines.length > 0) console.error(lines.join("\n"));
-      console.error(`${part}: ${name}: ${rows.at(-1)?.[1]}`);
+      console.error(`${part}: ${rows.at(-1)?.join(" | ")}`);
     }
     if (rows.length > 0) report += `${markdownTable(columns, rows)}\n\n`;
   }

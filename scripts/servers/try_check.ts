@@ -13,18 +13,13 @@ const ROUNDS = 10;
 const project = EDITABLES.find(({ name }) => name === Deno.args[0]) as Editable;
 const cwd = resolve("projects", `edit-${project.name}`);
 const times: number[] = [];
-let doubts = 0;
+let restarts = 0;
 
-/** Where it cannot tell, that is counted, and its advice must lead to the right answer. */
-async function check(status: number, isSecondTry = false): Promise<CheckResult> {
+async function check(status: number): Promise<CheckResult> {
   const start = performance.now();
-  const { code, json, text } = await outcomeOf(["is-ai-agent", "check", "--timeout", "60s"], cwd);
+  const { code, json, text } = await outcomeOf(["is-ai-agent", "check"], cwd);
   times.push(performance.now() - start);
-  if (code === 2 && !isSecondTry) {
-    doubts++;
-    await outcomeOf(["is-ai-agent", "restart"], cwd);
-    return await check(status, true);
-  }
+  if (json.restarted) restarts++;
   expect(code === status, `${code === 0 ? "a false ok" : `status ${code}`}: ${text.slice(0, 600)}`);
   return json as unknown as CheckResult;
 }
@@ -40,7 +35,9 @@ async function breakWith(round: number, fault: string | undefined): Promise<void
     places.join() === `${join(cwd, project.source)}:${line}`,
     `for line ${line} it gave ${JSON.stringify(first)}`,
   );
-  const [one, two] = [JSON.stringify(first), JSON.stringify(await check(1))];
+  // With no new edit, a check restarts nothing.
+  const one = JSON.stringify({ ...first, restarted: false });
+  const two = JSON.stringify(await check(1));
   expect(one === two, `two checks differ: ${one} and ${two}`);
 }
 
@@ -88,7 +85,7 @@ console.log(
     project.name,
     result,
     `${times.length}`,
-    `${doubts}`,
+    `${restarts}`,
     `${(median / 1000).toFixed(1)} s`,
   ]),
 );

@@ -46,29 +46,33 @@ writeFile(cwd, "package.json", {
   // With a new home folder, Go first compiles its whole library.
   scripts: { dev: `is-ai-agent run --timeout 3m -- ${project.dev}` },
 });
+writeFile(cwd, ".env", "");
+if (project.build) await outcomeOf(project.build, cwd);
 const started = await outcomeOf(["npm", "run", "dev"], cwd);
 if (!started.json.url) throw new Error(`${project.name} did not start: ${started.text}`);
 const counts = { checks: 0, falseOk: 0, falseNotOk: 0, cannotTell: 0, faults: 0, rightFile: 0 };
-const times = { plain: [] as number[], browser: [] as number[] };
+const times = { plain: [] as number[], restarted: [] as number[] };
 const remarks: string[] = [];
+let needlessRestarts = 0;
 
 /** `faulty` is the file that has been broken, if one is. */
 async function tryChange(
   label: string,
   change: Change | undefined,
   faulty?: string,
+  env?: string,
 ): Promise<void> {
+  if (env !== undefined) writeFile(cwd, ".env", env);
   if (change) writeFile(top, ...change);
-  if (project.needsRestart && change && change[0] !== "NOTES.md") {
-    const { code, text } = await outcomeOf(["is-ai-agent", "check"], cwd);
-    if (code === 0) counts.falseOk++;
-    if (code !== 2 && !/has ended/.test(text)) remarks.push(`${label}: no restart was advised`);
-    await outcomeOf(["is-ai-agent", "restart"], cwd);
-  }
   const start = performance.now();
   const { code, json, text } = await outcomeOf(["is-ai-agent", "check"], cwd);
-  const { problems = [], looked } = json as Partial<CheckResult>;
-  times[looked?.browser ? "browser" : "plain"].push(performance.now() - start);
+  const { problems = [], restarted } = json as Partial<CheckResult>;
+  times[restarted ? "restarted" : "plain"].push(performance.now() - start);
+  const isOrdinary = env === undefined && change?.[0] !== "NOTES.md";
+  if (restarted && (!change || (project.isVite && isOrdinary))) {
+    needlessRestarts++;
+    remarks.push(`${label}: a restart`);
+  }
   // A reloader that polls once a second may not have noticed yet.
   await sleep(1500);
   const isServed =
@@ -93,12 +97,6 @@ async function tryChange(
     console.log(`${project.name}, ${label}: ${outcome ?? "another file"}: ${text.slice(0, 1500)}`);
     console.log((await outcomeOf(["is-ai-agent", "logs", "--tail", "25", "-o", "text"], cwd)).text);
   }
-  // That is what the check suggests.
-  if (code === 2 || (/has ended/.test(text) && !project.needsRestart)) {
-    await outcomeOf(["is-ai-agent", "restart"], cwd);
-    // A reloader that polls takes its first look as the unchanged state.
-    await sleep(1500);
-  }
 }
 
 await tryChange("at the start", undefined);
@@ -110,6 +108,17 @@ for (const [kind, change] of Object.entries(project.faults)) {
   await tryChange(`the repair of ${kind}`, [file, project.files[file] ?? ""]);
 }
 await tryChange("an unrelated edit", ["NOTES.md", "two\n"]);
+if (project.withEnv) {
+  const [code, env] = project.withEnv;
+  await tryChange("code with its new variable", code, undefined, env);
+  await tryChange("code whose variable is gone", [code[0], `${code[1]}\n`], code[0], "");
+} else {
+  const [broken] = Object.values(project.faults);
+  const file = broken?.[0] ?? "";
+  await tryChange("broken code with an env file", broken, file, "A=1\n");
+  await tryChange("its repair with an env file", [file, project.files[file] ?? ""], undefined, "");
+}
+await tryChange("no edit", undefined, project.withEnv?.[0][0]);
 await outcomeOf(["is-ai-agent", "stop"], cwd);
 
 function median(samples: number[]): string {
@@ -118,10 +127,11 @@ function median(samples: number[]): string {
 }
 console.log(JSON.stringify([
   project.name,
-  counts.falseOk + counts.falseNotOk > 0 ? "WRONG" : "pass",
+  counts.falseOk + counts.falseNotOk + needlessRestarts > 0 ? "WRONG" : "pass",
   ...[counts.checks, counts.falseOk, counts.falseNotOk, counts.cannotTell].map(String),
   `${counts.rightFile} of ${counts.faults}`,
+  `${times.restarted.length}`,
   median(times.plain),
-  median(times.browser),
+  median(times.restarted),
   remarks.join("; "),
 ]));

@@ -30,7 +30,7 @@ const COMMAND_FLAGS = {
   hooks: ["host", "user", "runtime", "dry-run", "check", "set-version"],
   run: ["background", "foreground", "name", "port", "ttl", "timeout", "force", "with-agent"],
   status: ["name", "all", "project"],
-  check: ["name", "timeout", "no-browser"],
+  check: ["name", "timeout", "no-browser", "no-restart"],
   logs: ["name", "follow", "tail", "new"],
   restart: ["name"],
   stop: ["name", "all", "project"],

@@ -118,12 +118,14 @@ ${SERVER_OUTPUT}
 `,
   check: `Usage: is-ai-agent check [PATH…] [FLAGS]
 
-Waits until a detached server has loaded the latest edit, requests each path (by
-default its own URLs), loads the pages in a browser, and lists what is wrong.
+Makes sure that a detached server runs the latest edit, and restarts it if nothing
+else shows that. Then it requests each path (by default the server's own URLs),
+loads the pages in a browser, and lists what is wrong.
 The exit status is 0 for ok, 1 for not ok, and 2 when it cannot tell.
 
 ${NAME}
-  --timeout 15s        how long the check may take
+  --timeout 60s        how long the check may take
+  --no-restart         exit with 2 where a restart would be needed
   --no-browser         do not run the pages' scripts; CHROME_PATH names the browser
 ${SERVER_OUTPUT}
 `,

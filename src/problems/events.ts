@@ -1,4 +1,4 @@
-// Turns a log's lines into problems and news of the build, in the order that they were printed.
+// Turns a log's lines into problems, in the order that they were printed.
 
 import { Block, type Printed } from "./block.ts";
 import { type Burst, burstsOf } from "./bursts.ts";
@@ -6,16 +6,13 @@ import { headingOf } from "./headings.ts";
 import { readJsonLine } from "./json_line.ts";
 import type { Line, Piece } from "./lines.ts";
 import { isOwnCodeHeader } from "./places.ts";
-import { type Progress, progressIn } from "./progress.ts";
 
-/** Something that one program printed. With neither key it is any other line. */
+/** A problem that one program printed. */
 export interface LogEvent {
   source: string;
-  time: number | null;
   /** The burst in which it began. */
   burst: Burst;
-  problem?: Printed | undefined;
-  progress?: Progress | undefined;
+  problem: Printed;
 }
 
 /** The rest of a longer line is left out, which also bounds the time that a pattern can take. */
@@ -34,13 +31,13 @@ function* linesWithBursts(pieces: readonly Piece[]): Generator<[Line, Burst]> {
   for (const burst of burstsOf(pieces)) for (const line of burst) yield [line, burst];
 }
 
-/** Everything in a log that matters to a check. */
+/** Every problem in a log. */
 export function* eventsOf(pieces: readonly Piece[]): Generator<LogEvent> {
   const readers = new Map<string, Reader>();
   function* close(source: string, reader: Reader): Generator<LogEvent> {
     const problem = reader.block?.describe();
     reader.block = undefined;
-    if (problem) yield { source, time: problem.time, burst: reader.blockBurst ?? [], problem };
+    if (problem) yield { source, burst: reader.blockBurst ?? [], problem };
   }
   for (const [{ text: whole, source, time }, burst] of linesWithBursts(pieces)) {
     const reader = readers.get(source) ?? { header: [] };
@@ -58,13 +55,9 @@ export function* eventsOf(pieces: readonly Piece[]): Generator<LogEvent> {
     ) {
       yield* close(source, reader);
     }
-    // Quoted code and an error's own message may hold the same words as a line of progress.
-    const isQuoted = json?.problem || (heading && !heading.isVague) ||
-      (reader.block && /^(?:\s\s|>)/.test(text));
-    const progress = isQuoted ? undefined : progressIn(text);
-    if (!json && !progress && reader.block?.take(text, !!heading && !heading.isVague)) continue;
+    if (!json && reader.block?.take(text, !!heading && !heading.isVague)) continue;
     yield* close(source, reader);
-    if (heading && !progress) {
+    if (heading) {
       const before = reader.header.at(-1)?.trim().startsWith("^") ? [...reader.header, ""] : [];
       reader.block = new Block(heading, text, time, before);
       reader.blockBurst = burst;
@@ -77,7 +70,7 @@ export function* eventsOf(pieces: readonly Piece[]): Generator<LogEvent> {
       : header.length > 0 && header.length < HEADER_LINES - 1
       ? [...header, text]
       : [];
-    yield { source, time, burst, problem: json?.problem, progress };
+    if (json?.problem) yield { source, burst, problem: json.problem };
   }
   for (const [source, reader] of readers) yield* close(source, reader);
 }

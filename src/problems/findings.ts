@@ -18,17 +18,19 @@ export interface Finding {
   lastAt: number;
   /** It names a file of the project. */
   isInProject: boolean;
-  /** That file is among the latest edits. */
+  /** The file that it names is among the latest edits. */
   isInEdit: boolean;
   /** Only a word in a sentence shows it. */
   isVague: boolean;
   hasStack: boolean;
   /** It was printed with the status 404. */
   isNotFound?: boolean | undefined;
-  /** The path of the request that was logged with it, if that seems to have failed. */
+  /** The path of the request that was logged with it, if the request seems to have failed. */
   request?: string | undefined;
-  /** The known tool whose build reported it, and when that build began. */
-  build?: { builder: string; startedAt: number } | undefined;
+  /** A check's own requests that failed when it was printed at an earlier time. */
+  failedWith?: string[] | undefined;
+  /** The server copied it from a browser's console. */
+  isFromConsole: boolean;
 }
 
 /** What the lines of one program in a burst show. */
@@ -72,7 +74,7 @@ function ownPlace({ place, text }: Printed, source: string, files: Files): Sourc
 }
 
 /** Makes a finding of what was printed, and adds it to its burst. */
-function addFinding(printed: Printed, source: string, facts: BurstFacts, files: Files): Finding {
+function addFinding(printed: Printed, source: string, facts: BurstFacts, files: Files): void {
   const { time, level, message, code, text } = printed;
   const own = ownPlace(printed, source, files);
   const outside = printed.place && !TOOLS_OWN.test(printed.place.file) &&
@@ -95,9 +97,9 @@ function addFinding(printed: Printed, source: string, facts: BurstFacts, files: 
     hasStack: text.split("\n").some(isFrame),
     isNotFound: /\bstatus\w*\W{1,4}404\b/i.test(facts.text),
     request: facts.request,
+    isFromConsole: !!printed.isFromConsole,
   };
   (own?.line || outside || level === "warning" ? facts.placed : facts.others).push(finding);
-  return finding;
 }
 
 /** One burst is one fault, unless it gives several places. The rest of it repeats or sums up. */
@@ -113,26 +115,12 @@ export function findingsIn(
   earlier: readonly Finding[] = [],
 ): Finding[] {
   const factsByBurst = new Map<Burst, Map<string, BurstFacts>>();
-  const builds = new Map<string, { startedAt: number; findings: Finding[] }>();
   for (const event of eventsOf(pieces)) {
-    const { source, burst, problem, progress } = event;
-    const [time, known] = [event.time ?? 0, factsByBurst.get(burst)?.get(source)];
-    if (problem) {
-      const facts = known ?? factsOf(event, files);
-      factsByBurst.set(burst, (factsByBurst.get(burst) ?? new Map()).set(source, facts));
-      const finding = addFinding(problem, source, facts, files);
-      builds.get(source)?.findings.push(finding);
-    }
-    if (progress?.kind === "started") builds.set(source, { startedAt: time, findings: [] });
-    if (progress?.builder && progress.kind === "ended") {
-      const { startedAt = time, findings = known ? faultsIn(known) : [] } = builds.get(source) ??
-        {};
-      const build = { builder: progress.builder, startedAt };
-      for (const finding of findings.filter((it) => !it.build)) {
-        Object.assign(finding, { build, lastAt: time });
-      }
-    }
-    if (progress?.builder) builds.delete(source);
+    const { source, burst, problem } = event;
+    const factsBySource = factsByBurst.get(burst) ?? new Map();
+    const facts = factsBySource.get(source) ?? factsOf(event, files);
+    factsByBurst.set(burst, factsBySource.set(source, facts));
+    addFinding(problem, source, facts, files);
   }
   const printed = [...factsByBurst.values()].flatMap((each) =>
     [...each.values()].flatMap(faultsIn)
@@ -143,12 +131,8 @@ export function findingsIn(
     const last = unique.get(key);
     // The first printing since the edit is kept, so that a second check gives the same answer.
     const { problem } = last && last.lastAt >= files.editedAt ? last : finding;
-    unique.set(key, {
-      ...finding,
-      problem,
-      firstAt: (last ?? finding).firstAt,
-      build: finding.build ?? last?.build,
-    });
+    const { firstAt, failedWith } = last ?? finding;
+    unique.set(key, { ...finding, problem, firstAt, failedWith });
   }
   return [...unique.values()];
 }

@@ -8,6 +8,8 @@ export interface Heading {
   level: Problem["level"];
   /** Only a word in a sentence shows it, so it may just repeat an error that is printed in full nearby. */
   isVague?: true;
+  /** The server copied it from a browser's console. */
+  isFromConsole?: true;
 }
 
 /** What tools put before a message: symbols, times, tags such as `[vite]` and levels such as `WARN`. */
@@ -23,7 +25,9 @@ const LABEL =
   /^(?:(?:uncaught|fatal|pre-transform|internal server) )?(?:error|warn(?:ing)?|fatal)(?: ?\[\w+\]| [A-Z]+\d+)?: */i;
 
 const NAMED =
-  /^(?:Uncaught )?(?:[a-z_.\d]+\.)?(?:[A-Z]\w*)?(Error|Exception|Warning)(?: \[\w+\])?(?::|$)/;
+  /^(?:Uncaught )?(?:[a-z_.\d]+\.|(?:\w+::)+)?(?:[A-Z]\w*)?(Error|Exception|Warning)(?: \[\w+\]| \(.*\)(?=:$))?(?::|$)/;
+/** Vite and Next print what a page logs to its console after one of these tags. */
+const CONSOLE_TAG = /\[(?:console\.(?:error|warn)|browser)\]/;
 const LOOSE_WORD =
   /(?:^|\s)(error|fatal|panic(?:ked)?|exception|failed|failure|crashed|segmentation fault|warning|warn)(?=[\s:,!]|\.(?:\s|$)|$)/i;
 
@@ -43,6 +47,11 @@ export function headingOf(text: string): Heading | undefined {
   if (TRACEBACK.test(text)) return { level: "error" };
   const decoration = DECORATION.exec(text)?.[0] ?? "";
   const rest = text.slice(decoration.length);
+  // A page may log any text. Its crashes come with the name of an error, or the word "Uncaught".
+  if (CONSOLE_TAG.test(decoration)) {
+    const isCrash = /^Uncaught /.test(rest) || NAMED.exec(rest)?.[1] === "Error";
+    return { level: isCrash ? "error" : "warning", isFromConsole: true };
+  }
   const stated =
     /\b(?:error|err|fatal|critical|severe|warn|warning)\b|[✘⨯✖✗❌⚠]|(?<=<)[ew](?=>)/i.exec(
       decoration,

@@ -44,7 +44,7 @@ function prefixTags(log: string): Set<string> {
 const NEW_START = /\r(?![\r\n])|\x1b\[[01]?G|(?<=\d%[\]|]?)(?=[A-Z][a-z]{3}|ERROR|error)/g;
 
 /** Whether this output ends in a line that was drawn over another, and is still open. */
-export function endsInBar(text: string): boolean {
+function endsInBar(text: string): boolean {
   // deno-lint-ignore no-control-regex
   return /(?:\r|\x1b\[[01]?G)[^\r\n]+\r?$|[^\r\n]\r$/.test(text.slice(-500));
 }

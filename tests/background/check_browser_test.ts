@@ -33,10 +33,32 @@ testServers("errors in the browser have their file and line", async (project, _,
   const broken = await check();
   assertEquals(verdict(project, broken), [1, "error public/b.js:2"]);
   assertMatch(broken.problems[0].message, /^in the browser: ReferenceError: nowhere/);
-  save("public/b.js", "console.error('handled');");
-  const { code, looked } = await check();
-  assertEquals([code, looked.browser, await leftovers()], [0, true, []]);
+  save("public/b.js", "console.error('each %s needs a key', 'child');");
+  const { code, restarted, problems, looked } = await check();
+  assertEquals([code, restarted, looked.browser, await leftovers()], [0, false, true, []]);
+  assertEquals(problems.map(({ level, message, line }) => [level, message, line]), [
+    ["warning", "in the browser: each child needs a key", 1],
+  ]);
 }, { ...WITH_BROWSER, runtimes: undefined });
+
+testServers(
+  "an edited script is waited for, and named if it never loads",
+  async (project, _, dir) => {
+    const { save } = await serving(project, {
+      ...PAGE,
+      "public/a.js": 'setTimeout(() => import("./late.js"), 900);',
+      "public/late.js": "",
+    });
+    const { check } = browsing(project, dir);
+    // A framework may report one crash twice.
+    save("public/late.js", "for (const _ of [1, 2]) setTimeout(() => nowhere());");
+    assertEquals(verdict(project, await check()), [1, "error public/late.js:1"]);
+    save("public/late.js", "");
+    save("public/never.js", "nowhere();");
+    assertEquals(verdict(project, await check()), [0, "warning public/never.js:null"]);
+  },
+  WITH_BROWSER,
+);
 
 testServers(
   "a module that a router cannot load is an error, though the router catches it",
@@ -79,10 +101,12 @@ testServers(
       </script>`,
       "public/worker.js": worker,
     });
-    assertEquals(verdict(project, await browsing(project, dir).check()), [
-      0,
-      "warning public/index.html:1",
-    ]);
+    const { code, problems } = await browsing(project, dir).check();
+    const told = problems.map(({ message }) => /held back \w+ \S*(\/\w+)|lib\.js/.exec(message));
+    assertEquals(
+      [code, ...told.map((match) => match[1] ?? match[0]).sort()],
+      [0, "/beacon", "/delete", "/form", "/put", "/w", "lib.js"],
+    );
     const requests = readFileSync(join(project.cwd, "requests.log"), "utf8").trim().split("\n");
     assert(requests.includes("GET /ran"), requests.join());
     assertEquals(requests.filter((line) => !line.startsWith("GET ") || /favicon/.test(line)), []);

@@ -6,80 +6,28 @@ import { ERROR, serving, verdict, watching } from "../support/checks.ts";
 import { eventually, PATHS, writeFile } from "../support/processes.ts";
 import { freePort, ONCE, testServers } from "../support/servers.ts";
 
-const SOON = ["--timeout", "4s"];
-
 testServers("an edit that the server never loads is no OK, whatever the file", async (project) => {
-  const { save, check } = await serving(project, {}, { TICK: "1" });
-  assertEquals((await check()).code, 0);
-  for (const name of ["NOTES.md", "eslint.config.js", ".env.example"]) save(name, "x");
-  assertEquals((await check()).code, 0);
-  for (const name of ["app.js", "views/page.frobnicate", "Procfile"]) {
+  const { save, server, check } = await serving(project, {}, { TICK: "1" });
+  assertEquals((await check("--no-restart")).code, 0);
+  for (const name of ["app.js", ".hidden/page.frobnicate", "NOTES.md"]) {
     save(name, "broken (");
-    for (const _ of ["once", "again"]) {
-      const { code, reason } = await check(...SOON);
-      assertEquals(code, 2);
-      assert(reason.includes(name) && reason.includes("run restart"), reason);
-    }
+    const { code, reason } = await check("--no-restart");
+    assertEquals(code, 2);
+    assert(reason.includes(name) && reason.includes("run restart"), reason);
   }
-  await project.asAgent("restart");
-  assertEquals((await check()).code, 0);
+  assertEquals((await project.asAgent("status")).pid, server.pid);
+  const { code, restarted } = await check();
+  assertEquals([code, restarted], [0, true]);
 }, ONCE);
 
 testServers("a changed page shows that its own file was loaded, and no other", async (project) => {
   const { save, check } = await serving(project);
-  await check();
   save("public/index.html", "changed");
-  assertEquals((await check()).code, 0);
+  assertEquals((await check("--no-restart")).code, 0);
   save("app.js", "broken (");
   save("public/index.html", "changed again");
-  assertMatch((await check(...SOON)).reason, /the edit to app\.js\. /);
+  assertMatch((await check("--no-restart")).reason, /the edit to app\.js, /);
 }, ONCE);
-
-testServers(
-  "the old code's failure is asked about again once a reloader has had its turn",
-  async (project) => {
-    // As Python does, it reads the new file to show the old code's stack. It reloads a second after a save.
-    const script = `const fs = require("fs");
-    require("http").createServer((_, response) => {
-      const age = Date.now() - fs.statSync("lib.py").mtimeMs;
-      if (!fs.readFileSync("lib.py", "utf8") || age > 1000) return response.end("fine");
-      setTimeout(() => response.writeHead(500).end("old code"), 1400 - age);
-    }).listen(0, function () { console.log("http://localhost:" + this.address().port); })`;
-    writeFile(project.cwd, "lib.py", "");
-    await project.agentRuns(["run", "--", PATHS.node, "-e", script]);
-    writeFile(project.cwd, "lib.py", "repaired");
-    assertEquals(verdict(project, await project.asAgent("check")), [0]);
-  },
-  ONCE,
-);
-
-testServers("a watcher that takes 2 s is waited for", async (project) => {
-  const { save, check } = await watching(project, { DELAY: "2000" });
-  save(ERROR);
-  assertEquals(verdict(project, await check()), [1, "error source.ts:2"]);
-}, ONCE);
-
-testServers("an error ends when the server has reacted, and not before", async (project) => {
-  const { save, check } = await watching(project);
-  save(ERROR);
-  await check();
-  writeFile(project.cwd, "NOTES.md", "x");
-  assertEquals(verdict(project, await check()), [1, "error source.ts:2"]);
-  save("this gets no answer");
-  assertEquals(verdict(project, await check(...SOON)), [2, "error source.ts:2"]);
-  save("print:words that it never printed before");
-  assertEquals((await check()).code, 2);
-  save("print:fertig in 5 ms");
-  assertEquals(verdict(project, await check()), [0]);
-}, ONCE);
-
-for (const BAR of ["100%", "[=====>]"]) {
-  testServers(`an error a moment after the progress bar ${BAR} is found`, async (project) => {
-    const { save, check } = await watching(project, { BAR });
-    save(ERROR.replace("print", "bar"));
-    assertEquals(verdict(project, await check()), [1, "error source.ts:2"]);
-  }, ONCE);
-}
 
 testServers("an error outlasts the log that held it", async (project) => {
   const { save, server, check } = await watching(project);
@@ -149,6 +97,7 @@ testServers("a compiler is asked only for files that it can take alone", async (
     "main.css": '@import "./buttons.css";',
     "buttons.css": "",
     "_colours.scss": "",
+    "App.test.tsx": "",
     "App.vue": "",
   };
   for (const [name, text] of Object.entries(files)) save(name, text);
@@ -164,30 +113,6 @@ testServers("a fresh error is not OK although the request hangs", async (project
   assertEquals(verdict(project, await check("/hang", "--timeout", "1h")), [1, "error source.ts:2"]);
 }, ONCE);
 
-testServers("an error from cached code ends when the same request succeeds", async (project) => {
-  const { save, check } = await serving(project, { "app.js": "broken" });
-  assertEquals(verdict(project, await check("/cached")), [1, "error app.js:1"]);
-  save("app.js", "");
-  assertEquals(verdict(project, await check("/cached")), [0]);
-}, ONCE);
-
-testServers("what each request prints is no sign, however fast it comes", async (project) => {
-  const { save, check } = await serving(project, { "app.js": "broken" }, { CHATTY: "1" });
-  await check();
-  save("app.js", "still broken");
-  assertEquals((await check()).code, 2);
-}, ONCE);
-
-testServers(
-  "old code that reads the new file for its stack has not loaded the edit",
-  async (project) => {
-    const { save, check } = await serving(project, {}, { RELOADS: "1" });
-    save("app.js", "repaired");
-    assertEquals(verdict(project, await check("/traced")), [0]);
-  },
-  ONCE,
-);
-
 testServers(
   "a new process that listens has loaded the edit, though it prints nothing",
   async (project) => {
@@ -200,10 +125,14 @@ testServers(
       `while :; do "$0" app.cjs & until [ -e again.log ]; do sleep 0.1; done; rm again.log; kill $!; wait; done`;
     await project.started("--port", `${port}`, "--", "sh", "-c", loop, PATHS.node);
     writeFile(project.cwd, "word.cjs", "// new");
-    assertEquals((await project.asAgent("check")).code, 2);
+    assertEquals((await project.asAgent("check", "--no-restart")).code, 2);
     writeFile(project.cwd, "word.cjs", "// newer");
     writeFile(project.cwd, "again.log", "");
-    assertEquals((await project.asAgent("check")).code, 0);
+    assertEquals((await project.asAgent("check", "--no-restart")).code, 0);
+    // The loop itself may have read an env file.
+    writeFile(project.cwd, ".env", "A=1");
+    writeFile(project.cwd, "again.log", "");
+    assertMatch((await project.asAgent("check", "--no-restart")).reason, /the edit to \.env, /);
   },
   ONCE,
 );

@@ -10,15 +10,14 @@ import {
   utimesSync,
 } from "node:fs";
 import { join } from "node:path";
-import { projectFiles } from "../../src/background/check/project_files.ts";
 import { eventually, IS_LINUX, testInFolder, writeFile } from "../support/processes.ts";
-import { ERROR, WATCHER, watching } from "../support/checks.ts";
+import { ERROR, filesOf, WATCHER, watching } from "../support/checks.ts";
 import { ask, isAlive, kill, ONCE, testServers } from "../support/servers.ts";
 
 testServers(
-  "check waits for a slow watcher, repeats its answer, and sees the repair",
+  "check restarts a server that shows no proof, repeats its answer, and sees the repair",
   async (project) => {
-    const { save, server, check } = await watching(project, { DELAY: "900" });
+    const { save, server, check } = await watching(project);
     assertEquals(server.check_command, "is-ai-agent check");
     const before = Date.now();
     save(ERROR);
@@ -28,7 +27,8 @@ testServers(
       code: 1,
       ok: false,
       settled: true,
-      responses: [{ url: server.url, status: 200 }],
+      restarted: true,
+      responses: [{ url: (await project.asAgent("status")).url, status: 200 }],
       problems: [{
         time,
         level: "error",
@@ -41,15 +41,19 @@ testServers(
       }],
       looked: { scripts: 0, files: 0, browser: false, skipped: "an error was found before that" },
     });
-    assert(Date.parse(time) >= before + 800 && Date.parse(time) <= Date.now());
-    assertEquals(await check(), first);
+    assert(Date.parse(time) >= before && Date.parse(time) <= Date.now() && !isAlive(server.pid));
+    assertEquals(await check(), { ...first, restarted: false });
     assertMatch(
       (await project.asPerson(["check"])).stdout,
       /^Not OK\nGET \S+ 200\n\S+source.ts:2:5 error TS1: broken\nLooked at the log, .*\n$/,
     );
     save("print:Warning: careful with source.ts");
-    const { code, ok, problems } = await check();
-    assertEquals([code, ok, problems.map(({ level }) => level)], [0, true, ["warning"]]);
+    const { code, stdout } = await project.asPerson(["check"]);
+    assertEquals(code, 0);
+    assertMatch(
+      stdout,
+      /^OK\nRestarted the server.*\nGET.*\n.*warning: .*\n.*Types were not checked\n$/,
+    );
   },
 );
 
@@ -73,7 +77,7 @@ testServers("check judges each answer, and stays on the server's origin", async 
     ),
     [0, 403, 302, 200],
   );
-  assertEquals(await statuses("/to/%2Fstatus%2F503", "/drop"), [1, 503, null]);
+  assertEquals(await statuses("/to/%2Fstatus%2F500", "/drop"), [1, 500, null]);
   for (
     const path of [
       `http://${elsewhere}/`,
@@ -95,12 +99,10 @@ testServers("check cannot tell without a server, without a log, or in time", asy
   await project.asPerson(["run", "--", "true"]);
   const foreground = await project.asAgent("check");
   assertEquals([foreground.code, foreground.error.code], [2, "no-logs"]);
-  const { save, check } = await watching(project);
+  const { check } = await watching(project);
   const hung = await check("/hang", "--timeout", "2s");
   assertEquals([hung.code, hung.settled], [2, false]);
-  assertMatch(hung.reason, /If it is stuck, run restart/);
-  save("print:Starting incremental compilation...");
-  assertEquals((await check("--timeout", "1s")).code, 2);
+  assertMatch(hung.reason, /If it is stuck, run is-ai-agent restart/);
 }, ONCE);
 
 testServers(
@@ -126,7 +128,7 @@ testServers(
     assertMatch(ended.problems[0].text, /last words before the exit$/);
     await new Promise((resolve) => setTimeout(resolve, 50));
     save("repaired");
-    const { code, problems: [repaired] } = await check();
+    const { code, problems: [repaired] } = await check("--no-restart");
     assertEquals([code, repaired.file], [1, null]);
     assertMatch(repaired.message, /ended .* before the latest edit, so run restart and then check/);
   },
@@ -162,6 +164,7 @@ testServers(
     );
     save(ERROR);
     assertEquals((await check()).code, 1);
+    save("");
     const again = await project.agentRuns(["restart"], { SECRET: "another" });
     assertEquals([again.code, again.same_variables, isAlive(server.pid)], [0, true, false]);
     assertEquals(await ask(again.url), { secret: "s3cret-value", pid: again.pid });
@@ -190,10 +193,9 @@ testServers(
       true,
     ]);
     save(ERROR);
-    assertEquals((await check()).code, 1);
-    save("print:Compiling…\nfertig in 2 ms");
-    const { code, reason } = await check();
-    assertEquals(code, 0, reason);
+    const { code, reason, restarted } = await check();
+    assertEquals([code, restarted, isAlive(server.pid)], [2, false, true]);
+    assertMatch(reason, /source\.ts, and the restart was refused: .* its supervisor has ended/);
   },
   ONCE,
 );
@@ -201,8 +203,8 @@ testServers(
 testInFolder("an edit's time is exact, and is found although its mtime was set", (dir) => {
   const file = writeFile(dir, "apps/web/src/a.ts", "");
   const written = Math.floor(statSync(file).mtimeMs);
-  const editsSince = (time) => projectFiles(dir, time).edits.filter(({ path }) => path === file);
-  assertEquals(editsSince(0), [{ path: file, time: written, kind: "source" }]);
+  const editsSince = (time) => filesOf(dir, time).edits.filter(({ path }) => path === file);
+  assertEquals(editsSince(0), [{ path: file, time: written }]);
   for (const seconds of [1e9, 4e9]) {
     utimesSync(file, seconds, seconds);
     assertEquals([editsSince(written - 1001).length, editsSince(Date.now() + 50).length], [1, 0]);
@@ -213,7 +215,7 @@ testInFolder("an edit is found behind 25,000 other files", (dir) => {
   const empty = writeFile(dir, "a/0", "");
   for (let count = 1; count < 25_000; count++) linkSync(empty, join(dir, `a/${count}`));
   const file = writeFile(dir, "z/z/z.ts", "");
-  const { edits, isWhole } = projectFiles(dir, 0);
+  const { edits, isWhole } = filesOf(dir);
   assert(isWhole && edits.some(({ path }) => path === file));
 });
 
@@ -221,12 +223,12 @@ testInFolder(
   "a path is resolved from the project, from above it, or from the package that printed it",
   (dir) => {
     const [docs, web] = ["docs", "web"].map((name) => writeFile(dir, `apps/${name}/src/a.ts`, ""));
-    const { resolve } = projectFiles(dir, 0);
+    const { resolve } = filesOf(dir);
     assertEquals([resolve("src/a.ts", "@x/web:dev"), resolve("/src/a.ts?t=1", "docs:dev")], [
       web,
       docs,
     ]);
-    assertEquals(projectFiles(join(dir, "apps/web"), 0).resolve("./apps/web/src/a.ts", ""), web);
+    assertEquals(filesOf(join(dir, "apps/web")).resolve("./apps/web/src/a.ts", ""), web);
     assertEquals(resolve("gone.ts", ""), join(dir, "gone.ts"));
   },
 );
@@ -234,10 +236,10 @@ testInFolder(
 testServers(
   "a problem and the place of logs --new survive the move of the log's newer half",
   async (project) => {
-    const { save, server, check } = await watching(project);
+    const { server, check } = await watching(project);
     appendFileSync(server.log_file, "filler line\n".repeat(20_000));
     await project.asAgent("logs", "--new");
-    save(ERROR);
+    appendFileSync(server.log_file, `${ERROR.slice(6)}\n`);
     const { problems } = await check();
     appendFileSync(server.log_file, "filler line\n".repeat(400_000));
     await eventually(() => existsSync(`${server.log_file}.1`));

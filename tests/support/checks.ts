@@ -2,6 +2,7 @@
 
 import { realpathSync } from "node:fs";
 import { relative } from "node:path";
+import { projectFiles } from "../../src/background/check/project_files.ts";
 import { fromRoot, PATHS, writeFile } from "./processes.ts";
 
 export const WATCHER = [PATHS.node, fromRoot("tests/support/watcher.cjs")];
@@ -21,6 +22,12 @@ export async function serving(project, files, env) {
   const command = [PATHS.node, fromRoot("tests/support/site.cjs")];
   const server = await project.agentRuns(["run", "--", ...command], env);
   return { save, server, check: (...args) => project.asAgent("check", ...args) };
+}
+
+/** A project's files, for a server that was ready at this time. */
+export function filesOf(project, readyAt = 0) {
+  const record = { project, started_at: new Date(readyAt).toISOString() };
+  return projectFiles(record, { edits: [], sources: [] });
 }
 
 /** The exit status, and then each problem's level and place. */

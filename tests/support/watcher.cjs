@@ -1,4 +1,4 @@
-// A dev server for tests. It prints what source.ts holds after `print:`, a while after that file changes.
+// A dev server for tests. It prints what source.ts holds after `print:`, at its start and a while after the file changes.
 const { readFileSync, watch } = require("node:fs");
 const { createServer } = require("node:http");
 const process = require("node:process");
@@ -6,10 +6,6 @@ const process = require("node:process");
 function build() {
   const text = readFileSync("source.ts", "utf8");
   if (text.startsWith("print:")) console.error(text.slice(6));
-  if (text.startsWith("bar:")) {
-    process.stderr.write(`\rsource.ts ${process.env.BAR}`);
-    setTimeout(() => console.error(text.slice(4)), 700);
-  }
   if (text.endsWith("exit")) process.exit(3);
 }
 
@@ -20,6 +16,7 @@ watch("source.ts", () => {
 });
 
 console.log("fertig in 31 ms");
+build();
 const server = createServer(({ url, method }, response) => {
   console.log(`${method} ${url}`);
   const [, action, value] = url.split("/");

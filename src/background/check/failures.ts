@@ -5,12 +5,12 @@ import { findingsIn, withoutEchoes } from "../../problems/findings.ts";
 import { likeliest, mentionsIn } from "../../problems/mentions.ts";
 import { isForeignFrame } from "../../problems/places.ts";
 import { isError, type Problem, problemFrom } from "../../problems/problem.ts";
+import { commandLine } from "../../system/runtime/command_line.ts";
 import { attempt } from "../../util/errors.ts";
 import { stripAnsi } from "../../util/text.ts";
 import { lastOutput } from "../log/log.ts";
 import { logPieces } from "../log/times.ts";
-import type { Run } from "../observe/runs.ts";
-import { restartAdvice } from "./advice.ts";
+import type { Claim } from "../store/store.ts";
 import type { Failure } from "./observations.ts";
 import type { ProjectFiles } from "./project_files.ts";
 import type { Answer } from "./requests.ts";
@@ -21,7 +21,7 @@ const EXCERPT_LENGTH = 2000;
 const LAST_MS = 1000;
 
 /** The last output of a server that has ended, with the place of the last error in it unless an edit came later. */
-export function endProblem({ file, record }: Run, files: ProjectFiles): Problem {
+export function endProblem({ file, record }: Claim, files: ProjectFiles): Problem {
   const lines = lastOutput(file).trimEnd().split("\n").filter((line) =>
     !isForeignFrame(line.slice(0, 500))
   );
@@ -29,11 +29,12 @@ export function endProblem({ file, record }: Run, files: ProjectFiles): Problem 
   const time = pieces.at(-1)?.time ?? null;
   const lastPieces = pieces.filter((piece) => (piece.time ?? 0) >= (time ?? 0) - LAST_MS);
   const last = withoutEchoes(findingsIn(lastPieces, files)).filter(isError).at(-1);
-  const how = record?.end ? ` (${record.end.reason}, status ${record.end.status})` : "";
+  const how = record.end ? ` (${record.end.reason}, status ${record.end.status})` : "";
   const isEditedSince = time !== null && files.editedAt > time;
-  const cause = isEditedSince && record
-    ? ` before the latest edit, so ${restartAdvice(record)}`
-    : last && `: ${last.message}`;
+  const error = last?.message ?? record.end?.message;
+  const cause = isEditedSince
+    ? ` before the latest edit, so run restart and then check: ${commandLine("restart", record)}`
+    : error && `: ${error}`;
   return problemFrom({
     ...isEditedSince ? {} : last,
     time: time === null ? null : new Date(time).toISOString(),
@@ -54,26 +55,46 @@ function pageText(body: string): string {
     .trim();
 }
 
-/** Says why an answer failed: with the start of its body, or else with the log since the edit. */
-export function failureOf(
-  { url, status, error, body, path }: Answer & { path?: string },
+/** What a page's body or a part of the log says about a fault: the first error in the project, or a place there. */
+function faultIn(text: string, files: ProjectFiles): Partial<Problem> | undefined {
+  const printed = findingsIn([{ text, time: null }], files).find((it) => it.isInProject);
+  const lines = text.split("\n", 2000).filter((text) => !isRequestLine({ text }));
+  const place = likeliest(mentionsIn(lines, "", files), files);
+  if (!printed) return place;
+  const isPlaceBetter = !printed.isInEdit && files.isEdited(place?.file ?? "");
+  return { ...printed.problem, ...isPlaceBetter && place };
+}
+
+/** A failure with this message. Its text is the start of the `body`, or else the end of the log since the edit. */
+function failureWith(
+  { status, body, path }: Pick<Answer, "status" | "body"> & { path?: string },
+  message: string,
   files: ProjectFiles,
   recordFile: string,
 ): Failure {
-  const text = pageText(body) ||
-    logPieces(recordFile, -EXCERPT_LENGTH).filter(({ time }) => (time ?? 0) >= files.editedAt)
-      .map(({ text }) => stripAnsi(text)).join("").trim();
-  const telling = status === 404 ? "" : text;
-  const printed = findingsIn([{ text: telling, time: null }], files).find((it) => it.isInProject);
-  const lines = telling.split("\n", 2000).filter((text) => !isRequestLine({ text }));
-  const place = likeliest(mentionsIn(lines, "", files), files);
+  const inBody = pageText(body);
+  const inLog = logPieces(recordFile, -EXCERPT_LENGTH)
+    .filter(({ time }) => (time ?? 0) >= files.editedAt)
+    .map(({ text }) => stripAnsi(text)).join("").trim();
   const problem = problemFrom({
-    message: `GET ${url} ${status === null ? `failed: ${error}` : `answered ${status}`}`,
+    message,
     file: path ?? null,
-    text: text.slice(0, EXCERPT_LENGTH),
-    ...printed?.problem,
-    ...(!printed || (!printed.isInEdit && files.isEdited(place?.file ?? ""))) && place,
+    text: (inBody || inLog).slice(0, EXCERPT_LENGTH),
+    ...status !== 404 && (faultIn(inBody, files) ?? faultIn(inLog, files)),
     level: "error",
   });
-  return { url, status, problem, isInEdit: files.isEdited(problem.file ?? "") };
+  return { status, problem, isInEdit: files.isEdited(problem.file ?? "") };
+}
+
+/** Says why an answer failed. */
+export function failureOf(answer: Answer, files: ProjectFiles, recordFile: string): Failure {
+  const { url, status, error } = answer;
+  const message = `GET ${url} ${status === null ? `failed: ${error}` : `answered ${status}`}`;
+  return failureWith(answer, message, files, recordFile);
+}
+
+/** The failure of an app that has died at its start, while its watcher lives on. */
+export function noUrlFailure(recordFile: string, files: ProjectFiles): Failure {
+  const message = "the server had a URL, and now listens on none";
+  return failureWith({ status: null, body: "" }, message, files, recordFile);
 }

@@ -1,7 +1,8 @@
 // Runs the scripts of a server's pages in a browser, and gives what went wrong as problems.
 
 import type { SourcePlace } from "../../problems/places.ts";
-import { type Problem, problemFrom } from "../../problems/problem.ts";
+import { isError, type Problem, problemFrom } from "../../problems/problem.ts";
+import { builtin } from "../../system/runtime/builtins.ts";
 import { variableReader } from "../../system/runtime/globals.ts";
 import { findBrowser, openBrowser } from "../../system/spawning/browser.ts";
 import { attempt, messageOf } from "../../util/errors.ts";
@@ -11,7 +12,8 @@ import { allowOnlyGet, type Frame, loadPage, type PageFault, type PageLoad } fro
 import type { ProjectFiles } from "./project_files.ts";
 import { request } from "./requests.ts";
 import { originalPlace, sourceMapOf } from "./source_map.ts";
-import { fileAt } from "./sources.ts";
+import { heldIn, timeWatcher } from "./served.ts";
+import { fileAt, isBrowserModule } from "./sources.ts";
 
 const MOST_FRAMES = 8;
 const MOST_FAULTS = 20;
@@ -22,15 +24,16 @@ export interface BrowserRun {
   /** Why they were not run, or null if they were. */
   skipped: string | null;
   problems: Problem[];
-  /** The URLs that the pages loaded. */
-  loaded: string[];
-  /** Why an error in them may have been missed. */
+  /** The edited files that the pages were shown to have, and the edited scripts that no page loaded. */
+  served: string[];
+  unloaded: string[];
+  /** Why an error in the scripts may have been missed. */
   doubt?: string | undefined;
 }
 
 /** The run that did not happen, for this reason. */
 export function skippedRun(skipped: string): BrowserRun {
-  return { skipped, problems: [], loaded: [] };
+  return { skipped, problems: [], served: [], unloaded: [] };
 }
 
 /** The browser to use, if there is one. Throws if `CHROME_PATH` names none. */
@@ -44,7 +47,7 @@ export function chosenBrowser(): string | undefined {
   );
 }
 
-/** Returns a function that gives the source's place for a frame, if that is in the project. */
+/** Returns a function that gives the source's place for a frame, if the place is in the project. */
 function placeFinder(
   origins: readonly string[],
   files: ProjectFiles,
@@ -67,7 +70,7 @@ function placeFinder(
   };
 }
 
-/** Whether an error follows from a script of another origin: it is in one, or misses what one would define. */
+/** Whether an error is in a script of another origin, or is about a name that such a script would have defined. */
 function isOthersFault(
   { kind, url, frames, text }: PageFault,
   failed: string[],
@@ -94,44 +97,98 @@ async function problemsOf(
     const { kind, text, frames, url = "" } = fault;
     let place: SourcePlace | undefined;
     for (const frame of frames.slice(0, MOST_FRAMES)) place ??= await placeOf(frame);
-    // A framework logs the errors that the project's code did not catch. What that code logs, it has handled.
+    // A framework logs the errors that the project's code did not catch. What the project's code logs, it has handled.
     if (kind === "logged" && (!place || await placeOf({ url, lineNumber: 0 }))) continue;
     const lines = text.slice(0, 4000).split("\n").filter((line, at) =>
       at === 0 || !/node_modules/.test(line)
     );
-    problems.push(problemFrom({
-      level: isOthersFault(fault, failed, origins) ? "warning" : "error",
+    const problem = problemFrom({
+      level: kind === "notice" || isOthersFault(fault, failed, origins) ? "warning" : "error",
       message: `in the browser: ${lines[0]?.slice(0, 500)}`,
       ...place,
       text: lines.join("\n"),
-    }));
+    });
+    // A framework may log an error and throw it too, with another stack each time.
+    const isRepeat = problems.some(({ message, file, line }) =>
+      message === problem.message && (!place || (file === place.file && line === place.line))
+    );
+    if (!isRepeat) problems.push(problem);
   }
   return problems;
 }
 
-/** Loads these pages in this browser, one after the other. */
+/** What a browser is to load, and to find proof for. */
+interface Targets {
+  urls: readonly string[];
+  /** The edited files that the server has not been seen to load. */
+  unproven: readonly string[];
+  /** The edited files that the server gave out when we asked for them directly. */
+  servedAsSource: readonly string[];
+}
+
+/** Returns a function that gives the edited scripts which are not among these URLs, where the server serves source. */
+function unloadedFinder(
+  { servedAsSource }: Targets,
+  files: ProjectFiles,
+): (loaded: readonly string[]) => string[] {
+  const scripts = files.edits.map(({ path }) => path).filter((path) =>
+    files.isEdited(path) && isBrowserModule(path) && builtin("fs").existsSync(path)
+  );
+  return (loaded) => {
+    const isVite = loaded.some((url) => url.endsWith("/@vite/client"));
+    const paths = new Set(scripts.length > 0 ? loaded.map((url) => fileAt(url, files)) : []);
+    return scripts.filter((path) => !paths.has(path) && (isVite || servedAsSource.includes(path)));
+  };
+}
+
+/** Loads the pages in this browser, one after the other. */
 export async function runInBrowser(
   program: string,
-  urls: readonly string[],
+  targets: Targets,
   files: ProjectFiles,
   deadline: AbortSignal,
 ): Promise<BrowserRun> {
-  const run: BrowserRun = { skipped: null, problems: [], loaded: [] };
+  const { urls, unproven } = targets;
+  const run: BrowserRun = { skipped: null, problems: [], served: [], unloaded: [] };
   const origins = urls.map((url) => new URL(url).origin);
   const placeOf = placeFinder(origins, files, deadline);
+  const unloadedAmong = unloadedFinder(targets, files);
+  const wasRead = timeWatcher(unproven, "atimeMs");
+  const loaded: string[] = [];
+  const heldBack = new Set<string>();
+  const expectsMore = (more: string[]): boolean => unloadedAmong([...loaded, ...more]).length > 0;
   let browser;
   try {
     browser = await openBrowser(program, deadline);
-    await allowOnlyGet(browser);
+    await allowOnlyGet(browser, heldBack);
     for (const url of urls) {
-      const load = await loadPage(browser, url, deadline);
+      const load = await loadPage(browser, url, expectsMore, deadline);
       run.problems.push(...await problemsOf(load, origins, placeOf));
-      run.loaded.push(...load.loaded);
+      loaded.push(...load.loaded);
       if (!load.isFinished) run.doubt = STILL_LOADING;
     }
+    // A browser makes requests of its own, to its maker.
+    for (
+      const line of [...heldBack].filter((it) => /\/\/(?:[\w.-]*localhost|127\.|\[::1)/.test(it))
+    ) {
+      const message = `the check held back ${
+        line.slice(0, 500)
+      }, so what waits for its answer did not run`;
+      run.problems.push(problemFrom({ level: "warning", message }));
+    }
+    const read = unproven.filter(wasRead);
+    const ofEdits = loaded.filter((url) =>
+      unproven.includes(fileAt(url, files) ?? "") && origins.includes(new URL(url).origin)
+    );
+    const answers = await Promise.all(
+      ofEdits.map((it) => request(new URL(it), "script", deadline)),
+    );
+    run.served = [...read, ...await heldIn(answers, unproven, files, deadline)];
+    // A page that has failed may not have come as far as the edited script.
+    if (!run.problems.some(isError)) run.unloaded = unloadedAmong(loaded);
     return run;
   } catch (error) {
-    // Once it has started, a page may be what ended it.
+    // Once the browser has started, a page may be what ended it.
     if (browser || deadline.aborted) return { ...run, doubt: STILL_LOADING };
     const skipped = `the browser did not start: ${displayValue(messageOf(error))}`;
     return { ...run, skipped, doubt: `${skipped}. With --no-browser, the check runs no scripts` };

@@ -2,191 +2,208 @@
 
 import { type Finding, withoutEchoes } from "../../problems/findings.ts";
 import { isError, type Problem, problemFrom } from "../../problems/problem.ts";
-import { progressIn } from "../../problems/progress.ts";
+import { builtin } from "../../system/runtime/builtins.ts";
 import type { Edit, Observations, Visit } from "./observations.ts";
-import { countingEdits, type Proof, proofsOf, shapeOf, visitAt } from "./proofs.ts";
+import { isEnvFile } from "./scan.ts";
+import { PLAIN_SCRIPT } from "./sources.ts";
 
-/** The entry that stands for a browser's pages in a visit. */
-export const IN_BROWSER = "browser";
+const MOST_NAMED = 10;
+/** What a server prints this soon after it is ready is still part of its start. */
+const START_MS = 3000;
 
-/** A finding that has not ended, with the visit of ours in which it was last printed. */
-export interface Standing extends Finding {
-  visit: Visit | undefined;
-}
+/** The reason for a server that did not come to rest, or did not answer. */
+export const STILL_AT_WORK = "the server was still at work, and a longer --timeout allows more";
 
 /** What the observations show. */
 export interface Verdict {
-  /** There is an error that no unproven edit may have repaired. */
-  isBroken: boolean;
-  /** One of those is in the log, and no failed request caused it. So no answer can end it. */
-  hasOwnError: boolean;
   problems: Problem[];
-  proofs: Map<Edit, Proof>;
+  /** Why we cannot tell whether the edit works, if we cannot. */
+  doubt: string | undefined;
+  /** A restart would remove the doubt. */
+  needsRestart: boolean;
+  /** The edits that the server has not been seen to load. */
   unproven: Edit[];
-  /** The time of the latest of those, or 0. */
-  doubtedAt: number;
-  standing: Standing[];
-  /** The errors among those, as far as they make a check fail. */
-  errors: Standing[];
+  /** The log has an error since the latest edit that no request caused, so no better answer can end the error. */
+  hasOwnError: boolean;
+  /** What the next check needs as its `findings` and `startErrors`. */
+  standing: Finding[];
+  startErrors: string[];
 }
 
-function pathOf(url: string): string {
-  return url.replace(/^\w+:\/\/[^/]*/, "");
-}
-
-/**
- * Vite hands its last error to the next browser that comes, even after a repair, and that browser
- * reports it back. So an error in a file that was at fault before must come a second time.
- */
-export function mayBeReplay({ visit, problem }: Standing, { suspects }: Observations): boolean {
-  return !!visit?.isBrowser && suspects.includes(problem.file ?? "");
-}
-
-/** Whether the request that caused this has since succeeded, or was answered by a process that is gone. */
-function isRequestPast(finding: Standing, seen: Observations): boolean {
-  const { visit, request, lastAt } = finding;
-  const later = seen.visits.filter(({ from }) => from > lastAt);
-  const asked = mayBeReplay(finding, seen)
-    ? [IN_BROWSER]
-    : visit?.failed ?? (request ? [request] : []);
-  return asked.length > 0 && (seen.listenerAt > lastAt ||
-    later.some(({ passed }) =>
-      asked.every((it) => passed.some((url) => url === it || pathOf(url) === it))
-    ));
-}
-
-/** A line in which a known tool said that its build was over. */
-interface BuildReport {
-  builder: string;
-  source: string;
-  time: number;
-}
-
-function reportsIn({ bursts }: Observations): BuildReport[] {
-  return bursts.flat().flatMap(({ text, source, time }) => {
-    const builder = progressIn(text.slice(0, 500))?.builder;
-    return builder ? { builder, source, time: time ?? 0 } : [];
+/** The edits that the server has not been seen to load. */
+export function unprovenEdits(seen: Observations): Edit[] {
+  // A server may compile its own code for us too, so a plain script counts only if a page uses it.
+  const usable = seen.servedAlone.filter((path) =>
+    !(PLAIN_SCRIPT.test(path) && seen.unloaded.includes(path))
+  );
+  const served = new Set([...seen.served, ...usable]);
+  return seen.edits.filter(({ path, time, isLoaded }) => {
+    if (time <= seen.startedAt || isLoaded) return false;
+    // A reloader's parent, or the server itself, may keep an env file's old values.
+    return isEnvFile(path) || (time > seen.listenerAt && !served.has(path));
   });
 }
 
-/** Whether the server has loaded a later edit, and the program that printed this has had its say on that. */
-function isEditedAway(
-  finding: Standing,
-  seen: Observations,
-  proofs: Map<Edit, Proof>,
-  reports: readonly BuildReport[],
-): boolean {
-  const { build, source, lastAt, problem, visit, request } = finding;
-  if (build) {
-    return seen.edits.some(({ time }) => time > build.startedAt) &&
-      reports.some((it) =>
-        it.time > lastAt && (!source || it.source === source) && it.builder === build.builder
-      );
-  }
-  return [...proofs].some(([{ path, time, kind }, { isRestart, sources }]) => {
-    const isSourcesSay = source
-      ? sources.includes(source) || (isRestart && finding.hasStack)
-      : isRestart || sources.length > 0;
-    return time > lastAt &&
-      (path === problem.file || (kind === "source" && (isSourcesSay || !!(visit ?? request))));
+/** The visit during which a finding was last printed. */
+function visitOf({ lastAt }: Finding, { visits }: Observations): Visit | undefined {
+  return visits.filter(({ from, to }) => lastAt >= from && lastAt <= to).at(-1);
+}
+
+/** The requests that failed as a finding was printed: ours as URLs, or somebody else's as a path. */
+function requestsBehind(finding: Finding, seen: Observations): string[] {
+  return visitOf(finding, seen)?.failed ??
+    (finding.request ? [finding.request] : finding.failedWith ?? []);
+}
+
+/** Whether the requests that caused a finding have all succeeded since. */
+function hasSucceededSince(finding: Finding, seen: Observations): boolean {
+  const requests = requestsBehind(finding, seen);
+  return requests.length > 0 && seen.visits.some(({ from, passed }) => {
+    const paths = passed.map((url) => url.replace(/^\w+:\/\/[^/]*/, ""));
+    return from > finding.lastAt &&
+      requests.every((request) => passed.includes(request) || paths.includes(request));
   });
 }
 
-/**
- * While the pages answer, some errors are only warnings. One is a line of the start, or a report of a
- * 404, that names no file of the project. Another came from somebody else's request, in a file that
- * was not just edited.
- */
-function isHarmless(
-  finding: Standing,
-  seen: Observations,
-  startShapes: readonly string[],
-): boolean {
-  const { problem, isInProject, isInEdit, visit, request, hasStack, lastAt } = finding;
-  const shape = shapeOf(problem.message);
-  const isOfStart = !isInProject && startShapes.some((line) => line.includes(shape));
-  // Not every server logs its requests. A stack that comes after a check, with no edit since, is from one too.
-  const lastVisit = seen.visits.filter(({ to }) => to < lastAt).at(-1);
-  const isAfterCheck = !!lastVisit &&
-    lastVisit.editedAt === seen.visits.at(-1)?.editedAt &&
-    lastAt < seen.askedAt;
-  const isStray = !visit && !isInEdit && (!!request || (hasStack && isAfterCheck));
-  return seen.doPagesAnswer && (isOfStart || isStray || (!isInProject && !!finding.isNotFound));
+/** Whether a finding's file has been edited since, and the server has then compiled that file for us. */
+function isRepaired({ problem: { file }, lastAt }: Finding, seen: Observations): boolean {
+  return seen.servedAlone.includes(file ?? "") &&
+    seen.edits.some(({ path, time }) => path === file && time > lastAt);
 }
 
-/** Whether this failed before that time too. Then code that is older than the edit may be the cause. */
-function failedBefore(url: string, time: number, visits: readonly Visit[]): boolean {
-  const last = visits.filter(({ to, passed, failed }) =>
-    to < time && [...passed, ...failed].includes(url)
-  ).at(-1);
-  return !!last?.failed.includes(url);
+/** A finding's message without the numbers, which differ from one start to the next. */
+function wordsOf({ problem }: Finding): string {
+  return problem.message.replace(/\d+/g, "0");
+}
+
+/** The errors that the server printed as it started, before any edit, and that name no file of the project. */
+function startErrorsIn(seen: Observations): string[] {
+  const firstEditAt = seen.edits.find(({ time }) => time > seen.startedAt)?.time ?? Infinity;
+  const startEnd = Math.min(seen.readyAt + START_MS, firstEditAt);
+  return seen.findings.filter((it) =>
+    it.firstAt < startEnd && !it.isInProject && !visitOf(it, seen)
+  ).map(wordsOf);
+}
+
+/** Whether an error came from somebody else's request, in a file that was not just edited. */
+function isStray(finding: Finding, seen: Observations, editedAt: number): boolean {
+  // Not every server logs its requests. A stack between two checks with no edit is from a request too.
+  const isBetweenChecks = editedAt < seen.checkedAt && finding.lastAt > seen.checkedAt &&
+    finding.lastAt < seen.begunAt;
+  return !visitOf(finding, seen) && !finding.isInEdit && finding.lastAt >= editedAt &&
+    (!!finding.request || (finding.hasStack && isBetweenChecks));
+}
+
+/** Whether a finding is a framework's report of a 404. */
+function reportsNotFound(finding: Finding, seen: Observations): boolean {
+  const visit = visitOf(finding, seen);
+  return !finding.isInProject &&
+    (!!finding.isNotFound || (!!visit?.hasNotFound && visit.failed.length === 0));
 }
 
 /** One fault may show in an answer, in the browser and in the log. It is given once, with its best place. */
-function problemsOf(seen: Observations, inLog: Standing[], fresh: Standing[]): Problem[] {
+function problemsOf(seen: Observations, findings: Finding[]): Problem[] {
+  const errors = findings.filter(({ problem }) => isError(problem))
+    .sort((one, other) => Number(other.isInProject) - Number(one.isInProject));
   // A template's fault is logged with the code that used the template, and only the page names it.
-  const inPage = !fresh.some(({ isInEdit }) => isInEdit) &&
+  const inPage = !errors.some(({ isInEdit }) => isInEdit) &&
     seen.failures.find(({ isInEdit }) => isInEdit);
-  const { file, line, column } = inPage ? inPage.problem : fresh[0]?.problem ?? {};
-  const logged = withoutEchoes(
-    [...fresh, ...inLog.filter((it) => !fresh.includes(it))]
-      .map((it) =>
-        it === fresh[0] ? { ...it, problem: { ...it.problem, file, line, column } as Problem } : it
-      ),
-  ).filter(({ file, line }) =>
-    !file || !seen.inBrowser.some((it) => it.file === file && it.line === line)
-  );
-  const isExplained = fresh.length > 0 &&
-    (!!inPage || fresh.some(({ isInProject }) => isInProject));
+  const [first] = errors;
+  if (first && inPage) {
+    const { file, line, column } = inPage.problem;
+    errors[0] = { ...first, problem: { ...first.problem, file, line, column } };
+  }
+  const logged = withoutEchoes([...errors, ...findings.filter((it) => !isError(it.problem))])
+    .filter(({ file, line, message }) =>
+      !seen.inBrowser.some((it) =>
+        it.text.includes(message) || (file && it.file === file && it.line === line)
+      )
+    );
+  const isExplained = !!first && (!!inPage || first.isInProject);
   const answered = seen.failures.filter(({ status, problem }) =>
-    status === 404 || (!isExplained && (problem.file || fresh.length === 0))
+    status === 404 || (!isExplained && (problem.file || !first))
   );
-  const missing = seen.missing.filter(({ isGuess }) => !isGuess)
-    .map(({ url }) => problemFrom({ level: "warning", message: `GET ${url} answered 404` }));
-  const all = [...answered.map(({ problem }) => problem), ...seen.inBrowser, ...logged, ...missing];
+  const missing = seen.missing.map((url) =>
+    problemFrom({ level: "warning", message: `GET ${url} answered 404` })
+  );
+  const unloaded = seen.unloaded.filter((file) => !seen.served.includes(file)).map((file) =>
+    problemFrom({
+      level: "warning",
+      message: "no page loaded this script in the browser. If a page uses it, check that page",
+      file,
+    })
+  );
+  const all = [
+    ...answered.map(({ problem }) => problem),
+    ...seen.inBrowser,
+    ...logged,
+    ...missing,
+    ...unloaded,
+  ];
   return [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
 }
 
-/** Says which edits the server has loaded, which problems stand, and whether it is surely broken. */
+function namesOf(edits: readonly Edit[], root: string): string {
+  const names = edits.slice(-MOST_NAMED).map(({ path }) => builtin("path").relative(root, path));
+  const more = edits.length - names.length;
+  return `${names.join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
+}
+
+/** Says whether the server runs every edit, and which problems it has. */
 export function judge(seen: Observations): Verdict {
-  const proofs = proofsOf(seen);
-  const unproven = countingEdits(seen).filter((edit) => !proofs.has(edit));
-  const reports = seen.findings.some(({ build }) => build) ? reportsIn(seen) : [];
-  const startShapes = seen.startLines.map(shapeOf);
-  const wrongGuesses = seen.missing.filter(({ isGuess }) => isGuess).map(({ url }) => pathOf(url));
-  const standing = seen.findings.map((finding) => ({
-    ...finding,
-    visit: visitAt(seen.visits, finding.lastAt),
-  }))
-    .filter((it) => !isRequestPast(it, seen) && !isEditedAway(it, seen, proofs, reports))
-    .filter((it) =>
-      it.isInProject || !it.visit || !wrongGuesses.some((path) => it.problem.text.includes(path))
+  const editedAt = seen.edits.at(-1)?.time ?? 0;
+  const startErrors = seen.startErrors ?? startErrorsIn(seen);
+  const isAnswering = seen.statuses.some((status) => status !== null);
+  const isHarmless = (finding: Finding): boolean =>
+    (isAnswering && !finding.isInProject && startErrors.includes(wordsOf(finding))) ||
+    (isAnswering && seen.failures.length === 0 && isStray(finding, seen, editedAt)) ||
+    reportsNotFound(finding, seen);
+  const findings = seen.findings
+    .filter((it) => !hasSucceededSince(it, seen) && !isRepaired(it, seen))
+    // The browser reports its console itself, and with a place.
+    .filter((it) => !(it.isFromConsole && visitOf(it, seen)))
+    .map((it): Finding =>
+      isHarmless(it) ? { ...it, problem: { ...it.problem, level: "warning" } } : it
     );
-  const inLog = standing.map((it): Standing =>
-    isHarmless(it, seen, startShapes) ? { ...it, problem: { ...it.problem, level: "warning" } } : it
-  );
-  const errors = inLog.filter(({ problem }) => isError(problem));
-  // An error from before an unproven edit shows nothing either way. Nor does one that the old code
-  // prints whenever we ask it.
-  const doubtedAt = unproven.at(-1)?.time ?? 0;
-  const fresh = errors.filter(({ lastAt }) => lastAt >= doubtedAt)
-    .sort((one, other) => Number(other.isInProject) - Number(one.isInProject));
-  const sure = fresh.filter(({ visit, firstAt }) => !visit || firstAt >= doubtedAt);
-  const isNew = (url: string): boolean => !failedBefore(url, doubtedAt, seen.visits);
-  const isBroken = seen.failures.some(({ url }) => isNew(url)) ||
-    (seen.inBrowser.some(isError) && isNew(IN_BROWSER)) ||
-    (seen.isIdle && sure.some(({ visit }) => (visit?.failed ?? []).every(isNew)));
-  const hasOwnError = sure.some(({ visit, request }) =>
-    visit ? visit.failed.length === 0 : !request
-  );
+  // A process that has been replaced since it answered us may have run the old code.
+  const isOfOldCode = (finding: Finding): boolean =>
+    finding.lastAt < editedAt ||
+    (editedAt > seen.startedAt && finding.lastAt < seen.listenerAt && !!visitOf(finding, seen));
+  const current = findings.filter((it) => !isOfOldCode(it));
+  const earlier = findings.filter((it) => isOfOldCode(it) && isError(it.problem));
+  const errors = current.filter(({ problem }) => isError(problem));
+  const unproven = unprovenEdits(seen);
+  const isBroken = seen.inBrowser.some(isError) ||
+    seen.failures.some(({ status }) => seen.isIdle || !isBootStatus(status)) ||
+    (seen.isIdle && errors.length > 0);
+
+  function reasonToRestart(): string | undefined {
+    if (unproven.length > 0) {
+      return `nothing shows that the server has loaded the edit to ${namesOf(unproven, seen.root)}`;
+    }
+    if (isBroken || !seen.isIdle) return undefined;
+    if (earlier.length > 0) return "nothing shows that an error from before the edit has ended";
+    return seen.isLogCut ? "the log no longer goes back to the latest edit" : undefined;
+  }
+  const toRestart = reasonToRestart();
+  const gap = seen.isIdle
+    ? seen.gaps[0]
+    : `${STILL_AT_WORK}. If it is stuck, run ${seen.restartLine}`;
   return {
-    isBroken,
-    hasOwnError,
-    problems: problemsOf(seen, inLog, fresh),
-    proofs,
+    problems: problemsOf(seen, toRestart ? [...current, ...earlier] : current),
+    doubt: toRestart ?? (isBroken ? undefined : gap),
+    needsRestart: !!toRestart,
     unproven,
-    doubtedAt,
-    standing,
-    errors,
+    hasOwnError: errors.some((it) => requestsBehind(it, seen).length === 0),
+    standing: [...current, ...earlier].map((it) => ({
+      ...it,
+      failedWith: visitOf(it, seen)?.failed ?? it.failedWith,
+    })),
+    startErrors,
   };
+}
+
+/** Whether a proxy or a server gives this status while the app behind it boots. */
+export function isBootStatus(status: number | null): boolean {
+  return status === 502 || status === 503;
 }

@@ -5,21 +5,26 @@ import { waitUntil } from "../../util/time.ts";
 
 /** A page is done after this long with none of its own requests open. */
 const QUIET_MS = 250;
-/** How long we wait for other origins, and for requests that are no scripts. */
+/** How long we wait for other origins, for requests that are no scripts, and for an edited script to be asked for. */
 const OTHERS_MS = 2000;
 
 /**
  * Runs in the page before its scripts. A request that is refused would make the page report an error of
- * our making, so here it just never ends. The browser refuses any that gets past this.
+ * our making, so here a request that is no GET just never ends. It is still sent as far as `allowOnlyGet`,
+ * which notes it and refuses it.
  */
 const HOLD_BACK = `{
   const isGet = (method) => String(method).toUpperCase() === "GET";
-  const { fetch } = globalThis, { open, send } = XMLHttpRequest.prototype, held = new WeakSet();
+  const { fetch } = globalThis, { open, send } = XMLHttpRequest.prototype, opened = new WeakMap();
+  const holdBack = (input, init) => new Promise(() => fetch(input, init).catch(() => {}));
   globalThis.fetch = (input, init) =>
-    isGet(init?.method ?? input?.method ?? "GET") ? fetch(input, init) : new Promise(() => {});
+    (isGet(init?.method ?? input?.method ?? "GET") ? fetch : holdBack)(input, init);
   Object.assign(XMLHttpRequest.prototype, {
-    open(...args) { isGet(args[0]) ? held.delete(this) : held.add(this); return open.apply(this, args); },
-    send(...args) { if (!held.has(this)) send.apply(this, args); },
+    open(...args) { opened.set(this, args); return open.apply(this, args); },
+    send(...args) {
+      const [method = "GET", url] = opened.get(this) ?? [];
+      isGet(method) ? send.apply(this, args) : holdBack(url, { method });
+    },
   });
 }`;
 
@@ -32,8 +37,8 @@ export interface Frame {
 
 /** Something that went wrong in a page. */
 export interface PageFault {
-  /** `logged` is an error that code gave to `console.error`, and `script` one that did not load. */
-  kind: "uncaught" | "logged" | "script";
+  /** `logged` is an `Error` that code gave to `console.error`, and `notice` is plain text there. A `script` did not load. */
+  kind: "uncaught" | "logged" | "notice" | "script";
   text: string;
   /** Where it was thrown, the innermost first. For a script, where it was imported. */
   frames: Frame[];
@@ -46,7 +51,7 @@ export interface PageLoad {
   faults: PageFault[];
   /** The URLs that it loaded. */
   loaded: string[];
-  /** Those that it could not. */
+  /** The URLs that it could not load. */
   failed: string[];
   isFinished: boolean;
 }
@@ -72,15 +77,13 @@ function faultIn(
     const frames = [...framesIn(text), ...thrown.stackTrace?.callFrames ?? [], thrown];
     return { kind: "uncaught", text, frames: frames.filter(({ url }) => url) };
   }
-  const error = method === "Runtime.consoleAPICalled" && type === "error" &&
-    args.find(({ subtype }: Fields) => subtype === "error")?.description;
-  if (error) {
-    return {
-      kind: "logged",
-      text: error,
-      frames: framesIn(error),
-      url: stackTrace?.callFrames[0]?.url,
-    };
+  if (method === "Runtime.consoleAPICalled" && type === "error") {
+    const frames = stackTrace?.callFrames ?? [];
+    const error = args.find(({ subtype }: Fields) => subtype === "error")?.description;
+    if (error) return { kind: "logged", text: error, frames: framesIn(error), url: frames[0]?.url };
+    const [format, ...values] = args.map(({ value, description }: Fields) => value ?? description);
+    const text = String(format).replace(/%[sdoO]/g, () => values.shift() ?? "");
+    return { kind: "notice", text: [text, ...values].join(" "), frames };
   }
   // This is how a module that is no JavaScript is reported, such as a page that is sent in its place.
   if (method === "Log.entryAdded" && entry.level === "error" && /module script/.test(entry.text)) {
@@ -108,10 +111,11 @@ function reraising(
   return objectId && ["Runtime.callFunctionOn", { objectId, functionDeclaration }];
 }
 
-/** From now on the browser sends only GET requests, from any page, frame or worker. */
-export async function allowOnlyGet(browser: Browser): Promise<void> {
+/** From now on the browser sends only GET requests, from any page, frame or worker. The others are added to `heldBack`. */
+export async function allowOnlyGet(browser: Browser, heldBack: Set<string>): Promise<void> {
   browser.listeners.add((method, { requestId, request, resourceType }) => {
     if (method !== "Fetch.requestPaused") return;
+    if (request.method !== "GET") heldBack.add(`${request.method} ${request.url.split("?")[0]}`);
     // No page needs the icon that a browser asks for by itself, and many servers log an error for it.
     const isIcon = resourceType === "Other" && request.url.endsWith("/favicon.ico");
     const answer = request.method === "GET" && !isIcon
@@ -123,10 +127,11 @@ export async function allowOnlyGet(browser: Browser): Promise<void> {
   await browser.send("Browser.setDownloadBehavior", { behavior: "deny" });
 }
 
-/** Loads a page until it is quiet, or the deadline has passed. */
+/** Loads a page until it is quiet. It waits longer while `expectsMore` than the URLs that have been loaded. */
 export async function loadPage(
   browser: Browser,
   url: string,
+  expectsMore: (loaded: string[]) => boolean,
   deadline: AbortSignal,
 ): Promise<PageLoad> {
   const { targetId } = await browser.send("Target.createTarget", { url: "about:blank" });
@@ -134,7 +139,7 @@ export async function loadPage(
   const send = (method: string, params?: object): Promise<Fields> =>
     browser.send(method, params, sessionId);
   const open = new Map<string, Fields>();
-  /** A framework may log what we raise, and we must not raise that again. */
+  /** A framework may log an error that we have raised again, and we must not raise it a third time. */
   const reraised = new Set<string | undefined>();
   const [faults, loaded, failed] = [[] as PageFault[], [] as string[], [] as string[]];
   const isOwnCode = ({ type, request }: Fields): boolean =>
@@ -178,7 +183,7 @@ export async function loadPage(
     if (method === "Page.javascriptDialogOpening") {
       send("Page.handleJavaScriptDialog", { accept: false }).catch(() => {});
     }
-    // Vite reloads a page once it has prepared new dependencies, and the failures before that are past.
+    // Vite reloads a page once it has prepared new dependencies, and the failures before the reload are past.
     if (method === "Page.frameNavigated" && params.frame.id === targetId) {
       if (params.frame.url === url) faults.length = 0;
       for (const [id, { loaderId }] of open) {
@@ -204,8 +209,8 @@ export async function loadPage(
     const now = performance.now();
     if ([...open.values()].some(isOwnCode)) return false;
     const isOutdated = faults.some(({ text }) => text.endsWith("status 504"));
-    return (hasLoaded && !isOutdated && open.size === 0 && now - activeAt >= QUIET_MS) ||
-      now - ownActiveAt >= OTHERS_MS;
+    const isDone = hasLoaded && !isOutdated && open.size === 0 && now - activeAt >= QUIET_MS;
+    return (isDone && !expectsMore(loaded)) || now - ownActiveAt >= OTHERS_MS;
   }, deadline);
   for (const started of open.values()) if (!isOwnCode(started)) fail(started, "no answer in time");
   // A page that is stuck in a loop does not answer, and the deadline then closes the browser.

@@ -1,72 +1,77 @@
 // All that a check has seen, as plain data. Times are in milliseconds.
 
-import type { Burst } from "../../problems/bursts.ts";
 import type { Finding } from "../../problems/findings.ts";
 import type { Problem } from "../../problems/problem.ts";
 
-/** A file that has been changed, made or deleted since the server was ready. */
+/** A file that has been changed, made or deleted. */
 export interface Edit {
   path: string;
   time: number;
-  /** A `source` needs proof. So does an `ignored` file that the server uses. An `aside`, such as a test, needs none. */
-  kind: "source" | "ignored" | "aside";
+  /** An earlier check saw the server load the edit. */
+  isLoaded?: boolean;
 }
 
-/** A time in which we made requests, ourselves or through the browser. */
+/** The entry that stands for all of a browser's pages in a visit's lists. */
+export const IN_BROWSER = "browser";
+
+/** A time in which a check made requests, itself or through the browser. */
 export interface Visit {
   from: number;
   to: number;
-  /** The time of the latest edit before it that was no build's output, or 0. */
-  editedAt: number;
-  isBrowser: boolean;
-  /** The URLs that worked, and those that did not. For the browser, the one entry stands for all of its pages. */
+  /** The URLs that worked, and the URLs that did not. */
   passed: string[];
   failed: string[];
+  /** One of the answers was a 404. */
+  hasNotFound: boolean;
 }
 
 /** A request that failed. */
 export interface Failure {
-  url: string;
   status: number | null;
   problem: Problem;
   /** The problem's file is among the latest edits. */
   isInEdit: boolean;
 }
 
-/** What one check leaves for the next. */
-export interface Memory {
-  /** By path, the time of the last edit that the server is known to have loaded. */
-  loaded: Record<string, number>;
-  /** The files that the server has been seen to use. */
-  used: string[];
-  /** The problems in the log that have not been seen to end. */
-  findings: Finding[];
-  /** The files that were at fault or in doubt at the last check. */
-  suspects: string[];
-  /** The oldest first. */
-  visits: Visit[];
-}
-
 /** What a verdict rests on. */
-export interface Observations extends Memory {
+export interface Observations {
+  /** The project's folder. */
+  root: string;
+  /** The command line that restarts the server. */
+  restartLine: string;
+  /** When the server's command was last started, and when it was ready. */
+  startedAt: number;
+  readyAt: number;
+  /** Every port that the server announced has a listening process that is at least this new. */
+  listenerAt: number;
   /** The oldest first. */
   edits: Edit[];
-  /** The edited files that the server has served as they are now, or read in order to answer us. */
+  /** The edited files that a page or its scripts showed as they are now, or that the server read to answer us. */
   served: string[];
-  /** When the newest of the processes that listen was started, or 0. */
-  listenerAt: number;
-  /** What the server printed as it started. */
-  startLines: string[];
-  /** The recent part of its log. */
-  bursts: Burst[];
-  /** When our last requests began. */
-  askedAt: number;
-  /** Whether they got a page, and had no failure. */
-  doPagesAnswer: boolean;
+  /** The edited files that the server gave out, or failed to compile, when we asked for the file itself. */
+  servedAlone: string[];
+  /** The edited scripts that no page loaded in the browser, although the server serves source. */
+  unloaded: string[];
+  /** The problems in the log that have not been seen to end. */
+  findings: Finding[];
+  /** The messages of the errors that the server printed at its start, if an earlier check has seen one. */
+  startErrors: string[] | undefined;
+  /** The visits of this check and of earlier ones, the oldest first. */
+  visits: Visit[];
+  /** When the previous check ended, or 0. */
+  checkedAt: number;
+  /** When this check began. */
+  begunAt: number;
+  /** The statuses of the pages in our last requests. Null stands for no answer. */
+  statuses: (number | null)[];
   failures: Failure[];
-  /** The pages that answered 404 and that the user had not named: those that the server announced, and our guesses. */
-  missing: { url: string; isGuess: boolean }[];
+  /** The URLs that the server announced and that answered 404, unless the user named them. */
+  missing: string[];
   inBrowser: Problem[];
-  /** The server was neither in a build nor otherwise at work. */
+  /** The server had come to rest, and had answered every request. */
   isIdle: boolean;
+  /** The log has dropped output that came after the latest edit, before any check read it. */
+  isLogCut: boolean;
+  /** Any other reasons why an edit or an error may have been missed, such as a full disk. */
+  gaps: string[];
 }

@@ -5,8 +5,10 @@ import { TOOLS_OWN } from "../../problems/places.ts";
 import { builtin } from "../../system/runtime/builtins.ts";
 import { foldersFrom } from "../../system/runtime/paths.ts";
 import { attempt } from "../../util/errors.ts";
+import { readyTime, type ServerRecord } from "../store/record.ts";
+import type { Notes } from "./notes.ts";
 import type { Edit } from "./observations.ts";
-import { type KnownSources, MOST_FILES, scan, sourcesAmong } from "./scan.ts";
+import { isEnvFile, MOST_FILES, scan, sourcesAmong } from "./scan.ts";
 
 /** A log that names more paths than this gets no further look at the disk. */
 const MOST_LOOKUPS = 20_000;
@@ -15,47 +17,65 @@ const TOGETHER_MS = 2000;
 
 /** A project's files, as they were when a check began. */
 export interface ProjectFiles extends Files {
-  /** The changes since the server was ready, the oldest first. */
+  /** The oldest first. */
   edits: Edit[];
-  /** The sources that there are or have been. */
-  sources: KnownSources;
+  /** The files whose changes are edits. */
+  sources: string[];
   /** False if the project has more than `MOST_FILES`. */
   isWhole: boolean;
 }
 
 /** When a file last changed. A copy or a checkout can set mtime back, and Deno gives ctime only in whole seconds. */
-export function changeTime(path: string): number {
+function changeTime(path: string): number {
   const { ctimeMs = 0, mtimeMs = 0 } = attempt(() => builtin("fs").statSync(path)) ?? {};
   // An mtime in the future says nothing about when the file was written.
   return Math.floor(Math.max(ctimeMs, mtimeMs < ctimeMs + 1000 ? mtimeMs : 0));
 }
 
-/** Looks at a project's files. `since` is the time before which no change counts, and `known` is what it had before. */
-export function projectFiles(root: string, since: number, known: KnownSources = {}): ProjectFiles {
-  const { basename, isAbsolute, join, normalize, relative, resolve, sep } = builtin("path");
-  const [files, byName] = [scan(root), new Map<string, string[]>()];
-  const [sources, isWhole] = [sourcesAmong(files), files.size < MOST_FILES];
-  const changes = [...files].map(([path, kind]): Edit => ({ path, kind, time: changeTime(path) }));
-  for (const [path, deletedAt] of Object.entries(known)) {
-    if (files.has(path) || !isWhole) continue;
-    // A deletion changes the folder. So do later things, which is why its time is kept.
-    const time = sources[path] = deletedAt ||
-      (foldersFrom(path).map(changeTime).find(Boolean) ?? 0);
-    changes.push({ path, time, kind: "source" });
+/** The edits that the notes hold, and the changes since the server's start was over. */
+function editsAmong(
+  sources: string[],
+  deleted: string[],
+  record: ServerRecord,
+  notes: Notes,
+): Edit[] {
+  const edits = new Map(notes.edits.map((edit) => [edit.path, edit]));
+  const changes = [
+    ...sources.map((path) => ({ path, time: changeTime(path) })),
+    // A deletion has no time of its own, but it changes the folder.
+    ...deleted.map((path) => ({
+      path,
+      time: foldersFrom(path).map(changeTime).find(Boolean) ?? 0,
+    })),
+  ];
+  const startedAt = Date.parse(record.started_at);
+  const readyAt = readyTime(record);
+  for (const { path, time } of changes) {
+    // A server reads its env files first of all, so a change during the start may have come too late.
+    const since = notes.restedAt ?? (isEnvFile(path) ? startedAt : readyAt);
+    if (time > since && time !== edits.get(path)?.time) edits.set(path, { path, time });
   }
+  return [...edits.values()].sort((one, other) => one.time - other.time);
+}
+
+/** Looks at the files of a server's project. */
+export function projectFiles(record: ServerRecord, notes: Notes): ProjectFiles {
+  const { basename, isAbsolute, join, normalize, relative, resolve, sep } = builtin("path");
+  const root = record.project;
+  const files = scan(root);
+  const sources = sourcesAmong(files);
+  const isWhole = files.size < MOST_FILES;
+  const deleted = isWhole ? notes.sources.filter((path) => !files.has(path)) : [];
+  const edits = editsAmong(sources, deleted, record, notes);
+  const editedAt = edits.at(-1)?.time ?? 0;
+  const edited = new Set(
+    edits.filter(({ time }) => time > editedAt - TOGETHER_MS).map(({ path }) => path),
+  );
+  const byName = new Map<string, string[]>();
   for (const path of files.keys()) {
     if (TOOLS_OWN.test(path) && TOOLS_OWN.test(relative(root, path))) continue;
     byName.get(basename(path))?.push(path) ?? byName.set(basename(path), [path]);
   }
-  const edits = changes.filter(({ time }) => time > since).sort((one, other) =>
-    one.time - other.time
-  );
-  const editedAt = edits.filter(({ kind }) => kind === "source").at(-1)?.time ?? 0;
-  const edited = new Set(
-    edits.filter(({ time, kind }) => kind === "source" && time > editedAt - TOGETHER_MS).map((
-      { path },
-    ) => path),
-  );
   const found = new Map<string, string | undefined>();
 
   function pathIn(printed: string): string {

@@ -1,55 +1,39 @@
-// Lists the files of a project and of the packages that it links to, and says which of them matter.
+// Lists the files of a project and of the folders that it links to, and says which of them git ignores.
 
 import { toolOutput } from "../../system/processes/tools.ts";
 import { builtin } from "../../system/runtime/builtins.ts";
-import { replaceFile } from "../../system/runtime/files.ts";
 import { foldersFrom, isBelow } from "../../system/runtime/paths.ts";
 import { linkTarget } from "../../system/runtime/platform.ts";
 import { has } from "../../system/runtime/project.ts";
 import { attempt } from "../../util/errors.ts";
-import { fileBeside } from "../store/store.ts";
-import type { Edit } from "./observations.ts";
+import { stateFolders } from "../store/store.ts";
 
 /** In a larger project a check cannot tell what was edited. */
 export const MOST_FILES = 250_000;
 
-/** These are large or written all the time, and nobody edits them. */
+/** Dependencies, caches, logs and databases are large or written all the time, and nobody edits them. */
 const SKIPPED =
   /^(?:\.(?:git|hg|jj|cache|venv|yarn)|node_modules|__pycache__|venv)$|\.(?:log|tsbuildinfo|pid|pyc|sw[a-p]|(?:sqlite3?|db)(?:-\w+)?)$|~$/;
-const ENV_FILE = /^\.env(?!.*(?:example|sample))|^\.dev\.vars$/;
-// A kind of file that is missing from the next four only makes a check say that it cannot tell.
-/** The settings of tools that no dev server runs, and examples of env files. */
-const OTHERS_SETTINGS =
-  /^(?:(?:eslint|prettier|vitest|jest|playwright)\.config\.\w+|\.(?:eslint|prettier)(?:rc[\w.]*|ignore)|\.env.*(?:example|sample))$/;
-/** Notes, tests, pictures, fonts, and the files of git and editors. */
-const ASIDE =
-  /^(?:[A-Z][A-Z\d_-]+|[Nn]otes?|[Tt]odo|[Rr]eadme)(?:\.(?:md|txt|rst))?$|^(?:__tests__|\.git\w+|\.DS_Store|\.editorconfig)$|^test_.*\.py$|[._](?:test|spec)\.\w+$|\.(?:png|jpe?g|gif|webp|avif|ico|woff2?|ttf)$/;
-/** These count only at the top of a package. Further down they may be routes or source. */
-const TESTS_FOLDER = /^(?:tests?|e2e)$/;
-/** Outside a repository, these stand in for what git would ignore. */
-const OUTPUT_FOLDER = /^(?:dist|build|out|_site|target|coverage|tmp)$/;
+/** Outside a repository, these folders stand in for what git would ignore. A missing name only costs a restart. */
+const OUTPUT_FOLDER =
+  /^(?:dist|_site|target|\.(?:next|nuxt|output|svelte-kit|astro|angular|turbo|vite|\w+-cache))$/;
 
-/** The project's folder, and those of the packages that its dependencies are links to. */
-function rootsOf(project: string): Set<string> {
-  const roots = new Set([project]);
-  // A Set's iterator also visits what is added on the way.
-  for (const root of roots) {
-    const { dependencies, devDependencies } = attempt(() =>
-      JSON.parse(builtin("fs").readFileSync(`${root}/package.json`, "utf8").trim())
-    ) ?? {};
-    for (const name of Object.keys({ ...dependencies, ...devDependencies })) {
-      const target = foldersFrom(root).map((it) =>
-        linkTarget(`${it}/node_modules/${name}`)
-      ).find(Boolean);
-      if (target && !target.includes("node_modules") && !isBelow(target, project)) {
-        roots.add(target);
-      }
-    }
-  }
-  return roots;
+/** Whether a file holds variables for the server, such as `.env.local`. */
+export function isEnvFile(path: string): boolean {
+  return /[/\\]\.(?:env|flaskenv|dev\.vars)[^/\\]*$|\.env$/.test(path);
 }
 
-/** The files and folders here that git ignores. Undefined outside a repository, or if that ignores this whole folder. */
+/** The folders of a package's dependencies that are links, as in a workspace. */
+function linkedPackages(root: string): string[] {
+  const { dependencies, devDependencies } =
+    attempt(() => JSON.parse(builtin("fs").readFileSync(`${root}/package.json`, "utf8").trim())) ??
+      {};
+  return Object.keys({ ...dependencies, ...devDependencies }).flatMap((name) =>
+    foldersFrom(root).map((it) => linkTarget(`${it}/node_modules/${name}`)).find(Boolean) ?? []
+  ).filter((target) => !target.includes("node_modules"));
+}
+
+/** The files and folders here that git ignores. Undefined outside a repository, or if git ignores this whole folder. */
 function ignoredIn(root: string): Set<string> | undefined {
   const list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
   const paths = foldersFrom(root).some((folder) => has(folder, ".git"))
@@ -59,57 +43,46 @@ function ignoredIn(root: string): Set<string> | undefined {
   return ignored && !ignored.includes(root) ? new Set(ignored) : undefined;
 }
 
-/** A project's files by path, or the first `MOST_FILES` of them. */
-export function scan(project: string): Map<string, Edit["kind"]> {
-  const [fs, { sep }] = [builtin("fs"), builtin("path")];
-  const [files, roots] = [new Map<string, Edit["kind"]>(), rootsOf(project)];
+/** By path, whether a change to the file is an edit. It has the first `MOST_FILES` of a project's files. */
+export function scan(project: string): Map<string, boolean> {
+  const fs = builtin("fs");
+  const { sep } = builtin("path");
+  const ownState = stateFolders().map(linkTarget);
+  const files = new Map<string, boolean>();
+  // The iterators of a Set and a Map also visit what is added on the way.
+  const roots = new Set([project]);
+  function addRoot(target: string): void {
+    if (!isBelow(target, project)) roots.add(target);
+  }
   for (const root of roots) {
-    const [ignored, folders] = [ignoredIn(root), new Map<string, Edit["kind"]>([[root, "source"]])];
-    for (const [folder, outerKind] of folders) {
+    linkedPackages(root).forEach(addRoot);
+    const ignored = ignoredIn(root);
+    const folders = new Map([[root, false]]);
+    for (const [folder, isFolderIgnored] of folders) {
       const entries = attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
-      const isTop = folder === root ||
-        entries.some(({ name }) => /^(package\.json|pyproject\.toml)$/.test(name));
       for (const entry of entries.filter(({ name }) => !SKIPPED.test(name))) {
-        if (files.size + folders.size >= 2 * MOST_FILES || files.size >= MOST_FILES) return files;
-        const [name, isFolder] = [entry.name, entry.isDirectory()];
-        const [path, isHidden] = [folder + sep + name, isFolder && name.startsWith(".")];
-        const isIgnored = ignored?.has(path) ??
-          (isHidden || (isFolder && isTop && OUTPUT_FOLDER.test(name)));
-        const isAside = isFolder
-          ? isHidden || name === "__tests__" || (isTop && TESTS_FOLDER.test(name))
-          : ASIDE.test(name) || OTHERS_SETTINGS.test(name);
-        const kind = isAside
-          ? "aside"
-          : outerKind === "source" && isIgnored && !ENV_FILE.test(name)
-          ? "ignored"
-          : outerKind;
-        // A hidden folder that git does not keep is a tool's own.
-        if (!isFolder) files.set(path, kind);
-        else if (!(isHidden && isIgnored) && !roots.has(path)) folders.set(path, kind);
+        if (files.size >= MOST_FILES || folders.size >= MOST_FILES) return files;
+        const path = folder + sep + entry.name;
+        const isIgnored = isFolderIgnored ||
+          (ignored?.has(path) ?? (entry.isDirectory() && OUTPUT_FOLDER.test(entry.name)));
+        // Only a folder can be entered, so this finds a link to a folder and no link to a file.
+        const target = entry.isSymbolicLink() && fs.existsSync(`${path}${sep}.`) &&
+          linkTarget(path);
+        if (target) {
+          // A link to a folder above the project could bring in the whole disk.
+          if (!isIgnored && !foldersFrom(project).includes(target)) addRoot(target);
+        } else if (!entry.isDirectory()) files.set(path, !isIgnored || isEnvFile(path));
+        else if (!roots.has(path) && !ownState.includes(path)) {
+          // An error may name a built file, but no error is looked for in a tool's hidden folder.
+          if (!(isIgnored && entry.name.startsWith("."))) folders.set(path, isIgnored);
+        }
       }
     }
   }
   return files;
 }
 
-/** By path, the sources that a run's project has had: each with the time of its deletion, or 0. */
-export type KnownSources = Record<string, number>;
-
-/** The sources among these files. */
-export function sourcesAmong(files: ReadonlyMap<string, Edit["kind"]>): KnownSources {
-  return Object.fromEntries(
-    [...files].filter(([, kind]) => kind === "source").map(([path]) => [path, 0]),
-  );
-}
-
-/** Keeps the list, if there is room. A deletion can be seen only by comparing with it. */
-export function saveSources(recordFile: string, sources: KnownSources): void {
-  attempt(() => replaceFile(fileBeside(recordFile, "log.sources"), JSON.stringify(sources)));
-}
-
-/** The list that was last kept. */
-export function readSources(recordFile: string): KnownSources {
-  return attempt(() =>
-    JSON.parse(builtin("fs").readFileSync(fileBeside(recordFile, "log.sources"), "utf8"))
-  ) ?? {};
+/** The files of a scan whose changes are edits. */
+export function sourcesAmong(files: ReadonlyMap<string, boolean>): string[] {
+  return [...files].filter(([, isSource]) => isSource).map(([path]) => path);
 }

@@ -11,12 +11,18 @@ import { fileAt, textOf } from "./sources.ts";
 const SHORTEST_TEXT = 8;
 const MOST_PHRASES = 2000;
 
-/** Returns a function that says whether one of these files has been read since. Most file systems note only the first read after a change. */
-export function readWatcher(paths: readonly string[]): (path: string) => boolean {
-  const readTime = (path: string): number | undefined =>
-    attempt(() => builtin("fs").statSync(path).atimeMs);
-  const before = new Map(paths.map((path) => [path, readTime(path)]));
-  return (path) => before.has(path) && readTime(path) !== before.get(path);
+/**
+ * Returns a function that says whether one of these files has been read, or written, since this call.
+ * Most file systems note only the first read after a change.
+ */
+export function timeWatcher(
+  paths: readonly string[],
+  which: "atimeMs" | "mtimeMs",
+): (path: string) => boolean {
+  const timeOf = (path: string): number | undefined =>
+    attempt(() => builtin("fs").statSync(path)[which]);
+  const before = new Map(paths.map((path) => [path, timeOf(path)]));
+  return (path) => before.has(path) && timeOf(path) !== before.get(path);
 }
 
 /** The quoted strings and runs of text in a page or a file. They are digests, since a page may show a secret. */
@@ -28,7 +34,7 @@ export function phrasesIn(text = ""): string[] {
     .map((it) => builtin("crypto").createHash("sha256").update(it).digest("base64").slice(0, 8));
 }
 
-/** Those of these files whose whole text is in one of these pages or scripts, or in its source map. */
+/** The files among `paths` whose whole text is in one of the answers, or in an answer's source map. */
 export async function heldIn(
   answers: readonly Answer[],
   paths: readonly string[],
@@ -48,7 +54,7 @@ export async function heldIn(
   });
 }
 
-/** Those of these files that alone have a phrase which a page did not have at the last check. */
+/** The files among `paths` that hold a phrase which is new in a page since the last check, and is in no other of them. */
 export function newlyShown(
   pages: readonly Answer[],
   earlier: Record<string, string[]>,

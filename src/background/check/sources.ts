@@ -13,7 +13,16 @@ const FOR_BROWSERS = /\.(?:m?js|css|html)$/;
 const COMPILED = /\.(?:[cm]?[jt]sx?|vue|svelte|astro)$/;
 const STYLE_SHEET = /\.(?:p?css|s[ac]ss|less|styl)$/;
 /** Beside a framework's components, a plain script may be for the server alone. */
-const PLAIN_SCRIPT = /\.[cm]?[jt]s$/;
+export const PLAIN_SCRIPT: RegExp = /\.[cm]?[jt]s$/;
+/** A test imports its runner, which a dev server would start to bundle for the browser. */
+const TEST = /\.(?:test|spec)\.\w+$/;
+/** A larger file is not read, so its text proves nothing. */
+const MOST_BYTES = 5_000_000;
+
+/** Whether a browser would load this file as a module, from a server that compiles it. */
+export function isBrowserModule(path: string): boolean {
+  return COMPILED.test(path) && !TEST.test(path) && !path.endsWith(".astro");
+}
 
 function scriptTags({ type, body }: Answer): string[] {
   const isHtml = /html/.test(type) || (!type && /^\s*</.test(body));
@@ -55,24 +64,29 @@ export function fileAt(url: string, files: ProjectFiles): string | undefined {
 /** A file's text, or nothing. Where it can, it leaves the time of the last read alone, which is a proof of its own. */
 export function textOf(path: string): string | undefined {
   const { constants, readFileSync, statSync } = builtin("fs");
+  const stats = attempt(() => statSync(path));
+  if (!stats?.isFile() || stats.size > MOST_BYTES) return undefined;
   const read = (flag: unknown): string | undefined =>
-    attempt(() =>
-      statSync(path).isFile()
-        ? readFileSync(path, { encoding: "utf8", flag: flag as string })
-        : undefined
-    );
+    attempt(() => readFileSync(path, { encoding: "utf8", flag: flag as string }));
   return read(constants.O_NOATIME) ?? read("r");
 }
 
-/** Whether a compiler can take this file alone. A style sheet that another imports may need what that defines. */
+/** Whether a compiler can take this file alone. An imported style sheet may need what its importer defines. */
 function compilesAlone(path: string, { sources }: ProjectFiles): boolean {
-  if (!STYLE_SHEET.test(path)) return COMPILED.test(path);
+  if (!STYLE_SHEET.test(path)) return COMPILED.test(path) && !TEST.test(path);
   const { name } = builtin("path").parse(path);
   return !name.startsWith("_") &&
-    !Object.keys(sources).some((other) =>
+    !sources.some((other) =>
       other !== path && STYLE_SHEET.test(other) &&
       textOf(other)?.match(/@(?:import|use|forward)\b.*/g)?.some((line) => line.includes(name))
     );
+}
+
+/** The URL under which Vite serves, if this answer is Vite's client or a page that imports a module from Vite. */
+function viteBaseOf({ finalUrl, type, body }: Answer): URL | undefined {
+  if (finalUrl.endsWith("/@vite/client")) return new URL("..", finalUrl);
+  const base = /html/.test(type) && /\bimport[( ]["']([./]*\/)@(?:fs|id)\//.exec(body)?.[1];
+  return base && !base.startsWith("//") ? new URL(base, finalUrl) : undefined;
 }
 
 /** Where the server would give out this file, going by where it has given out these pages and scripts. */
@@ -83,7 +97,7 @@ export function urlOfFile(
 ): URL | undefined {
   const { dirname, relative, sep } = builtin("path");
   const encoded = (part: string): string => part.split(sep).map(encodeURIComponent).join("/");
-  // This may read every style sheet, so it waits until a server is seen to compile.
+  // `compilesAlone` may read every style sheet, so it is called only once a server is seen to compile.
   let compiles: boolean | undefined;
   const isModule = (): boolean => compiles ??= compilesAlone(path, files);
   for (const { finalUrl, status, body, type } of served) {
@@ -94,11 +108,11 @@ export function urlOfFile(
       return new URL(`./${encoded(relative(dirname(known), path))}`, finalUrl);
     }
   }
-  const vite = served.find(({ finalUrl }) => finalUrl.endsWith("/@vite/client"));
+  const vite = served.map(viteBaseOf).find(Boolean);
   const isPlainVite = served.some(({ finalUrl, type }) =>
     /javascript/.test(type) && fileAt(finalUrl, files)
   );
   const isLinked = isPlainVite && !isBelow(path, files.root);
   if (!vite || (PLAIN_SCRIPT.test(path) && !isLinked) || !isModule()) return undefined;
-  return new URL(`../@fs/${encoded(path).replace(/^\//, "").replace("%3A", ":")}`, vite.finalUrl);
+  return new URL(`./@fs/${encoded(path).replace(/^\//, "").replace("%3A", ":")}`, vite);
 }

@@ -10,12 +10,13 @@ import { runServer } from "../launch/run_server.ts";
 import { variablesLike } from "../launch/variables.ts";
 import { folderChange } from "../observe/folder.ts";
 import { detachedRun } from "../observe/lookup.ts";
+import type { Run } from "../observe/runs.ts";
 import { isOver, waitForPhase } from "../observe/wait.ts";
 import type { ServerOptions } from "../options.ts";
 import { GRACE_MS } from "../owner/terminate.ts";
 import type { Spec } from "../store/record.ts";
 import { ask, isAsked } from "../store/requests.ts";
-import { readStored } from "../store/store.ts";
+import { type Claim, readStored } from "../store/store.ts";
 import { describeRun, type Server } from "./status.ts";
 
 /** A server that has started again. */
@@ -65,7 +66,11 @@ async function startAgain(spec: Spec): Promise<RestartResult> {
  * ```
  */
 export async function restartServer(options?: ServerOptions): Promise<RestartResult> {
-  const run = detachedRun(options, "restarted");
+  return await restartRun(detachedRun(options, "restarted"));
+}
+
+/** Restarts a detached run. At the `deadline` it throws, and leaves the supervisor to go on with the start. */
+export async function restartRun(run: Run & Claim, deadline?: AbortSignal): Promise<RestartResult> {
   if (run.state === "stopping") await waitForPhase(run, ["ended"], deadlineIn(3 * GRACE_MS));
   if (run.state === "stopping" || run.state === "ended") return await startAgain(run.record);
   if (isOver(run.record)) {
@@ -80,7 +85,8 @@ export async function restartServer(options?: ServerOptions): Promise<RestartRes
   }
   ask(run, "restart");
   try {
-    return { server: describeRun(await awaitReady(run)) as Server, hasSameVariables: true };
+    const ready = await awaitReady(run, null, deadline);
+    return { server: describeRun(ready) as Server, hasSameVariables: true };
   } catch (error) {
     // The server can end by itself just before its supervisor would have seen the request.
     const { end } = readStored(run.file).record ?? {};

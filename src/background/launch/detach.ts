@@ -136,9 +136,15 @@ async function readyRun(claim: Claim, deadline: AbortSignal): Promise<Run | unde
 }
 
 /** Waits until a run that another process owns is ready. Throws if it never is. */
-export async function awaitReady(claim: Claim, timeoutMs?: number | null): Promise<Run> {
-  const run = await readyRun(claim, readyDeadline(claim, timeoutMs ?? undefined)) ??
-    readRun(claim.file);
+export async function awaitReady(
+  claim: Claim,
+  timeoutMs: number | null,
+  deadline?: AbortSignal,
+): Promise<Run> {
+  const run = await withAnyOf(
+    [deadline, readyDeadline(claim, timeoutMs ?? undefined)],
+    (signal) => readyRun(claim, signal),
+  ) ?? readRun(claim.file);
   if (run.state === "running") return run;
   throw startFailure(run);
 }

@@ -7,7 +7,7 @@ import type { Identity } from "../../system/processes/table.ts";
 import { flushLog, spawnSharingLog } from "../../system/spawning/detach.ts";
 import type { Exit } from "../../system/spawning/spawn.ts";
 import { attempt } from "../../util/errors.ts";
-import { saveSources, scan, sourcesAmong } from "../check/scan.ts";
+import { noteReady } from "../check/notes.ts";
 import type { LogCap } from "../log/cap.ts";
 import { logFiles } from "../log/log.ts";
 import { openRelay } from "../log/relay.ts";
@@ -68,7 +68,7 @@ export function detachedWatch(claim: Claim, log: LogCap): Watch {
       record.detaching = !!exit;
       nextLookAt = performance.now() + LOOK_MS;
       const sight = await judgeReadiness(observe());
-      if (sight.server === "ready") saveSources(claim.file, sourcesAmong(scan(record.project)));
+      if (sight.server === "ready") noteReady(claim);
       // What serves must be noted while it is seen to listen.
       return exit && sight.server === "ready" ? await lookAtRunning(exit) : sight;
     },

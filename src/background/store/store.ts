@@ -47,6 +47,11 @@ function serversFolder(): string {
   }
 }
 
+/** The folder of the servers' state, and the folder of all our state, which holds it. */
+export function stateFolders(): string[] {
+  return [serversFolder(), builtin("path").dirname(serversFolder())];
+}
+
 function namesIn(folder: string): string[] {
   try {
     return builtin("fs").readdirSync(folder);

@@ -15,7 +15,7 @@ function problemLines({ time, level, message, file, line, column, code, text }: 
   return [heading, ...details.map((each) => `  ${each}`)];
 }
 
-function lookedLine({ responses, looked: { scripts, files, skipped } }: CheckResult): string {
+function lookedLine({ ok, responses, looked: { scripts, files, skipped } }: CheckResult): string {
   const counted = (count: number, noun: string): string[] =>
     count > 0 ? [`${count} ${noun}${count === 1 ? "" : "s"}`] : [];
   const parts = [
@@ -25,13 +25,14 @@ function lookedLine({ responses, looked: { scripts, files, skipped } }: CheckRes
     ...counted(files, "source file"),
   ];
   const inBrowser = skipped ? `Scripts were not run: ${skipped}` : "Scripts were run in a browser";
-  return `Looked at ${parts.join(", ")}. ${inBrowser}`;
+  return `Looked at ${parts.join(", ")}. ${inBrowser}${ok ? ". Types were not checked" : ""}`;
 }
 
 function checkText(result: CheckResult): string {
-  const { ok, reason, responses, problems, omitted } = result;
+  const { ok, reason, restarted, responses, problems, omitted } = result;
   const lines = [
     ok ? "OK" : reason ? `Cannot tell: ${reason}` : "Not OK",
+    ...restarted ? ["Restarted the server, to be sure that it runs the edit"] : [],
     ...responses.map(({ url, status, error }) => `GET ${url} ${status ?? `failed: ${error}`}`),
     ...problems.flatMap(problemLines),
     ...omitted ? [`${omitted} more left out`] : [],
@@ -46,6 +47,7 @@ export async function checkCommand(args: Args, isJson: boolean): Promise<number>
     name: args.flags.get("name"),
     paths: args.rest,
     browser: !args.flags.has("no-browser"),
+    restart: !args.flags.has("no-restart"),
     timeoutMs: duration(args, "timeout"),
   });
   write("stdout", isJson ? jsonLine(result) : checkText(result));
