@@ -149,7 +149,7 @@ testServers("the answer says why scripts were not run", async (project, _, dir) 
   chmodSync(fake, 0o755);
   assertMatch(
     (await check(fake, "--no-browser")).stdout,
-    /not run: the browser is switched off\n$/,
+    /not run: the browser is switched off\. /,
   );
   assert(!existsSync(`${dir}/started`));
   const { code, stdout } = await check(fake);

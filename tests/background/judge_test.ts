@@ -103,7 +103,7 @@ const TABLE = {
 
   "an error of the start": ["warning", { edits: {}, log: { 500: "Error: no telemetry" } }],
   "the same with no pages": ["broken", { edits: {}, log: { 500: "Error: no inputs" }, statuses: [] }],
-  "the same at the next start": ["warning", { ...RESTARTED, startErrors: ["Error: no port 0"], log: { 12_600: "Error: no port 81" } }],
+  "the same at the next start": ["warning", { ...RESTARTED, startErrors: ["no port 0"], log: { 12_600: "Error: no port 81" } }],
   "an error that only the start after the edit has": ["broken", { ...RESTARTED, log: { 12_600: "Error: no database" } }],
   "a framework's report of a 404": ["warning", { ...PROVEN, log: { 10_100: 'Error: No route matches "/icon"\nAnswer {\n  status: 404,\n}' } }],
   "the same for our request": ["warning", { ...PROVEN, log: { 20_050: "Error: Not found: /\n    at f (/app/node_modules/a/b.js:1:1)" }, last: { hasNotFound: true } }],

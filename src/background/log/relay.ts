@@ -16,8 +16,11 @@ export interface Relay {
   close(): void;
 }
 
-/** A relay into this run's log. */
-export function openRelay({ file, record }: Claim): Relay {
+/**
+ * A relay into this run's log. `followed` collects the files that it copies, over all starts of the run.
+ * They are followed from the beginning of a restart, so that what the new start writes there is not missed.
+ */
+export function openRelay({ file, record }: Claim, followed: Set<string>): Relay {
   const fs = builtin("fs");
   const closers = new Map<string, () => void>();
   function followFile(path: string): () => void {
@@ -38,12 +41,20 @@ export function openRelay({ file, record }: Claim): Relay {
       attempt(copy);
     };
   }
+  function follow(path: string): void {
+    const stats = fs.statSync(path);
+    // A server may delete its file and make another.
+    const key = `${path} ${stats.birthtimeMs}`;
+    if (!stats.isFile() || closers.has(key)) return;
+    closers.set(key, followFile(path));
+    followed.add(path);
+  }
+  for (const path of followed) attempt(() => follow(path));
   return {
     follow(processes): void {
       const log = realLogPath(file);
       for (const path of [...outputsOf(processes.map(({ pid }) => pid)).values()].flat()) {
-        if (!log || path.startsWith(log) || !isFileOutput(path) || closers.has(path)) continue;
-        attempt(() => fs.statSync(path).isFile() && closers.set(path, followFile(path)));
+        if (log && !path.startsWith(log) && isFileOutput(path)) attempt(() => follow(path));
       }
     },
     close: () => closers.forEach((close) => close()),

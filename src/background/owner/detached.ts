@@ -27,10 +27,10 @@ const LOOK_MS = 2000;
 const PAUSE_FACTOR = 500;
 
 /** Call it just before the command starts, since it notes what was there earlier. */
-export function detachedWatch(claim: Claim, log: LogCap): Watch {
+export function detachedWatch(claim: Claim, log: LogCap, relayed: Set<string>): Watch {
   const { record } = claim;
   const earlierPids = attempt(() => (attempt(readProcessTable) ?? lsofTable())?.pids());
-  const [earlierPorts, relay] = [busyPorts(), openRelay(claim)];
+  const [earlierPorts, relay] = [busyPorts(), openRelay(claim, relayed)];
   const judgeReadiness = readinessJudge(claim, earlierPorts);
   // An observer starts from the command's pid, which is not known yet.
   let started: Observer | undefined;
