@@ -24,11 +24,11 @@ async function runToEnd(job: Job): Promise<End> {
   // ended. So it must not start.
   if (!launcher || hasEnded(launcher) || !isStillOurs(job)) stop.abort();
   const log = capLog(job);
-  const relayed = new Set<string>();
+  const history = { relayed: new Set<string>() };
   let starts = 0;
   function newWatch(): Watch {
     if (starts++ > 0) log.empty();
-    return detachedWatch(job, log, relayed);
+    return detachedWatch(job, log, history);
   }
   const { ending, exit } = await ownRun(job, newWatch, stop.signal);
   const status = ending.status ?? exit?.status ?? 2;

@@ -64,7 +64,8 @@ testServers("a 502 is waited out while the app boots", async (project) => {
 testServers("an app that dies in silence under a live watcher is not OK", async (project) => {
   writeFile(project.cwd, "public/index.html", "hello");
   const watcher = `"$0" "$1" 2>/dev/null; echo "exit code $?"; sleep 600`;
-  await project.started("--", "sh", "-c", watcher, PATHS.node, fromRoot("tests/support/site.cjs"));
+  const site = fromRoot("tests/support/site.cjs");
+  await project.started("--timeout", "1h", "--", "sh", "-c", watcher, PATHS.node, site);
   writeFile(project.cwd, "app.js", "throws");
   await project.asAgent("restart");
   const { code, problems: [{ message, text }] } = await project.asAgent("check");

@@ -26,12 +26,19 @@ const LOOK_MS = 2000;
  */
 const PAUSE_FACTOR = 500;
 
+/** What a supervisor keeps from one start of its server to the next. */
+export interface History {
+  /** The files of the server's own output that have been copied into the log. */
+  relayed: Set<string>;
+  firstStartMs?: number;
+}
+
 /** Call it just before the command starts, since it notes what was there earlier. */
-export function detachedWatch(claim: Claim, log: LogCap, relayed: Set<string>): Watch {
+export function detachedWatch(claim: Claim, log: LogCap, history: History): Watch {
   const { record } = claim;
   const earlierPids = attempt(() => (attempt(readProcessTable) ?? lsofTable())?.pids());
-  const [earlierPorts, relay] = [busyPorts(), openRelay(claim, relayed)];
-  const judgeReadiness = readinessJudge(claim, earlierPorts);
+  const [earlierPorts, relay] = [busyPorts(), openRelay(claim, history.relayed)];
+  const judgeReadiness = readinessJudge(claim, earlierPorts, history.firstStartMs);
   // An observer starts from the command's pid, which is not known yet.
   let started: Observer | undefined;
   const observe: Observer = () => (started ??= observer(claim, earlierPids))();
@@ -68,7 +75,10 @@ export function detachedWatch(claim: Claim, log: LogCap, relayed: Set<string>): 
       record.detaching = !!exit;
       nextLookAt = performance.now() + LOOK_MS;
       const sight = await judgeReadiness(observe());
-      if (sight.server === "ready") noteReady(claim);
+      if (sight.server === "ready") {
+        history.firstStartMs ??= Date.now() - Date.parse(record.started_at);
+        noteReady(claim);
+      }
       // What serves must be noted while it is seen to listen.
       return exit && sight.server === "ready" ? await lookAtRunning(exit) : sight;
     },

@@ -42,10 +42,14 @@ export async function guessUrl(
   return undefined;
 }
 
-/** Returns a function that says how far the start has come. It adds the URL to the record once that is ready. */
+/**
+ * Returns a function that says how far the start has come. It adds the URL to the record once the server
+ * is ready. `firstStartMs` is how long the run's first start took, if this is a restart.
+ */
 export function readinessJudge(
   claim: Claim,
   earlierPorts: readonly number[],
+  firstStartMs = Infinity,
 ): (snapshot: Snapshot | undefined) => Promise<Sight> {
   const { record } = claim;
   const { wanted_port, timeout_ms } = record;
@@ -83,8 +87,9 @@ export function readinessJudge(
       }
       if (wanted_port) return !!found && steadyMs >= PRINT_MS;
       if (found) return steadyMs >= IDLE_MS && (idleMs >= IDLE_MS || announcement === "port");
-      // With no socket at all it may be a watcher that has none. A time limit that was given is waited out.
-      return timeout_ms === null && idleMs >= silentMs;
+      // With no socket at all it may be a watcher that has none. A time limit that was given is waited out,
+      // unless a restart has been silent for twice as long as the whole first start took.
+      return idleMs >= Math.max(silentMs, timeout_ms === null ? 0 : 2 * firstStartMs);
     }
 
     if (record.detaching && stillServing(record, snapshot?.members ?? [], endpoints).length === 0) {
