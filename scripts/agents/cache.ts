@@ -40,7 +40,8 @@ export async function installAgent(
   }
   if (recipe.installer === "pypi") {
     const folder = inCache(`${nameOf(recipe)}@${recipe.version}`);
-    await once(folder, () => installFromPyPi(folder, [`${recipe.package}==${recipe.version}`]));
+    const specs = [`${recipe.package}==${recipe.version}`, ...recipe.alsoInstalls ?? []];
+    await once(folder, () => installFromPyPi(folder, specs, recipe.python));
     return { version: recipe.version, folder };
   }
   const version = isLatest

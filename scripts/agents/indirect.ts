@@ -1,7 +1,8 @@
 // Agents that are hard to see: from an MCP server, and from inside a sandbox.
 
 import { shellLine } from "../support/project.ts";
-import type { Plan } from "./drive.ts";
+import type { Plan, Script } from "./drive.ts";
+import { JUPYTER } from "./people.ts";
 import { type Check, check, readResult, type Scenario } from "./lab.ts";
 
 export const MCP_COLUMNS = [
@@ -109,6 +110,24 @@ export const HIDDEN_SCENARIOS: Scenario[] = [
     judge: (plan) => judgeHidden(plan, "claude-code", "claude-code"),
     recorded: () => ["shell"],
   })),
+  {
+    name: "claude-code runs its command through jupyter nbconvert",
+    agents: ["claude-code"],
+    pythonPackages: JUPYTER,
+    script({ probe, results }): Script {
+      const source = `import subprocess; subprocess.run("node ${probe} shell ${results}".split())`;
+      const cell = { cell_type: "code", metadata: {}, outputs: [], execution_count: null, source };
+      return {
+        steps: ["jupyter nbconvert --execute --to notebook a.ipynb"],
+        files: {
+          "project/a.ipynb": { nbformat: 4, nbformat_minor: 4, metadata: {}, cells: [cell] },
+        },
+      };
+    },
+    evidence: "shell",
+    judge: (plan) => judgeHidden(plan, "claude-code", "claude-code"),
+    recorded: () => ["shell"],
+  },
   {
     name: "kimi-code gives its command a terminal",
     agents: ["kimi-code"],

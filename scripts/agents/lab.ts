@@ -3,7 +3,7 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../src/util/errors.ts";
-import { fromCondaForge } from "../support/cache.ts";
+import { fromCondaForge, inCache, installFromPyPi, once } from "../support/cache.ts";
 import { runIsolated, SYSTEM_PATH } from "../support/isolation.ts";
 import { fromRoot, runtimePaths, writeFile } from "../support/project.ts";
 import type { Installed } from "./cache.ts";
@@ -31,6 +31,8 @@ export interface Scenario {
   name: string;
   /** The recipes' names, outer first. */
   agents: string[];
+  /** What it needs from PyPI, besides the agents. */
+  pythonPackages?: string[];
   script(paths: Pick<Plan, "probe" | "home" | "project" | "results">, agents: Agent[]): Script;
   /** The result that shows that the agent did its part. */
   evidence: string;
@@ -95,6 +97,34 @@ export function check(actual: string | null | undefined, ...accepted: (string | 
   return { isRight, text: isRight ? text : `WRONG: ${text}, not ${accepted[0] ?? "none"}` };
 }
 
+/** The system's programs that scenarios use: each with its Debian package, and the words in a plan that call for it. */
+const SYSTEM_PROGRAMS: [program: string, debianPackage: string, words: RegExp][] = [
+  ["tmux", "tmux", /\b(?:tmux|open_agent|openhands)\b/],
+  ["emacs", "emacs-nox", /\bemacs\b/],
+  ["vim", "vim", /\bvim\b/],
+  ["nvim", "neovim", /\bnvim\b/],
+  ["make", "make", /\bmake -f/],
+  ["bwrap", "bubblewrap", /"failIfUnavailable"/],
+  ["socat", "socat", /"failIfUnavailable"/],
+  ["chromium", "chromium", /"name":"vscode"/],
+];
+
+/** A scenario needs a program that this machine lacks. The message says what to install. */
+export class MissingProgram extends Error {}
+
+function requirePrograms(plan: Plan): void {
+  const text = JSON.stringify(plan);
+  const missing = SYSTEM_PROGRAMS.filter(([program, , words]) =>
+    words.test(text) && !SYSTEM_PATH.split(":").some((folder) => existsSync(join(folder, program)))
+  ).map(([, debianPackage]) => debianPackage);
+  if (missing.length > 0) throw new MissingProgram(`run apt-get install ${missing.join(" ")}`);
+}
+
+/** Where a scenario's packages from PyPI are installed. */
+export function pythonFolder({ pythonPackages = [] }: Scenario): string {
+  return inCache(`pypi-${pythonPackages.join("-").replaceAll("==", "@")}`);
+}
+
 /** Runs a scenario in a new home under `dir`. Throws if the agent never did its part. */
 export async function drive(
   scenario: Scenario,
@@ -110,6 +140,7 @@ export async function drive(
     ...scenario.script(paths, agents),
     agents: agents.map((agent) => ({ name: nameOf(agent), folder: agent.folder })),
   };
+  requirePrograms(plan);
   // oh-my-pi needs Bun on PATH.
   const tools = join(dir, "bin");
   for (const folder of [plan.results, tmp, tools]) mkdirSync(folder, { recursive: true });
@@ -117,7 +148,13 @@ export async function drive(
   for (const [name, spec] of Object.entries({ uv: "uv", hx: "helix" })) {
     symlinkSync(join(await fromCondaForge(spec), "bin", name), join(tools, name));
   }
-  const bins = [...agents.map(({ folder }) => folder), dirname(probe)].flatMap((
+  const folders = [...agents.map(({ folder }) => folder), dirname(probe)];
+  if (scenario.pythonPackages) {
+    const folder = pythonFolder(scenario);
+    await once(folder, () => installFromPyPi(folder, scenario.pythonPackages ?? []));
+    folders.push(folder);
+  }
+  const bins = folders.flatMap((
     folder,
   ) => [join(folder, "node_modules/.bin"), join(folder, "bin")]);
   const env = {

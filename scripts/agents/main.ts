@@ -1,6 +1,7 @@
 // Has real agents run our command. Exits 1 on a wrong answer, and 2 if an agent could not be run.
 //
-//   deno task agents [--latest] [--record | --record-later] [--keep FOLDER] [--only REPORT] [name…]
+//   deno task agents [--latest] [--record | --record-later] [--keep FOLDER] [--only REPORT]
+//     [--match TEXT] [name…]
 
 import { copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
@@ -18,7 +19,7 @@ import { BROKEN_COLUMNS, BROKEN_SCENARIOS } from "./broken.ts";
 import { installAgent } from "./cache.ts";
 import { DETECTION_COLUMNS, DETECTION_SCENARIOS } from "./detection.ts";
 import { GUARD_COLUMNS, GUARD_SCENARIOS, TRUST_COLUMNS, TRUST_SCENARIOS } from "./guards.ts";
-import { type Agent, drive, type Scenario, type Setting } from "./lab.ts";
+import { type Agent, drive, MissingProgram, type Scenario, type Setting } from "./lab.ts";
 import { HIDDEN_COLUMNS, HIDDEN_SCENARIOS, MCP_COLUMNS, MCP_SCENARIOS } from "./indirect.ts";
 import {
   CURSOR_COLUMNS,
@@ -91,6 +92,7 @@ async function runScenario(
       return [versions(), result, ...checks.map((check) => check?.text ?? "")];
     });
   } catch (error) {
+    if (error instanceof MissingProgram) return [versions(), `NOT DRIVEN: ${error.message}`];
     console.error(messageOf(error));
     return [
       versions(),
@@ -101,7 +103,7 @@ async function runScenario(
 
 await runTask(async (dir) => {
   const flag = { type: "boolean", default: false } as const;
-  const { values: { latest, only, keep, ...flags }, positionals: names } = parseArgs({
+  const { values: { latest, only, match, keep, ...flags }, positionals: names } = parseArgs({
     args: Deno.args,
     allowPositionals: true,
     options: {
@@ -109,6 +111,7 @@ await runTask(async (dir) => {
       record: flag,
       "record-later": flag,
       only: { type: "string" },
+      match: { type: "string", default: "" },
       keep: { type: "string" },
     },
   });
@@ -133,6 +136,7 @@ await runTask(async (dir) => {
     const rows: string[][] = [];
     for (const scenario of only && only !== report ? [] : scenarios) {
       if (names.length > 0 && !scenario.agents.every((name) => names.includes(name))) continue;
+      if (!scenario.name.includes(match)) continue;
       const cells = [scenario.name, ...await runScenario(scenario, setting, latest)];
       console.error(`${report}: ${scenario.name}: ${cells[2]}`);
       results.push(cells[2]);

@@ -173,7 +173,31 @@ function inTextEditor(way: keyof typeof EDITOR_KEYS, isAgentLive: boolean): Scen
   };
 }
 
+export const JUPYTER = ["jupyter-server==2.21.3", "nbconvert==7.18.0", "ipykernel==7.4.0"];
+
+/** A person uses a Jupyter server that an agent has started, while the agent waits for the result. */
+function inJupyter(way: "terminal" | "cell"): Scenario {
+  const serve = "jupyter server --allow-root --ip 127.0.0.1 --IdentityProvider.token=lab";
+  return {
+    name: `a Jupyter ${way}, in a server that a live claude-code started`,
+    agents: ["claude-code"],
+    pythonPackages: JUPYTER,
+    script({ probe, results }): Script {
+      const person = ["node", join(dirname(probe), "jupyter.mjs"), way];
+      return {
+        steps: [`${serve} > /dev/null 2>&1 & ${waitFor(results)}`],
+        before: `${shellLine([...person, shellLine(["node", probe, "person", results])])} &`,
+      };
+    },
+    evidence: "person",
+    judge: (plan, agents) => judge(plan, agents, "person", way === "cell" ? "no" : "yes"),
+    recorded: () => ["person"],
+  };
+}
+
 export const PERSON_SCENARIOS: Scenario[] = [
+  inJupyter("terminal"),
+  inJupyter("cell"),
   inTmux("claude-code"),
   inTmux("gemini-cli"),
   inTmux("claude-code", "a pipe"),

@@ -158,4 +158,69 @@ export const PYTHON_RECIPES: readonly Recipe[] = [{
     argv: ["code-puppy", "--yolo", "true", "--prompt", PROMPT],
     interactive: ["code-puppy", "--interactive"],
   }),
+}, {
+  id: "deepagents",
+  package: "deepagents-code",
+  version: "0.2.2",
+  installer: "pypi",
+  python: "3.14",
+  tool: "execute",
+  input: (command) => ({ command }),
+  isUnmarked: true,
+  launch: (lab) => ({
+    env: liteLlmEnv(lab),
+    // deno-fmt-ignore
+    argv: [
+      "dcode", "--model", "openai:mock", "--model-params", '{"use_responses_api":false}',
+      "--shell-allow-list", "all", "--non-interactive", PROMPT,
+    ],
+  }),
+}, {
+  id: "open-interpreter",
+  package: "open-interpreter",
+  version: "0.4.3",
+  installer: "pypi",
+  alsoInstalls: ["setuptools<81"],
+  tool: "execute",
+  input: (code) => ({ language: "shell", code }),
+  isUnmarked: true,
+  launch: ({ url }) => ({
+    // deno-fmt-ignore
+    argv: [
+      "sh", "-c", 'echo "$0" | "$@"', PROMPT,
+      "interpreter", "--stdin", "--model", "openai/mock", "--api_base", `${url}/v1`, "--api_key", KEY,
+      "--auto_run", "--llm_supports_functions", "--offline", "--disable_telemetry",
+      "--context_window", "100000", "--max_tokens", "1000",
+    ],
+  }),
+}, {
+  id: "fast-agent",
+  package: "fast-agent-mcp",
+  version: "0.10.48",
+  installer: "pypi",
+  tool: "bash",
+  input: (command) => ({ command }),
+  isUnmarked: true,
+  launch: ({ url }) => ({
+    env: { GENERIC_API_KEY: KEY, GENERIC_BASE_URL: `${url}/v1` },
+    argv: ["fast-agent", "go", "--model", "generic.mock", "--shell", "--message", PROMPT],
+  }),
+}, {
+  id: "smolagents",
+  package: "smolagents[openai]",
+  version: "1.26.0",
+  installer: "pypi",
+  tool: "",
+  input: (command) =>
+    `<code>\nimport subprocess\nsubprocess.run(${
+      JSON.stringify(command)
+    }, shell=True)\nfinal_answer("done")\n</code>`,
+  isUnmarked: true,
+  launch: ({ url }) => ({
+    // deno-fmt-ignore
+    argv: [
+      "smolagent", PROMPT, "--model-type", "OpenAIModel", "--model-id", "mock",
+      "--api-base", `${url}/v1`, "--api-key", KEY, "--imports", "subprocess", "--tools",
+    ],
+  }),
 }];

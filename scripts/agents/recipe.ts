@@ -41,6 +41,9 @@ export interface Recipe {
   version: string;
   /** The default is npm. Bun is for a package that npm is very slow to resolve. */
   installer?: "bun" | "conda-forge" | "pypi" | "code-server";
+  /** From PyPI: the version of Python that it needs, and packages that it needs without saying so. */
+  python?: string;
+  alsoInstalls?: string[];
   /** Its id as a host of hooks, where that is another. */
   host?: HostId;
   /** Its name for the tool `drop_table` of the MCP server `lab`, if its recipe registers servers. */

@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { fromRoot } from "../support/project.ts";
 import type { Plan } from "./drive.ts";
-import { type Agent, readResult, type Scenario, type Seen } from "./lab.ts";
+import { type Agent, pythonFolder, readResult, type Scenario, type Seen } from "./lab.ts";
 
 const SHELL_NOISE = /^(_|OLDPWD|PATH|PWD|SHLVL|GIT_CONFIG_.*|VSCODE_NLS_CONFIG|LS_COLORS)$/;
 const SECRET_NAME = /TOKEN|KEY|SECRET|PASS|CREDENTIAL|AUTH|COOKIE|PROXY|SSH_COMMAND|JAVA_TOOL/i;
@@ -96,6 +96,7 @@ export function fixturesOf(
     [given.TMPDIR ?? "/tmp"]: "/var/tmp",
     [dirname(plan.probe)]: "/opt/probe",
     [nodeFolder]: "/usr/local/bin",
+    [pythonFolder(scenario)]: "/opt/python",
     ...Object.fromEntries(agents.map(({ folder }) => [folder, "/usr/lib"])),
   });
   return (scenario.recorded?.(agents, plan) ?? []).flatMap((result) => {

@@ -3,7 +3,6 @@
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, type BuildOptions, type OutputChunk, type Plugin } from "rolldown";
-import { parseAst } from "rolldown/parseAst";
 import { dts } from "rolldown-plugin-dts";
 import { CATALOGUE } from "../../src/core/catalogue.ts";
 import { FALLBACK_LOADER } from "../../src/system/runtime/globals.ts";
@@ -93,20 +92,8 @@ function bundleCode(
   return bundle(esm, files, {
     plugins: [CATALOGUE_AS_JSON],
     // The declarations hold the documentation.
-    output: {
-      comments: { jsdoc: false },
-      codeSplitting: { groups },
-      // White space is an eighth of the optional parts. The single file of detection keeps its own.
-      minify: groups.length > 0 &&
-        { compress: false, mangle: false, codegen: { removeWhitespace: true } },
-    },
+    output: { comments: { jsdoc: false }, codeSplitting: { groups } },
   });
-}
-
-/** Starts a line at each top-level statement, since a runtime prints the whole line of an uncaught error. */
-function withLineBreaks(code: string): string {
-  const starts = [0, ...parseAst(code).body.slice(1).map(({ start }) => start)];
-  return `${starts.map((start, at) => code.slice(start, starts[at + 1])).join("\n")}\n`;
 }
 
 /**
@@ -141,8 +128,7 @@ export async function finishBuild(esm: string): Promise<void> {
     ...await bundle(esm, ENTRIES.map(({ types }) => inEsm(types)), {
       plugins: [dts({ dtsOnly: true, generator: "oxc", tsconfig: false })],
     }),
-    ...(await bundleCode(esm, SHARING, SHARED_FILES))
-      .map(({ fileName, exports, code }) => ({ fileName, exports, code: withLineBreaks(code) })),
+    ...await bundleCode(esm, SHARING, SHARED_FILES),
     ...await bundleCode(esm, [SINGLE_FILE]),
   ];
   for (const name of readdirSync(esm)) rmSync(join(esm, name), { recursive: true });

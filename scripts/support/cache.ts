@@ -37,8 +37,12 @@ export async function fromCondaForge(spec: string, platform?: string): Promise<s
 }
 
 /** Makes `folder` a Python environment with these packages from PyPI. */
-export async function installFromPyPi(folder: string, specs: readonly string[]): Promise<void> {
-  const python = join(await fromCondaForge("python=3.12"), "bin/python");
+export async function installFromPyPi(
+  folder: string,
+  specs: readonly string[],
+  version = "3.12",
+): Promise<void> {
+  const python = join(await fromCondaForge(`python=${version}`), "bin/python");
   // pip takes many minutes to resolve some agents' dependencies, and uv takes seconds.
   const uv = join(await fromCondaForge("uv"), "bin/uv");
   await capture([uv, "venv", "--quiet", "--python", python, folder]);

@@ -2,7 +2,7 @@
 
 import type { TreeProcess } from "../system/processes/walk.ts";
 import type { ReadVariable } from "../system/runtime/globals.ts";
-import { isInterpreter, programOf } from "./launch.ts";
+import { isInterpreter, launchOf, programOf } from "./launch.ts";
 import { SHELLS } from "./shells.ts";
 
 /** VS Code and its forks start their terminals, tasks and extensions below a process with one of these flags. */
@@ -15,6 +15,13 @@ export const EDITOR_VARIABLES: readonly string[] = ["VISUAL", "EDITOR"];
 const EDITORS = [
   "vi", "vim", "gvim", "nvim", "neovide", "emacs", "nano", "hx", "helix", "micro", "kak", "kate",
   "zed", "sublime",
+];
+
+/** Jupyter's servers, as commands and as Python modules. A kernel is not listed, since `nbconvert` and agents start kernels too. */
+// deno-fmt-ignore
+const NOTEBOOK_SERVERS = [
+  "jupyter-server", "jupyter-lab", "jupyter-notebook", "jupyter-nbclassic", "jupyter-labhub",
+  "jupyterhub-singleuser", "jupyter_server", "jupyterlab", "notebook", "nbclassic",
 ];
 
 /** With one of these, an editor runs a script and nobody types in it. */
@@ -35,6 +42,7 @@ function familyOf(name = ""): string {
 export function isEditor(process: TreeProcess, read: ReadVariable): boolean {
   const { name } = programOf(process);
   if (isVsCode(process) || EDITORS.includes(familyOf(name))) return true;
+  if (NOTEBOOK_SERVERS.includes(launchOf(process)?.name ?? "")) return true;
   if (!name || isInterpreter(name) || SHELLS.includes(name)) return false;
   return EDITOR_VARIABLES.some((each) => programOf({ argv: [read(each) ?? ""] }).name === name);
 }

@@ -70,6 +70,13 @@ function agentLaunched(launch: Launch, argv: readonly string[]): AgentId | undef
   return own && packages.length > 0 ? undefined : id;
 }
 
+/** A packager that wraps an agent renames its real program, as Nix does to `codex-raw`. */
+function agentRenamed({ name = "" }: Launch): AgentId | undefined {
+  const original = name.replace(/[-_.](?:raw|real|orig(?:inal)?|bin|(?:un)?wrapped)$/, "");
+  if (original === name) return undefined;
+  return CATALOGUE.find(({ programs }) => programs?.includes(original))?.id;
+}
+
 /** The pid that an agent's own variable gives. */
 export function namedPid({ pidVariable }: Traits, read: ReadVariable): number | undefined {
   const value = pidVariable && read(pidVariable)?.trim();
@@ -86,7 +93,9 @@ export function agentProcesses(
     const { pid, argv } = process;
     const launch = launchOf(process);
     const idByPid = pid ? byPid.get(pid) : undefined;
-    const id = (launch && agentLaunched(launch, argv)) ?? idByPid;
+    const known = (launch && agentLaunched(launch, argv)) ?? idByPid;
+    // A renamed program counts only beside the agent's marker, so not where there are no variables to read.
+    const id = known ?? (read && launch && agentRenamed(launch));
     if (!id) return [];
     const traits = traitsOf(id);
     // The name is always a word from our tables, since a process's arguments can hold secrets.
@@ -97,8 +106,8 @@ export function agentProcesses(
       pid,
       program: names.find((name) => name === launch?.name) ?? names[0] ?? "",
       index,
-      isDoubtful: !!launch && id !== idByPid && names.includes(launch.name ?? "") &&
-        isOnlyAName(traits, launch, process),
+      isDoubtful: !known || (!!launch && id !== idByPid && names.includes(launch.name ?? "") &&
+        isOnlyAName(traits, launch, process)),
     };
   });
 }

@@ -47,7 +47,10 @@ export function isOnlyAName(traits: Traits, launch: Launch, process: TreeProcess
   const isInOwnFolder = launch.packages.some((each) => packages.includes(each)) ||
     [...paths, firstWord].some((each) => ownFolders.some((folder) => each.includes(folder)));
   if (isInOwnFolder) return false;
-  if (name === sharedName?.name) return !sharedName.subcommands?.includes(args[0] ?? "");
+  if (name === sharedName?.name) {
+    if (sharedName.isPython && launch.script !== "python") return true;
+    return !sharedName.subcommands?.includes(args[0] ?? "");
+  }
   // Nobody picks a name such as `kimi-code` or `codex-x86_64-apple-darwin` by chance.
   const file = path.slice(folderOf(path).length);
   if (file.includes("-") || file.includes("_")) return false;

@@ -25,6 +25,8 @@ export interface Traits {
     readonly folders?: readonly string[];
     readonly subcommands?: readonly string[];
     readonly variables?: readonly string[];
+    /** The subcommands are common words, so they count only for a Python script. */
+    readonly isPython?: true;
   };
   /**
    * It runs as a process of its own, so its variables are stale once that process has gone. An agent
@@ -241,6 +243,21 @@ const TRAITS: { readonly [Id in AgentId]?: Traits } = {
     keepsTerminalFromModel: true,
   },
   "mastra-code": { packages: ["mastracode"] },
+  deepagents: {
+    pythonPackage: "deepagents-code",
+    sharedName: { name: "dcode", variables: ["DEEPAGENTS_CODE_INVOKED_AS"] },
+  },
+  "open-interpreter": {
+    pythonPackage: "open-interpreter",
+    sharedName: {
+      name: "interpreter",
+      subcommands: ["--model", "--api_base", "--auto_run", "-y", "--local", "--os"],
+      variables: ["LITELLM_LOCAL_MODEL_COST_MAP"],
+      isPython: true,
+    },
+  },
+  "fast-agent": { pythonPackage: "fast-agent-mcp" },
+  smolagents: { pythonPackage: "smolagents" },
   nanocoder: { packages: ["@nanocollective/nanocoder"] },
 };
 

@@ -80,6 +80,7 @@ function splitFlags(word: string): GivenFlag[] {
 
 function flagProblem({ name, spelling, value }: GivenFlag, command: Command): string | undefined {
   const valid = ["output", ...COMMAND_FLAGS[command], "help", "version"];
+  if (name === "json" && command !== "shell") return 'unknown flag "--json". Use -o json';
   if (!valid.includes(name)) {
     const choices = valid.map((long) => {
       const short = Object.keys(SHORT_FLAGS).find((letter) => SHORT_FLAGS[letter] === long);
@@ -113,7 +114,8 @@ function wordProblem(word: string | undefined, command: Command): string | undef
 
 /** Parses the words after the program's name. */
 export function parseArgs(argv: readonly string[]): Args {
-  const queue = [...argv];
+  // `help check` is another way to say `check --help`.
+  const queue = argv[0] === "help" ? ["--help", ...argv.slice(1)] : [...argv];
   const given: GivenFlag[] = [];
   const words: string[] = [];
   // PowerShell drops the `--`, so the command to run also starts at the first word that is no flag.

@@ -492,6 +492,18 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     name: "Nanocoder",
     programs: ["nanocoder"],
   },
+  {
+    id: "deepagents",
+    name: "Deep Agents Code",
+    programs: ["dcode", "deepagents-code", "deepagents_code"],
+  },
+  { id: "open-interpreter", name: "Open Interpreter", programs: ["interpreter"] },
+  {
+    id: "fast-agent",
+    name: "fast-agent",
+    programs: ["fast-agent", "fast-agent-acp", "fast-agent-mcp"],
+  },
+  { id: "smolagents", name: "smolagents", programs: ["smolagent"] },
   { id: "zed", name: "Zed" },
   { id: "bolt", name: "Bolt.new" },
 ];

@@ -18,11 +18,13 @@ export type AgentId =
   | "crush"
   | "cursor"
   | "cursor-cli"
+  | "deepagents"
   | "deepseek-harness"
   | "devin"
   | "dirac"
   | "droid"
   | "eve"
+  | "fast-agent"
   | "firebender"
   | "fx"
   | "gemini-cli"
@@ -47,6 +49,7 @@ export type AgentId =
   | "nanocoder"
   | "octofriend"
   | "oh-my-pi"
+  | "open-interpreter"
   | "openclaw"
   | "opencode"
   | "openhands"
@@ -57,6 +60,7 @@ export type AgentId =
   | "replit"
   | "roo-code"
   | "rovo-dev"
+  | "smolagents"
   | "tabnine-cli"
   | "trae"
   | "v0"
@@ -131,6 +135,7 @@ export const AGENT_ENV_VARS: readonly string[] = /* @__PURE__ */ Object.freeze([
   "CURSOR_EXTENSION_HOST_ROLE",
   "CURSOR_SANDBOX",
   "CURSOR_TRACE_ID",
+  "DEEPAGENTS_CODE_INVOKED_AS",
   "DIRAC_ACTIVE",
   "DROID_PROJECT_DIR",
   "DSH_SESSION_ID",
@@ -167,6 +172,7 @@ export const AGENT_ENV_VARS: readonly string[] = /* @__PURE__ */ Object.freeze([
   "KIRO_SESSION_ID",
   "LETTA_AGENT_ID",
   "LETTA_CONVERSATION_ID",
+  "LITELLM_LOCAL_MODEL_COST_MAP",
   "MSWEA_CONFIGURED",
   "NO_COLOR",
   "NO_TTY",

@@ -37,7 +37,7 @@ export interface ErrorDescription {
   stack: string | null;
   /** Its cause. A chain ends where it repeats. */
   cause: ErrorDescription | null;
-  /** The parts of an `AggregateError`. */
+  /** The parts of an `AggregateError`, or the error from clean-up in a `SuppressedError`. */
   errors?: ErrorDescription[];
   /** On the outermost description, when it was cut to 256 kB. */
   truncated?: true;
@@ -144,9 +144,12 @@ export function describeWithin(
   const { file, line, column } = locate(Object(error), frames);
   const own = { name, message, code: codeText, file: text(file, LABEL_BYTES), line, column, stack };
   const fields = hasMessage ? ownFields(error as object, budget) : [];
-  const cause = inner(field("cause"));
+  // Under `using`, `suppressed` is the failure that came first, and `error` is that of the clean-up.
+  const isSuppressing = name === "SuppressedError";
+  const cause = inner(field(isSuppressing ? "suppressed" : "cause"));
   const errors = attempt(() => {
-    const [parts, described] = [field("errors"), [] as ErrorDescription[]];
+    const parts = isSuppressing ? [field("error")] : field("errors");
+    const described: ErrorDescription[] = [];
     if (!Array.isArray(parts)) return undefined;
     for (let index = 0; index < parts.length && budget.spend(1); index++) {
       described.push(...[inner(parts[index]) ?? []].flat());

@@ -25,11 +25,11 @@ export interface LoggerOptions {
   write?: ((record: string) => void) | undefined;
 }
 
-/** Writes one record of at most 256 kB, and never throws. An error, as the message or a field, is described. */
-export type LogMethod = (
-  message: unknown,
-  fields?: Readonly<Record<string, unknown>> | Error,
-) => void;
+/**
+ * Writes one record of at most 256 kB, and never throws. `fields` is an object, or whatever was caught.
+ * An error, as the message or a field, is described.
+ */
+export type LogMethod = (message: unknown, fields?: unknown) => void;
 
 /** One method for each level. */
 export interface Logger {

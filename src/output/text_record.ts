@@ -25,6 +25,10 @@ function causesOf({ cause, errors }: ErrorDescription): ErrorDescription[] {
   return [cause, errors].flat().filter(isDescription);
 }
 
+function isExpected(error: ErrorDescription): boolean {
+  return error.stack === null && "exitCode" in error;
+}
+
 /** An error that the tool expected is advice for the person, and not a report of a bug. */
 function adviceLines(error: ErrorDescription): string[] {
   const { hint } = error as { hint?: unknown };
@@ -36,7 +40,7 @@ function adviceLines(error: ErrorDescription): string[] {
 
 function errorText(error: ErrorDescription, shownMessage?: string): string {
   const { name, message, stack } = error;
-  if (stack === null && "exitCode" in error) {
+  if (isExpected(error)) {
     return [...message === shownMessage ? [] : [message], ...adviceLines(error)].join("\n");
   }
   const own = stack?.includes(message) ? stack : `${name}: ${message}\n${stack ?? ""}`.trimEnd();
@@ -65,9 +69,13 @@ function indented(text: string): string {
   return text.split(/\r?\n/).map(escapeControls).join("\n  ");
 }
 
-/** `time level [label] message key=value`, then the stack of each error. */
+/** `time level [label] message key=value`, then the stack of each error. An expected error alone is only its advice. */
 export function textRecord(record: LogRecord, hasColour: boolean): string {
   const { time, level, label, message, ...fields } = record;
+  const { error, ...others } = fields;
+  const isOnlyAnError = isDescription(error) && error.message === message &&
+    Object.keys(others).length === 0;
+  if (isOnlyAnError && isExpected(error)) return withinBudget(indented(errorText(error)));
   const paint = (code: number, text: string): string =>
     hasColour ? `\x1b[${code}m${text}\x1b[0m` : text;
   const line = [
