@@ -71,9 +71,10 @@ Deno.test("deno.json, package.json and --version agree", async () => {
   const expected = Object.entries(config.exports).map(([name, source]) => {
     const stem = `./esm/${source.slice(2, -3)}`;
     const [plain, node] = [`${stem}.js`, `${stem}.compat.js`];
-    const conditions = name === "./cli"
-      ? {}
-      : { deno: plain, module: { node }, "module-sync": plain, node };
+    const module = name === "."
+      ? { node: "./esm/bundler.compat.js", default: "./esm/bundler.js" }
+      : { node };
+    const conditions = name === "./cli" ? {} : { deno: plain, module, "module-sync": plain, node };
     return [name, { types: `${stem}.d.ts`, ...conditions, default: plain }];
   });
   // As text, since the first condition that holds wins.
@@ -192,6 +193,22 @@ testInFolder("the npm package works once installed", async (dir, test) => {
     runInNewContext(code, { report: (...values) => answers.push(...values) });
     assertEquals(answers, [false, true]);
     assertEquals(code.match(/WarpTerminal|codex-mcp-client|claude-vscode|x-ai-agent/), null);
+  });
+
+  await test.step("a bundle of two entry points has one catalogue", async () => {
+    const contents = 'export * from "is-ai-agent"; export * from "is-ai-agent/output";';
+    for (const platform of ["node", "browser"]) {
+      const code = await bundle(dir, contents, { platform, format: "esm" });
+      assertEquals(code.match(/FIREBENDER_TERMINAL/g).length, 1, platform);
+    }
+  });
+
+  await test.step("its code keeps its lines", () => {
+    const esm = join(dir, "node_modules/is-ai-agent/esm");
+    for (const name of readdirSync(esm, { recursive: true }).filter((it) => it.endsWith(".js"))) {
+      const code = readFileSync(join(esm, name), "utf8");
+      assert(code.length / code.split("\n").length < 100, name);
+    }
   });
 
   await test.step("a bundler keeps an import of the command", async () => {

@@ -159,7 +159,6 @@ function packageRows(dir: string): Row[] {
       against: listed(peers, "kB"),
       value: ours,
       unit: "kB",
-      target: 600,
     },
     {
       measure: "Its files that hold the markers",

@@ -1,6 +1,6 @@
 // The last step of both npm builds. It bundles the compiler's files, and keeps every name.
 
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, type BuildOptions, type OutputChunk, type Plugin } from "rolldown";
 import { dts } from "rolldown-plugin-dts";
@@ -11,9 +11,12 @@ import manifest from "../../package.json" with { type: "json" };
 
 /** It runs at every start of a tool, and Node takes 0.5 ms a file. So it is one file, with its own copy of the catalogue. */
 const SINGLE_FILE = "mod.js";
+/** The same entry point for bundlers. It shares its code with the others, so a bundle has one catalogue. */
+const FOR_BUNDLERS = "bundler.js";
 
 /** These share their code. The last two are no entry points, but are started or bundled by their paths. */
 const SHARING = [
+  FOR_BUNDLERS,
   "cli.js",
   "src/ancestors/mod.js",
   "src/output/mod.js",
@@ -26,11 +29,11 @@ const SHARING = [
 
 /**
  * The shared files, each with what it holds. A file takes along all that its code needs and that no
- * earlier one has. The first has all of the plain command, so that this loads only two files.
+ * earlier one has. The first must have no `import()`, or a bundler could not drop its unused parts.
  */
 const SHARED_FILES = Object.entries({
-  detection:
-    "core/(?!carry)|util/|cli/(answer|args)\\.|system/runtime/(builtins|globals|self|stdio)\\.",
+  detection: "core/(?!carry)|util/|system/runtime/(builtins|globals|self|stdio)\\.",
+  command: "cli/(answer|args)\\.",
   processes: "system/(processes/walk|runtime/platform)\\.",
   caller: "ancestors/",
   // Apart from the hooks and the dev servers, so that neither loads the other.
@@ -124,6 +127,7 @@ function withoutExamples(code: string): string {
 /** Turns a compiler's output into the package's esm/ folder. */
 export async function finishBuild(esm: string): Promise<void> {
   const inEsm = (path: string): string => path.replace("./esm/", "");
+  copyFileSync(join(esm, SINGLE_FILE), join(esm, FOR_BUNDLERS));
   const files = [
     ...await bundle(esm, ENTRIES.map(({ types }) => inEsm(types)), {
       plugins: [dts({ dtsOnly: true, generator: "oxc", tsconfig: false })],
@@ -134,8 +138,9 @@ export async function finishBuild(esm: string): Promise<void> {
   for (const name of readdirSync(esm)) rmSync(join(esm, name), { recursive: true });
   for (const file of files) {
     writeFile(esm, file.fileName, withoutExamples(file.code));
-    const entry = ENTRIES.find((entry) => inEsm(entry.default) === file.fileName);
-    if (entry && "node" in entry) writeFile(esm, inEsm(entry.node), compatWrapper(file));
+    const wrapper = file.fileName.replace(/\.js$/, ".compat.js");
+    const isNamed = JSON.stringify(ENTRIES).includes(`"./esm/${wrapper}"`);
+    if (isNamed && wrapper !== file.fileName) writeFile(esm, wrapper, compatWrapper(file));
   }
   // dnt adds this line itself, and fails if the source has one.
   const cli = join(esm, "cli.js");

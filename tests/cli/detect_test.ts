@@ -58,9 +58,17 @@ Deno.test("every spelling of -o is the same", () => {
   assertEquals(parseArgs(["-o", "json", "explain"]).command, "explain");
 });
 
+Deno.test("help is another way to say --help", () => {
+  assertEquals(parseArgs(["help"]), parseArgs(["--help"]));
+  assertEquals(parseArgs(["help", "run"]), parseArgs(["run", "--help"]));
+});
+
 Deno.test("a mistake in the arguments is named, with the valid choices", () => {
   const mistakes = {
     "--jsn": /"--jsn".*--output/,
+    "--json": /"--json"\. Use -o json$/,
+    "status --json": /"--json"\. Use -o json$/,
+    "help explian": /"explian"/,
     "-px": /"-px".*--caller/,
     "--processes": /unknown flag "--processes".*--caller/,
     "-o yaml": /"yaml".*id, name, text, json/,

@@ -29,15 +29,26 @@ Deno.test("an error that the tool expected has no stack, and a person gets only 
   const error = failure({ exitCode: 2, hint: "Pass --target" }, new Error("No file"));
   assertMatch(
     logged("text", error),
-    /Z error No target\n {2}hint: Pass --target\n {2}Caused by: No file$/,
+    /^No target\n {2}hint: Pass --target\n {2}Caused by: No file$/,
   );
-  assertMatch(logged("text", failure({ exitCode: 2 })), /Z error No target$/);
+  assertMatch(logged("text", failure({ exitCode: 2 })), /^No target$/);
   assertMatch(
     logged("text", "Stopped", { error: failure({ exitCode: 2 }) }),
     /Stopped\n {2}No target$/,
   );
   const { stack, file, hint, cause } = JSON.parse(logged("json", error)).error;
   assertEquals([stack, file, hint, cause.stack], [null, null, "Pass --target", null]);
+});
+
+Deno.test("a failure under using keeps its cause and the error of the clean-up", () => {
+  try {
+    using _ = { [Symbol.dispose]: () => JSON.parse("cannot close") };
+    throw new Error("No target");
+  } catch (error) {
+    const { cause, errors } = describeError(error);
+    assertEquals([cause.message, errors.map(({ name }) => name)], ["No target", ["SyntaxError"]]);
+    assertMatch(logged("text", error), /Caused by: Error: No target[^]*Caused by: SyntaxError/);
+  }
 });
 
 Deno.test("a bug and a failed child process keep their stacks", () => {
