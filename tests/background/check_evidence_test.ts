@@ -98,12 +98,12 @@ testServers("a compiler is asked only for files that it can take alone", async (
     "buttons.css": "",
     "_colours.scss": "",
     "App.test.tsx": "",
-    "App.vue": "",
+    "+App.vue": "",
   };
   for (const [name, text] of Object.entries(files)) save(name, text);
   await check("--no-browser");
   const asked = readFileSync(`${project.cwd}/requests.log`, "utf8").match(/(?<=@fs.*\/)[^/\n]+$/gm);
-  assertEquals([...new Set(asked)].sort(), ["App.vue", "main.css"]);
+  assertEquals([...new Set(asked)].sort(), ["+App.vue", "main.css"]);
 }, ONCE);
 
 testServers("a fresh error is not OK although the request hangs", async (project) => {

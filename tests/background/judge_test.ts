@@ -127,9 +127,9 @@ Deno.test("an error that somebody's browser repeats still ends when our request 
   assertEquals(outcome({ ...PROVEN, ...later }), "ok");
 });
 
-Deno.test("an error in the project comes before an earlier one that names no file of it", () => {
-  const log = { 10_100: "Error: offline", 12_000: STACK };
-  assertEquals(verdictOn({ ...PROVEN, log }).problems.map(({ file }) => file), [B, null]);
+Deno.test("an error in the edited file comes first, and one that names no file last", () => {
+  const log = { 10_100: "Error: offline", 12_000: STACK, 14_000: "src/a.ts(1,1): error TS1: no" };
+  assertEquals(verdictOn({ ...PROVEN, log }).problems.map(({ file }) => file), [A, B, null]);
 });
 
 Deno.test("a page is guessed from its file, and an endpoint never", () => {

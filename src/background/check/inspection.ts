@@ -228,7 +228,9 @@ export class Inspection {
     if (this.#seen.failures.length > 0 || this.#verdict().hasOwnError) {
       return skippedRun("an error was found before that");
     }
-    const urls = [...new Set(round.pages.filter(hasScripts).map(({ finalUrl }) => finalUrl))];
+    // The guessed pages go first, since they load the edited scripts that every page would wait for.
+    const pages = round.pages.filter(hasScripts).reverse();
+    const urls = [...new Set(pages.map(({ finalUrl }) => finalUrl))];
     if (urls.length === 0) return skippedRun("no page has any");
     if (typeof browser !== "string") return browser;
     const visit = this.#beginVisit();

@@ -103,8 +103,9 @@ function reportsNotFound(finding: Finding, seen: Observations): boolean {
 
 /** One fault may show in an answer, in the browser and in the log. It is given once, with its best place. */
 function problemsOf(seen: Observations, findings: Finding[]): Problem[] {
+  const nearness = ({ isInEdit, isInProject }: Finding): number => +isInEdit + +isInProject;
   const errors = findings.filter(({ problem }) => isError(problem))
-    .sort((one, other) => Number(other.isInProject) - Number(one.isInProject));
+    .sort((one, other) => nearness(other) - nearness(one));
   // A template's fault is logged with the code that used the template, and only the page names it.
   const inPage = !errors.some(({ isInEdit }) => isInEdit) &&
     seen.failures.find(({ isInEdit }) => isInEdit);

@@ -96,7 +96,9 @@ export function urlOfFile(
   files: ProjectFiles,
 ): URL | undefined {
   const { dirname, relative, sep } = builtin("path");
-  const encoded = (part: string): string => part.split(sep).map(encodeURIComponent).join("/");
+  // Vite does not decode a sign that a path may hold, such as the `+` of SvelteKit's files.
+  const encoded = (part: string): string =>
+    encodeURI(part.replaceAll(sep, "/")).replace(/[?#]/g, encodeURIComponent);
   // `compilesAlone` may read every style sheet, so it is called only once a server is seen to compile.
   let compiles: boolean | undefined;
   const isModule = (): boolean => compiles ??= compilesAlone(path, files);
@@ -114,5 +116,5 @@ export function urlOfFile(
   );
   const isLinked = isPlainVite && !isBelow(path, files.root);
   if (!vite || (PLAIN_SCRIPT.test(path) && !isLinked) || !isModule()) return undefined;
-  return new URL(`./@fs/${encoded(path).replace(/^\//, "").replace("%3A", ":")}`, vite);
+  return new URL(`./@fs/${encoded(path).replace(/^\//, "")}`, vite);
 }
