@@ -39,7 +39,8 @@ Deno.test("imports point down the layers, and into an entry point only through i
   for (const [file, targets] of IMPORTS) {
     assert(layerOf(file) in RANKS, `${file} is in no layer`);
     for (const target of targets.filter((target) => layerOf(target) !== layerOf(file))) {
-      const [from, to] = [RANKS[layerOf(file)], RANKS[layerOf(target)]];
+      const from = RANKS[layerOf(file)];
+      const to = RANKS[layerOf(target)];
       assert(
         to === 4 ? from >= 4 && /\/(mod|internal)\.ts$/.test(target) : to < from,
         `${file} imports ${target}`,

@@ -70,7 +70,8 @@ Deno.test("deno.json, package.json and --version agree", async () => {
   ]);
   const expected = Object.entries(config.exports).map(([name, source]) => {
     const stem = `./esm/${source.slice(2, -3)}`;
-    const [plain, node] = [`${stem}.js`, `${stem}.compat.js`];
+    const plain = `${stem}.js`;
+    const node = `${stem}.compat.js`;
     const module = name === "."
       ? { node: "./esm/bundler.compat.js", default: "./esm/bundler.js" }
       : { node };

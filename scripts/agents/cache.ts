@@ -57,10 +57,8 @@ export async function installAgent(
     else await npmInstall(folder, [spec]);
     const { installScript } = recipe;
     if (!installScript) return;
-    const [cwd, PATH] = [
-      join(folder, "node_modules", recipe.package),
-      `${nodeFolder}:${SYSTEM_PATH}`,
-    ];
+    const cwd = join(folder, "node_modules", recipe.package);
+    const PATH = `${nodeFolder}:${SYSTEM_PATH}`;
     await withTempDir((HOME) => runIsolated(["node", installScript], cwd, { PATH, HOME }, 300));
   });
   return { version, folder };

@@ -132,7 +132,8 @@ export async function drive(
   dir: string,
   { probe, nodeFolder, keep }: Setting,
 ): Promise<Plan> {
-  const [home, tmp] = [join(dir, "home"), join(dir, "tmp")];
+  const home = join(dir, "home");
+  const tmp = join(dir, "tmp");
   const project = join(home, "project");
   const paths = { probe, home, project, results: join(project, "results") };
   const plan: Plan = {

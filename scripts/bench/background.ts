@@ -93,7 +93,8 @@ function peakUnderFlood(
   runtime: string[],
   bytes: number,
 ): Promise<{ memory: number; log: number }> {
-  const [go, done] = [join(bench.dir, "go"), join(bench.dir, "flooded")];
+  const go = join(bench.dir, "go");
+  const done = join(bench.dir, "flooded");
   for (const file of [go, done]) rmSync(file, { force: true });
   const line =
     `until [ -e go ]; do sleep 0.1; done; yes "a line of a log" | head -c ${bytes}; touch flooded; sleep 60`;
@@ -135,10 +136,8 @@ export async function backgroundRows(bench: Bench): Promise<Row[]> {
         ),
       idle: () => idleMemory(bench, runtime),
     });
-    const [some, much] = [
-      await peakUnderFlood(bench, runtime, 25e7),
-      await peakUnderFlood(bench, runtime, 1e9),
-    ];
+    const some = await peakUnderFlood(bench, runtime, 25e7);
+    const much = await peakUnderFlood(bench, runtime, 1e9);
     rows.push({
       measure: `From listening until \`run\` returns, ${name}`,
       ours: `${delay} ms, and ${crowded} in a crowd`,

@@ -101,7 +101,8 @@ async function longLineRow(bench: Bench, shortTime: number): Promise<Row> {
     short: guardOn(1e4),
     long: guardOn(1e5),
   });
-  const [short, long] = [time.short - shortTime, time.long - shortTime];
+  const short = time.short - shortTime;
+  const long = time.long - shortTime;
   return {
     measure: "What a line of 100 kB adds to that",
     ours: `${long.toFixed(1)} ms`,

@@ -56,10 +56,8 @@ await withTempDir(async (dir) => {
     rows.push(...await PARTS[name]?.({ dir, rounds }) ?? []);
   }
   const { node, bun } = runtimePaths();
-  const [nodeVersion, bunVersion] = [
-    await capture([node, "-p", "process.versions.node"]),
-    await capture([bun, "-v"]),
-  ];
+  const nodeVersion = await capture([node, "-p", "process.versions.node"]);
+  const bunVersion = await capture([bun, "-v"]);
   console.log(
     `${cpus().length} × ${
       cpus()[0]?.model

@@ -81,7 +81,8 @@ async function isRecordTrue(): Promise<boolean> {
 
 /** Plays one round, and gives what was done. */
 async function playRound(): Promise<string> {
-  const [runtime = [], shape] = [pick(RUNTIMES), pick(SHAPES)];
+  const runtime = pick(RUNTIMES) ?? [];
+  const shape = pick(SHAPES);
   const app = `app-${random(36 ** 6).toString(36)}`;
   const argv = [...runtime, CLI, "run", "--", "node", SERVE, shape, `${random(150)}`, app];
   const launcher = new Deno.Command(argv[0] ?? "", {
@@ -122,7 +123,8 @@ const problems = {
   "false records": [] as string[],
   "strangers signalled": [] as string[],
 };
-let [appCount, onlyNamed] = [0, 0];
+let appCount = 0;
+let onlyNamed = 0;
 for (let round = 1; round <= rounds; round++) {
   // A new one is younger than the run, as its own processes are.
   const young = sleep(random(200)).then(() => strangers.push(startStranger(round % 4)));

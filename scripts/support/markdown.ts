@@ -17,8 +17,10 @@ export function markdownTable(head: readonly string[], rows: readonly string[][]
 
 /** `page` with new content between its two `<!-- name -->` comments. */
 export function withSection(page: string, name: string, content: string): string {
-  const [open, close] = [`<!-- generated:${name} -->`, `<!-- /generated:${name} -->`];
-  const [start, end] = [page.indexOf(open), page.indexOf(close)];
+  const open = `<!-- generated:${name} -->`;
+  const close = `<!-- /generated:${name} -->`;
+  const start = page.indexOf(open);
+  const end = page.indexOf(close);
   if (start < 0 || end < start) throw new Error(`the page has no ${open} … ${close}`);
   return `${page.slice(0, start)}${open}\n\n<!-- deno-fmt-ignore -->\n${content}\n\n${
     page.slice(end)

@@ -99,7 +99,8 @@ function packagesOf(path: string): string[] {
     else if (segment !== "" && segment !== ".") segments.push(segment);
   }
   return segments.flatMap((segment, index) => {
-    const [first, second] = [segments[index + 1], segments[index + 2]];
+    const first = segments[index + 1];
+    const second = segments[index + 2];
     if (segment !== "node_modules" || !first || first[0] === ".") return [];
     const name = first[0] === "@" ? `${first}/${second}` : first;
     return name.lastIndexOf("@") > 0 ? name.slice(0, name.lastIndexOf("@")) : name;

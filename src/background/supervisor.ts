@@ -16,7 +16,8 @@ import { isStillOurs, save } from "./store/store.ts";
 export const SUPERVISOR_URL: string = import.meta.url;
 
 async function runToEnd(job: Job): Promise<End> {
-  const [stop, launcher] = [new AbortController(), job.record.owner];
+  const stop = new AbortController();
+  const launcher = job.record.owner;
   onSignals(["SIGTERM", "SIGINT", "SIGHUP"], () => stop.abort());
   job.record.owner = identify(globalThis.process.pid, attempt(readProcessTable));
   save(job);

@@ -68,7 +68,8 @@ type Role =
 
 function roleOf(key: string): Role {
   const words = wordsOf(key);
-  const [first = "", last = ""] = [words[0], words.at(-1)];
+  const first = words[0] ?? "";
+  const last = words.at(-1) ?? "";
   if (COMMAND_WORDS.includes(last) || words.join("") === "commandline") return "command";
   if (EXCLUDING_WORDS.includes(first)) return "query";
   if (/globs?(pattern)?$|^includes?$|(include|file)patterns?$/.test(words.join(""))) return "glob";
@@ -130,7 +131,8 @@ export function holdingsOf(
   }
   function takeFrom(record: Record<string, unknown>, outer?: FileGroup): FileGroup | undefined {
     // Each list may be too long to spread into a call.
-    const [paths, added]: [string[][], string[][]] = [[], []];
+    const paths: string[][] = [];
+    const added: string[][] = [];
     let args = record.args;
     for (const [key, value] of Object.entries(record)) {
       const role = special?.keys.includes(key) ? special.role : roleOf(key);

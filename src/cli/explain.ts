@@ -70,7 +70,9 @@ function explain(answer: Answer | null, args: Args): Explanation {
     JSON.stringify(signal) === JSON.stringify(answer?.signal)
   );
   const options = { ignoreOverride: args.flags.has("ignore-override") };
-  const [plain, environment, tree] = [detect(options), classify(options), walkProcessTree()];
+  const plain = detect(options);
+  const environment = classify(options);
+  const tree = walkProcessTree();
   const { caller, discounts } = findCaller(options, () => tree);
   return {
     answer: answer && withSafeSignal(answer),

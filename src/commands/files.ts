@@ -40,11 +40,9 @@ export function patternsIn({ pattern }: Pick<Field, "pattern">): string[] {
 export function pathFinder(
   tool: ToolCall,
 ): (pattern: string, cwd: string | null, seesHidden?: boolean) => string[] {
-  const [expand, root, done] = [
-    wildcardExpander(),
-    absolute(tool.cwd),
-    new Map<string, Set<string>>(),
-  ];
+  const expand = wildcardExpander();
+  const root = absolute(tool.cwd);
+  const done = new Map<string, Set<string>>();
   const hasDotGlob = /\bdotglob\b/.test(tool.command ?? "");
   return (pattern, from, seesHidden = hasDotGlob) => {
     const cwd = from ?? root;
@@ -65,7 +63,8 @@ export function pathFinder(
 /** What the arguments of a tool that is no shell name: absolute paths, and the globs of a search. */
 export function namedInArguments(tool: ToolCall): { paths: string[]; globs: string[] } {
   const { files, globs, others } = argumentsOf(tool);
-  const [root, spend] = [absolute(tool.cwd), textBudget()];
+  const root = absolute(tool.cwd);
+  const spend = textBudget();
   const pathOf = (text: string): string[] =>
     text && text.length <= LONGEST_PATH && !WEB_ADDRESS.test(text)
       ? [pathFrom(root, textOf(withHome(patternOf(text)))) ?? text]
@@ -96,11 +95,9 @@ function wordsOf({ fields, isGuess }: Run): Field[] {
 
 /** The absolute paths that a call names, each with its real path if that differs. */
 export function namedFiles(tool: ToolCall): string[] {
-  const [line, pathsFor, { paths, globs }] = [
-    lineOf(tool),
-    pathFinder(tool),
-    namedInArguments(tool),
-  ];
+  const line = lineOf(tool);
+  const pathsFor = pathFinder(tool);
+  const { paths, globs } = namedInArguments(tool);
   const searched = tool.paths?.filter((path) => exists(`${path}/`)) ?? [];
   const found = new Set([
     ...paths,

@@ -72,12 +72,14 @@ export function rewritten(
       edits.set(span.from, { ...span, text });
     }
   }
-  let [result, end] = ["", 0];
+  let result = "";
+  let end = 0;
   for (
     const { from, to, text } of [...edits.values()].sort((one, other) => one.from - other.from)
   ) {
     if (from < end) throw new Error("cannot rewrite a command inside an argument that changes too");
-    [result, end] = [result + line.slice(end, from) + text, to];
+    result += line.slice(end, from) + text;
+    end = to;
   }
   return edits.size > 0 ? result + line.slice(end) : undefined;
 }

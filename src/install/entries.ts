@@ -105,11 +105,10 @@ export function withEntries(
       text = withItem(text, keys, item);
       continue;
     }
-    const [[oldGroup, oldHook], [group, hook]] = [
-      partsOf(valueOf(entry.item), valueOf(entry.node)),
-      partsOf(item),
-    ];
-    const [inGroup, inHook] = [differingKeys(oldGroup, group), differingKeys(oldHook, hook)];
+    const [oldGroup, oldHook] = partsOf(valueOf(entry.item), valueOf(entry.node));
+    const [group, hook] = partsOf(item);
+    const inGroup = differingKeys(oldGroup, group);
+    const inHook = differingKeys(oldHook, hook);
     for (const key of [...inGroup, ...inHook]) {
       const value = oldGroup[key] ?? oldHook[key];
       if (value !== undefined && !isOurLine(value)) {

@@ -59,7 +59,8 @@ function withAdded(text: string, parent: Node, key: string | undefined, value: u
   const last = parent.children?.at(-1);
   const end = text.slice(0, parent.offset + parent.length - 1).trimEnd().length;
   const closing = text.slice(end, parent.offset + parent.length - 1);
-  const [lineEnd, unit] = [lineEndIn(text), indentUnit(text)];
+  const lineEnd = lineEndIn(text);
+  const unit = indentUnit(text);
   const isInline = last
     ? !closing.includes("\n")
     : /:.*\S/.test(text) && !text.trim().includes("\n");

@@ -62,7 +62,8 @@ function endOfLinks(file: string, followed = 0): string {
 
 /** Makes one change. It removes the folders that this leaves empty, up to `top`. */
 export function applyChange({ file, before, after }: Change, top: string | undefined): void {
-  const [fs, { dirname }] = [builtin("fs"), builtin("path")];
+  const fs = builtin("fs");
+  const { dirname } = builtin("path");
   const target = endOfLinks(file);
   const old = fs.statSync(target, { throwIfNoEntry: false });
   if (old && !(old.mode & 0o200)) throw new Error("it is read-only");

@@ -136,7 +136,8 @@ export function describeWithin(
     part === undefined || part === null || seen.has(part) || depth >= MAX_DEPTH || !budget.spend(1)
       ? null
       : describeWithin(part, budget, seen, depth + 1, hidesStack);
-  const [hasMessage, code] = [typeof field("message") === "string", field("code")];
+  const hasMessage = typeof field("message") === "string";
+  const code = field("code");
   const name = hasMessage ? text(field("name"), LABEL_BYTES) ?? "Error" : "NonError";
   const codeText = typeof code === "number" ? code : text(code, LABEL_BYTES);
   const message = messageWithin(error, budget);

@@ -8,7 +8,8 @@ import type { Problem } from "./problem.ts";
 type Fields = Record<string, unknown>;
 
 /** Pino and Bunyan give levels as numbers. */
-const [WARNING_LEVEL, ERROR_LEVEL] = [40, 50];
+const WARNING_LEVEL = 40;
+const ERROR_LEVEL = 50;
 
 function firstText(...values: unknown[]): string {
   return stripAnsi(values.find((value) => typeof value === "string" && value) as string ?? "");

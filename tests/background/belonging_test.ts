@@ -28,7 +28,8 @@ function pidsStarted(processes, record = {}, watchedSessions = []) {
     { pid, parent, session, group: session, start }
   ));
   const table = { variableOf: (pid) => processes.find((process) => process.pid === pid).tag };
-  const [owner, server] = [{ pid: 9, start: "10" }, { pid: 10, start: "20" }];
+  const owner = { pid: 9, start: "10" };
+  const server = { pid: 10, start: "20" };
   const run = { id: "ours", owner, server, members: [], others: [], ...record };
   return startedBy(run, rows, table, { watchedSessions }).map(({ pid }) => pid).sort();
 }

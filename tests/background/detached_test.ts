@@ -40,7 +40,8 @@ testServers("for an agent, run detaches, reports the truth and can be stopped", 
   const supervisor = project.record().owner.pid;
   assertEquals((await project.asAgent("stop")).stopped, true);
   assertEquals([isAlive(server.pid), isAlive(supervisor)], [false, false]);
-  const [after, again] = [await project.asAgent("status"), await project.asAgent("stop")];
+  const after = await project.asAgent("status");
+  const again = await project.asAgent("stop");
   assertEquals([after.code, after.end_reason, again.code, again.stopped], [1, "stopped", 0, false]);
 });
 

@@ -54,7 +54,8 @@ testServers(
   async (project) => {
     for (const signal of ["SIGSTOP", "SIGKILL"]) {
       const { pid, url } = await project.started("--", ...SERVER);
-      const [file, { owner }] = [project.recordFile(), project.record()];
+      const file = project.recordFile();
+      const { owner } = project.record();
       Deno.kill(owner.pid, signal);
       writeFileSync(file, readFileSync(file, "utf8").slice(0, 30));
       const status = await project.asAgent("status");
@@ -127,7 +128,8 @@ const CAN_MOUNT = await exec(["unshare", "-rm", "mount", "-t", "tmpfs", "none", 
 testServers(
   "a full disk is told by status, logs and check, also once it has room again",
   async (project, { cli }) => {
-    const [state, ours] = [shellLine([project.stateDir]), shellLine(cli)];
+    const state = shellLine([project.stateDir]);
+    const ours = shellLine(cli);
     const { stdout } = await exec([
       "unshare",
       "-rm",

@@ -16,11 +16,9 @@ testServers(
       });
     }
     const at = (folder) => openProject(cli, dir, folder);
-    const [top, web, outside] = [
-      await project.started("--", ...SERVER),
-      await at("project/web").started("--", ...SERVER),
-      await at("project 2").started("--", ...SERVER),
-    ];
+    const top = await project.started("--", ...SERVER);
+    const web = await at("project/web").started("--", ...SERVER);
+    const outside = await at("project 2").started("--", ...SERVER);
     const pidFrom = async (folder) => (await at(folder).asAgent("status")).pid;
     assertEquals([
       await pidFrom("project/docs/a"),

@@ -55,7 +55,8 @@ Deno.test("in any order of events, a stop is final and no run ends with processe
   });
   const order = ["claimed", "starting", "running", "stopping", "ended"];
   checkProperty(fc.array(observation, { maxLength: 30 }), (events) => {
-    let [phase, isToEnd] = [{ name: "claimed" }, false];
+    let phase = { name: "claimed" };
+    let isToEnd = false;
     for (const seen of events) {
       const next = step(Object.freeze(phase), Object.freeze(seen));
       isToEnd ||= seen.request === "stopped" || seen.request === "expired";

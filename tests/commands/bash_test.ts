@@ -77,7 +77,8 @@ testInFolder("whatever bash runs, commandsOf has listed, with its folder", async
     chmodSync(writeFile(dir, `bin/${name}`, `#!/bin/sh\n${text}\n`), 0o755);
   }
   await exec(["git", "init", "-q"], { cwd: dir });
-  let [total, followed] = [0, 0];
+  let total = 0;
+  let followed = 0;
   await fc.assert(
     fc.asyncProperty(line, async (rest) => {
       const command = `TMPDIR=${dir}; v=start; w=other; t=none; top=none; ${rest}`;

@@ -196,7 +196,8 @@ sudo -D web rm -rf ../dist`,
 };
 
 function makeProject(dir) {
-  const [home, root] = [join(realpathSync(dir), "home"), join(realpathSync(dir), "home/work/p")];
+  const home = join(realpathSync(dir), "home");
+  const root = join(realpathSync(dir), "home/work/p");
   for (
     const file of [
       ".git/HEAD",

@@ -182,7 +182,8 @@ Deno.test("each host gets its own shape of context around a tool", async () => {
   const nested = (hookEventName) => ({
     hookSpecificOutput: { hookEventName, additionalContext: "c" },
   });
-  const [before, after] = [nested("PreToolUse"), nested("PostToolUse")];
+  const before = nested("PreToolUse");
+  const after = nested("PostToolUse");
   const both = (key) => [{ [key]: "c" }, { [key]: "c" }];
   const shapes = {
     "claude-code": [before, after],

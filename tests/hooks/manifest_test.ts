@@ -51,7 +51,8 @@ Deno.test("hookManifest() registers each host's own names", () => {
 
 Deno.test("hookManifest() has each host's form and unit", () => {
   const group = (more) => [{ hooks: [{ type: "command", command: "c", timeout: 2, ...more }] }];
-  const [inMs, amazon] = [group({ timeout: 1500 }), [{ command: "c", timeout_ms: 1500 }]];
+  const inMs = group({ timeout: 1500 });
+  const amazon = [{ command: "c", timeout_ms: 1500 }];
   const hooks = {
     "gemini-cli": inMs,
     "qwen-code": inMs,

@@ -91,7 +91,8 @@ testInFolder(
     );
     const { code, stdout, stderr } = await exec([PATHS.node, "--max-old-space-size=128", file]);
     assertEquals(code, 0, stderr.slice(-1000));
-    const [records, descriptions] = [stderr.split(/\n(?=[{\d])/), stdout.trimEnd().split("\n")];
+    const records = stderr.split(/\n(?=[{\d])/);
+    const descriptions = stdout.trimEnd().split("\n");
     assertEquals([records.length, descriptions.length], [3 * recipes.length, recipes.length]);
     recipes.forEach((recipe, index) => {
       const lines = [...records.slice(3 * index, 3 * index + 3), descriptions[index]];

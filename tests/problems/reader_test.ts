@@ -154,7 +154,8 @@ Deno.test("the work on a log grows no faster than the log, at 10 MB and with a l
   // Every pattern goes through exec(), so the text that it is given measures the work, without a clock.
   function workOn(text) {
     const { exec } = RegExp.prototype;
-    let [work, longest] = [0, 0];
+    let work = 0;
+    let longest = 0;
     RegExp.prototype.exec = function (input) {
       if (!this.global) {
         [work, longest] = [work + input.length + 1, Math.max(longest, input.length)];

@@ -46,7 +46,8 @@ export function freePort() {
 }
 
 export function openProject(cli, dir, folder = "project") {
-  const [cwd, stateDir] = [join(dir, folder), join(dir, "state")];
+  const cwd = join(dir, folder);
+  const stateDir = join(dir, "state");
   mkdirSync(cwd, { recursive: true });
   const options = (env) => ({ cwd, env: { IS_AI_AGENT_STATE_DIR: stateDir, ...env } });
   // An agent may be running these tests. The switch hides it, and a nearer one outranks it.

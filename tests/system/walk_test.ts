@@ -31,7 +31,8 @@ Deno.test("the walk ends at a cycle, a vanished parent or a denial, and keeps wh
 });
 
 testInFolder("ps output is split with care for spaces in paths", (dir) => {
-  const [shell, agent] = [writeFile(dir, "pi smith/sh", ""), writeFile(dir, "my tools/cn", "")];
+  const shell = writeFile(dir, "pi smith/sh", "");
+  const agent = writeFile(dir, "my tools/cn", "");
   const rows = ["self", `${shell} -l`, `node ${agent} -p hi`].map((line, index) =>
     `${9 - index} ${8 - index} 1 S Fri Dec 25 08:00:00 2026 ${line}`
   );

@@ -141,10 +141,14 @@ export async function loadPage(
   const open = new Map<string, Fields>();
   /** A framework may log an error that we have raised again, and we must not raise it a third time. */
   const reraised = new Set<string | undefined>();
-  const [faults, loaded, failed] = [[] as PageFault[], [] as string[], [] as string[]];
+  const faults: PageFault[] = [];
+  const loaded: string[] = [];
+  const failed: string[] = [];
   const isOwnCode = ({ type, request }: Fields): boolean =>
     (type === "Script" || type === "Document") && request.url.startsWith(`${new URL(url).origin}/`);
-  let [hasLoaded, activeAt, ownActiveAt] = [false, performance.now(), performance.now()];
+  let hasLoaded = false;
+  let activeAt = performance.now();
+  let ownActiveAt = performance.now();
 
   function fail({ type, request, initiator }: Fields, cause: string): void {
     failed.push(request.url);
@@ -179,7 +183,10 @@ export async function loadPage(
   browser.listeners.add((method, params, session) => {
     if (session !== sessionId) return;
     if (method.startsWith("Network.")) return onRequest(method, params);
-    if (method === "Page.loadEventFired") [hasLoaded, activeAt] = [true, performance.now()];
+    if (method === "Page.loadEventFired") {
+      hasLoaded = true;
+      activeAt = performance.now();
+    }
     if (method === "Page.javascriptDialogOpening") {
       send("Page.handleJavaScriptDialog", { accept: false }).catch(() => {});
     }

@@ -59,7 +59,8 @@ export function requirePaths(paths: unknown): asserts paths is readonly string[]
 }
 
 async function follow(first: URL, as: "page" | "script", deadline: AbortSignal): Promise<Answer> {
-  for (let [url, count] = [first, 0];; count++) {
+  let url = first;
+  for (let count = 0;; count++) {
     const { location, ...answer } = await httpGet(url, as, deadline);
     const isRedirect = answer.status >= 300 && answer.status < 400 && location;
     const next = isRedirect ? new URL(location, url) : undefined;

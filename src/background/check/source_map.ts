@@ -15,14 +15,16 @@ const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/
 /** Each number is five bits a digit, the lowest first. A sixth bit says that more follow, and the very first is the sign. */
 function numbersIn(segment: string): number[] {
   const numbers: number[] = [];
-  let [value, shift] = [0, 0];
+  let value = 0;
+  let shift = 0;
   for (const char of segment) {
     const digit = DIGITS.indexOf(char);
     value += (digit & 31) << shift;
     shift += 5;
     if (digit & 32) continue;
     numbers.push(value & 1 ? -(value >>> 1) : value >>> 1);
-    [value, shift] = [0, 0];
+    value = 0;
+    shift = 0;
   }
   return numbers;
 }
@@ -35,7 +37,9 @@ export function originalPlace(
 ): SourcePlace | undefined {
   const section = map.sections?.filter(({ offset }) => offset.line <= line).at(-1);
   if (section) return originalPlace(section.map, line - section.offset.line, column);
-  let [source, sourceLine, sourceColumn] = [0, 0, 0];
+  let source = 0;
+  let sourceLine = 0;
+  let sourceColumn = 0;
   let place: SourcePlace | undefined;
   for (const [row, segments] of (map.mappings ?? "").split(";", line + 1).entries()) {
     let at = 0;
@@ -44,11 +48,9 @@ export function originalPlace(
       const [step = 0, toSource, toLine = 0, toColumn = 0] = numbersIn(segment);
       at += step;
       if (toSource === undefined) continue;
-      [source, sourceLine, sourceColumn] = [
-        source + toSource,
-        sourceLine + toLine,
-        sourceColumn + toColumn,
-      ];
+      source += toSource;
+      sourceLine += toLine;
+      sourceColumn += toColumn;
       if (row === line && (at <= column || !place)) {
         place = {
           file: map.sources?.[source] ?? "",

@@ -22,7 +22,8 @@ const ANSWER_MS = 2000;
  */
 export async function stopRun({ file, record, findings }: Run): Promise<Run> {
   if (!record) return readRun(file);
-  const [claim, { owner, server }] = [{ file, record }, record];
+  const claim = { file, record };
+  const { owner, server } = record;
   // Until the command has started, the owner may be somebody's own program, which must not be
   // signalled.
   const isProven = findings?.owner === "alive" && findings.members && owner?.start && server;

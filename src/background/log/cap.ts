@@ -27,14 +27,17 @@ export interface LogCap {
 
 /** Looks after a run's log from now on. */
 export function capLog(claim: Claim): LogCap {
-  const [fs, files] = [builtin("fs"), logFiles(claim.file)];
+  const fs = builtin("fs");
+  const files = logFiles(claim.file);
   // We use a descriptor, because if the state folder is deleted, the same path may come to mean
   // another run's log.
   const descriptor = fs.openSync(files.newer, "r+");
   // A copy of the newer half from `skipped` on. It saves the log from a program that empties the file,
   // as `> /dev/stderr` does on Linux. Its memory is taken only as it fills.
   const copy = new Uint8Array(MOST_BYTES + HALF_BYTES / 5);
-  let [start, skipped, length] = [0, 0, 0];
+  let start = 0;
+  let skipped = 0;
+  let length = 0;
   let grewAt = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
   let watcher: { close(): void } | undefined;
@@ -43,7 +46,10 @@ export function capLog(claim: Claim): LogCap {
     fs.writeFileSync(path, data, { mode: 0o600, flag });
 
   function readMore(size: number): void {
-    if (size - skipped > copy.length) [skipped, length] = [size - HALF_BYTES, 0];
+    if (size - skipped > copy.length) {
+      skipped = size - HALF_BYTES;
+      length = 0;
+    }
     for (let count = 1; count > 0 && length < copy.length; length += count) {
       count = fs.readSync(descriptor, copy, length, copy.length - length, skipped + length);
     }
@@ -71,7 +77,8 @@ export function capLog(claim: Claim): LogCap {
       attempt(keep);
       attempt(() => write(files.position, `${start}`));
     }
-    [skipped, length] = [0, 0];
+    skipped = 0;
+    length = 0;
   }
   function takeAll(): void {
     readMore(fs.fstatSync(descriptor).size);

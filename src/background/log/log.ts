@@ -71,7 +71,8 @@ export function readBytes(path: string, offset: number, length: number): Uint8Ar
 
 /** Calls `read` with the position at which the newer half starts, and again if a move came in between. */
 function betweenMoves<T>(recordFile: string, read: (newerStart: number) => T): T {
-  const [fs, { position, older }] = [builtin("fs"), logFiles(recordFile)];
+  const fs = builtin("fs");
+  const { position, older } = logFiles(recordFile);
   const noted = (): string | undefined =>
     fs.existsSync(position) ? attempt(() => fs.readFileSync(position, "utf8")) : undefined;
   while (true) {
@@ -101,7 +102,8 @@ export function readLog(
 ): { start: number; bytes: Uint8Array } {
   const { older, newer } = logFiles(recordFile);
   return betweenMoves(recordFile, (newerStart) => {
-    const [olderStart, end] = [newerStart - sizeOf(older), newerStart + sizeOf(newer)];
+    const olderStart = newerStart - sizeOf(older);
+    const end = newerStart + sizeOf(newer);
     // Nothing limits the newer half once the supervisor has gone.
     const first = Math.max(olderStart, end - 3 * HALF_BYTES);
     const start = Math.min(end, Math.max(first, from < 0 ? end + from : from));

@@ -85,7 +85,8 @@ function notePositionRead(file: string, position: number): void {
 export async function* readLogs(options?: LogOptions): AsyncGenerator<Uint8Array, void> {
   const file = recordFileWithLog(options);
   const { follow, onlyNew, signal } = options ?? {};
-  let [position, tail] = [onlyNew ? positionRead(file) : 0, options?.tail];
+  let position = onlyNew ? positionRead(file) : 0;
+  let tail = options?.tail;
   while (true) {
     signal?.throwIfAborted();
     const isLastRound = !follow || !mayGrow(file);
@@ -96,7 +97,8 @@ export async function* readLogs(options?: LogOptions): AsyncGenerator<Uint8Array
       yield bytes.subarray(at, at + CHUNK_BYTES);
       signal?.throwIfAborted();
     }
-    [position, tail] = [start + bytes.length, undefined];
+    position = start + bytes.length;
+    tail = undefined;
     if (onlyNew && bytes.length > 0) notePositionRead(file, position);
     if (isLastRound) return;
     await sleep(FOLLOW_POLL_MS);

@@ -16,7 +16,8 @@ function readTimes(path: string): [position: number, time: number][] {
 
 /** Notes that the log had reached this position at this time. A failure only makes times less exact. */
 export function noteTime(recordFile: string, position: number, time: number): void {
-  const [fs, path] = [builtin("fs"), logFiles(recordFile).times];
+  const fs = builtin("fs");
+  const path = logFiles(recordFile).times;
   attempt(() => {
     fs.appendFileSync(path, `${position} ${Math.floor(time)}\n`, { mode: 0o600 });
     if (sizeOf(path) < MOST_BYTES) return;

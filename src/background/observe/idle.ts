@@ -8,9 +8,13 @@ const IDLE_BUSY_MS = 50;
 
 /** Returns a function that says for how long the value that it is given has stayed the same. */
 export function steadiness(): (value: unknown) => number {
-  let [last, since] = [undefined as unknown, performance.now()];
+  let last: unknown;
+  let since = performance.now();
   return (value) => {
-    if (value !== last) [last, since] = [value, performance.now()];
+    if (value !== last) {
+      last = value;
+      since = performance.now();
+    }
     return performance.now() - since;
   };
 }

@@ -42,7 +42,8 @@ function writesToLog(pid: number, file: string): boolean {
 
 /** The record of the run in this file, if one of its processes is alive. Throws if they cannot be listed. */
 export function recoverRecord(file: string): ServerRecord | undefined {
-  const [table, idStart] = [readProcessTable(), idStartFor(file)];
+  const table = readProcessTable();
+  const idStart = idStartFor(file);
   const tagged = table.pids().filter((pid) => table.variableOf(pid, TAG)?.startsWith(idStart))
     .flatMap((pid) => table.find(pid) ?? []);
   const first = tagged.filter((row) => !tagged.some((other) => isOlder(other, row)))

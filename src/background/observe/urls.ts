@@ -126,6 +126,7 @@ export function confirmedBy(
 ): Partial<ServerRecord> | undefined {
   const first = endpoints?.[0];
   if (!first || first.isSuspended || first.port !== (wantedPort ?? first.port)) return undefined;
-  const [urls, printed] = [endpoints.map(({ url }) => url), printedUrls(endpoints)];
+  const urls = endpoints.map(({ url }) => url);
+  const printed = printedUrls(endpoints);
   return { port: first.port, url: first.url, urls, printed, confirmed: true };
 }

@@ -37,7 +37,8 @@ export interface History {
 export function detachedWatch(claim: Claim, log: LogCap, history: History): Watch {
   const { record } = claim;
   const earlierPids = attempt(() => (attempt(readProcessTable) ?? lsofTable())?.pids());
-  const [earlierPorts, relay] = [busyPorts(), openRelay(claim, history.relayed)];
+  const earlierPorts = busyPorts();
+  const relay = openRelay(claim, history.relayed);
   const judgeReadiness = readinessJudge(claim, earlierPorts, history.firstStartMs);
   // An observer starts from the command's pid, which is not known yet.
   let started: Observer | undefined;

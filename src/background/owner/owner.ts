@@ -51,7 +51,8 @@ function requestFor(job: Job, stop: AbortSignal | undefined): Observation["reque
 
 /** Returns a function that saves the record when it has changed, and now and then as a sign of life. */
 function saver(job: Job): () => void {
-  let [saved, savedAt] = ["", 0];
+  let saved = "";
+  let savedAt = 0;
   return () => {
     const text = recordText(job.record);
     if (job.record.background) attempt(() => restore(job));
@@ -59,7 +60,8 @@ function saver(job: Job): () => void {
     // A full disk or a deleted folder must not end the server.
     attempt(() => {
       save(job);
-      [saved, savedAt] = [text, Date.now()];
+      saved = text;
+      savedAt = Date.now();
     });
   };
 }
@@ -71,7 +73,8 @@ export async function ownRun(
   stop?: AbortSignal,
 ): Promise<RunEnd> {
   const { record, env } = job;
-  const [clock, saveRecord] = [alarmClock(), saver(job)];
+  const clock = alarmClock();
+  const saveRecord = saver(job);
   stop?.addEventListener("abort", clock.wake);
   let current: { watch: Watch; child: Child; exit?: Exit } | undefined;
   let lookMs = 0;

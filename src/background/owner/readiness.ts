@@ -32,7 +32,8 @@ export async function guessUrl(
   claim: Claim,
   earlierPorts: readonly number[],
 ): Promise<Partial<ServerRecord> | undefined> {
-  const [{ wanted_port }, printed] = [claim.record, localUrls(printedBy(claim))];
+  const { wanted_port } = claim.record;
+  const printed = localUrls(printedBy(claim));
   const candidates = wanted_port
     ? [urlOfPort(wanted_port, printed)]
     : printed.filter(isWebUrl).slice(0, 8);
@@ -54,7 +55,8 @@ export function readinessJudge(
   const { record } = claim;
   const { wanted_port, timeout_ms } = record;
   const deadline = deadlineIn(timeout_ms ?? DEFAULT_TIMEOUT_MS);
-  const [idleFor, steadyFor] = [idleMeter(claim.file, "started"), steadiness()];
+  const idleFor = idleMeter(claim.file, "started");
+  const steadyFor = steadiness();
   // Where the system does not even say when we started, it does not give processor times either.
   const silentMs = record.owner?.start === null ? SILENCE_MS : IDLE_MS;
   return async (snapshot) => {

@@ -106,7 +106,8 @@ export function readStored(file: string): Stored {
     // Another user's record could name any process of ours.
     if (uid !== (globalThis.process.getuid?.() ?? uid)) return { ...none, problem: "foreign" };
     const text = fs.readFileSync(file, "utf8");
-    const [record, idleMs] = [parseRecord(text), Date.now() - mtimeMs];
+    const record = parseRecord(text);
+    const idleMs = Date.now() - mtimeMs;
     if (typeof record !== "string") return { file, record, idleMs };
     const isClaiming = !text && Math.abs(idleMs) < CLAIMING_MS;
     const problem = record === "newer" ? "foreign" : isClaiming ? "claiming" : record;
@@ -163,7 +164,8 @@ export function isStillOurs({ file, record }: Claim): boolean {
 /** Writes a record while the file is its own, which also repairs a damaged one. Throws if that fails. */
 export function save(claim: Claim): void {
   if (!isStillOurs(claim)) return;
-  const [fs, text] = [builtin("fs"), recordText(claim.record)];
+  const fs = builtin("fs");
+  const text = recordText(claim.record);
   // A new time shows that the owner lives, to readers that cannot see its process.
   if (fs.readFileSync(claim.file, "utf8") === text) {
     fs.utimesSync(claim.file, new Date(), new Date());

@@ -47,7 +47,8 @@ export async function stopCommand(args: Args, isJson: boolean): Promise<number> 
     return 0;
   }
   // One that has crashed or expired may have left processes too.
-  const [ended, name] = [getServer(which), which.name ?? DEFAULT_NAME];
+  const ended = getServer(which);
+  const name = which.name ?? DEFAULT_NAME;
   const left = !!ended?.leftRunning.length && { left_running: ended.leftRunning };
   const json = { stopped: false, running: false, name, ...left };
   write("stdout", isJson ? jsonLine(json) : noServerText(name) + leftText(ended));

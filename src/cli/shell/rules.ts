@@ -78,7 +78,8 @@ export function detailsText(): string {
     becomes ? `  [ "$ia_id" = ${id} ] && ${testOf(becomes)} && ia_id=${becomes.id}\n` : []
   );
   const cases = [...CATALOGUE.map(({ id }) => id), "unknown" as const].map((id) => {
-    const [name, sessionVariables = []] = [displayName(id), entryFor(id)?.sessionVariables];
+    const name = displayName(id);
+    const sessionVariables = entryFor(id)?.sessionVariables ?? [];
     return `    ${id}) ${
       ["ia_details", shellWord(name), ...sessionVariables.map(valueOf)].join(" ")
     } ;;\n`;

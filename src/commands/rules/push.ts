@@ -13,7 +13,9 @@ function abbreviates(word: string, option: string, least: number): boolean {
 
 function isForced({ command: { args } }: Match, subcommand: string): boolean {
   const start = args.indexOf(subcommand);
-  let [hasFlag, isDryRun, areOptionsOver] = [false, false, false];
+  let hasFlag = false;
+  let isDryRun = false;
+  let areOptionsOver = false;
   let isForcedAnyway = args.slice(0, start).some((arg) => FORCING_SETTING.test(arg));
   for (let at = start + 1; at < args.length; at++) {
     const word = args[at] ?? "";

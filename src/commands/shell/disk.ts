@@ -19,7 +19,8 @@ export function exists(path: string): boolean {
 
 /** Where a path really leads, even if its last parts are still to be made. */
 export function realPath(path: string): string {
-  const [fs, { dirname, posix, resolve }] = [builtin("fs"), builtin("path")];
+  const fs = builtin("fs");
+  const { dirname, posix, resolve } = builtin("path");
   if (!isLocal(path)) return path;
   const found = attempt(() => {
     if (exists(path)) return fs.realpathSync.native(path);

@@ -220,7 +220,8 @@ class Walk {
   }
 
   #loop(node: Loop, states: State[], outer: Context): State[] {
-    const [breaks, cutShort]: [State[], State[]] = [[], []];
+    const breaks: State[] = [];
+    const cutShort: State[] = [];
     const round = (from: State[], context: Context): State[] => {
       const start = node.type === "While"
         ? this.#notes.either(this.#node(node.clause, from, context))

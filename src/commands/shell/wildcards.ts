@@ -47,7 +47,9 @@ export type Expand = (folder: string, pattern: string, seesHidden: boolean) => s
 
 /** Returns the function that expands one call's wildcards. It throws once they have passed the limit. */
 export function wildcardExpander(): Expand {
-  const [fs, spend, listings] = [builtin("fs"), nameBudget(), new Map<string, Dirent[]>()];
+  const fs = builtin("fs");
+  const spend = nameBudget();
+  const listings = new Map<string, Dirent[]>();
   function list(folder: string): Dirent[] {
     const entries = listings.get(folder) ??
       attempt(() => fs.readdirSync(`${folder}/`, { withFileTypes: true })) ?? [];

@@ -11,7 +11,8 @@ import { attempt } from "../../util/errors.ts";
  * that is known. It still counts when the agent has moved, unless that was to a worktree.
  */
 export function projectOf(base: PathBase, start: string | undefined): string {
-  const [folder, home] = [absolutePath(".", base), attempt(base.home) ?? ""];
+  const folder = absolutePath(".", base);
+  const home = attempt(base.home) ?? "";
   const nearest = projectTop(folder, home);
   if (!start) return nearest;
   const top = projectTop(absolutePath(start, base), home);

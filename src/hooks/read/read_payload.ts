@@ -73,7 +73,8 @@ function readText(): string | Promise<string> {
     const close = listenToStdin(take, (error) => {
       finish(error && new Error(`cannot read the hook's payload: ${error.message}`));
     });
-    let [ticks, lastHeard] = [0, 0];
+    let ticks = 0;
+    let lastHeard = 0;
     const clock = setInterval(() => {
       if (++ticks - lastHeard >= SILENT_TICKS || ticks >= MOST_TICKS) finish();
     }, TICK_MS);

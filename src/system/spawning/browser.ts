@@ -82,7 +82,10 @@ function launch(program: string, flags: string[]): Browser {
   const [, , stderr, input, output] = child.stdio as unknown as import("node:stream").Duplex[];
   const waiting = new Map<number, (message: Fields) => void>();
   const listeners: Browser["listeners"] = new Set();
-  let [lastId, unread, complaints, hasEnded] = [0, "", "", false];
+  let lastId = 0;
+  let unread = "";
+  let complaints = "";
+  let hasEnded = false;
   const ending = (): Fields => ({ error: { message: `it ended: ${complaints.trim()}` } });
   function onEnd(): void {
     hasEnded = true;

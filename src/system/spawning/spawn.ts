@@ -140,7 +140,8 @@ export function shellCommand(script: string, ...args: readonly string[]): string
 /** The file of a command's program. Throws the error that starting it would give, if it is missing or cannot be run. */
 export function findProgram(command: readonly string[], { cwd, env }: SpawnOptions): string {
   if (isWindows()) return windowsCommand(command, { cwd, env }).argv[0] ?? "";
-  const [program = "", fs] = [command[0], builtin("fs")];
+  const program = command[0] ?? "";
+  const fs = builtin("fs");
   const folders = program.includes("/") ? ["."] : (env.PATH ?? "/usr/bin:/bin").split(":");
   const files = folders.map((folder) => builtin("path").resolve(cwd, folder, program))
     .filter((file) => fs.existsSync(file));

@@ -38,7 +38,8 @@ export const droidSetup = (): Setup => ({
   ...inFolder(".factory", "settings.json", "droid"),
   otherFiles: ["hooks.json"],
   place({ file: usual, keys }, { setting }) {
-    const [file, event] = [usual.replace(/settings\.json$/, "hooks.json"), keys.slice(1)];
+    const file = usual.replace(/settings\.json$/, "hooks.json");
+    const event = keys.slice(1);
     return setting(file, ...event) ? { file, keys: event } : {};
   },
   remark: "An event that `hooks.json` has goes there, since that replaces it in `settings.json`.",

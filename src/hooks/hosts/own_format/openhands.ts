@@ -51,7 +51,8 @@ export const openhandsSetup = (): Setup => ({
   ...inFolder(".openhands", "hooks.json", "openhands"),
   // Seen in 1.16: `hooks` hides the events beside it, and an event in both spellings is an error.
   place({ file, keys: [, event = ""] }, { setting, withoutOurs, project, userFolder }) {
-    const [settings, usersFile] = [withoutOurs(file), `${userFolder}/hooks.json`];
+    const settings = withoutOurs(file);
+    const usersFile = `${userFolder}/hooks.json`;
     if (project && !setting(file) && hasHooks(setting(usersFile))) {
       throw new Error(
         `it would hide your own hooks in ${usersFile}. Copy that file here first, or use --user`,
@@ -65,7 +66,8 @@ export const openhandsSetup = (): Setup => ({
   remark: "A project's file hides the user's, so we make none while that has hooks.",
   readsFromSubfolder: false,
   obstacles({ project, here, setting, withoutOurs, userFolder }) {
-    const [projects, users] = [`${here}/.openhands/hooks.json`, `${userFolder}/hooks.json`];
+    const projects = `${here}/.openhands/hooks.json`;
+    const users = `${userFolder}/hooks.json`;
     const isHiding = project
       ? !hasHooks(withoutOurs(projects)) && hasHooks(withoutOurs(users))
       : here && setting(projects);
