@@ -284,7 +284,6 @@ createServer((_: unknown, response: any) => {
   {
     name: "storybook",
     dev: "storybook dev --port 6006 --ci --disable-telemetry --no-version-updates",
-    isVite: true,
     page: "iframe.html?id=word--plain",
     packages: ["storybook", "@storybook/react-vite"].map((name) => `${name}@11.0.5`)
       .concat("react@19.3.1", "react-dom@19.3.1", "vite@8.4.5"),

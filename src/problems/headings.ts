@@ -48,7 +48,7 @@ export function headingOf(text: string): Heading | undefined {
   const decoration = DECORATION.exec(text)?.[0] ?? "";
   const rest = text.slice(decoration.length);
   // A page may log any text. Its crashes come with the name of an error, or the word "Uncaught".
-  if (CONSOLE_TAG.test(decoration)) {
+  if (CONSOLE_TAG.test(text.slice(0, decoration.length + 30))) {
     const isCrash = /^Uncaught /.test(rest) || NAMED.exec(rest)?.[1] === "Error";
     return { level: isCrash ? "error" : "warning", isFromConsole: true };
   }

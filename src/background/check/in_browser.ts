@@ -24,8 +24,9 @@ export interface BrowserRun {
   /** Why they were not run, or null if they were. */
   skipped: string | null;
   problems: Problem[];
-  /** The edited files that the pages were shown to have, and the edited scripts that no page loaded. */
+  /** What the run showed of the edited files, as `Observations` describes it. */
   served: string[];
+  servedAlone: string[];
   unloaded: string[];
   /** Why an error in the scripts may have been missed. */
   doubt?: string | undefined;
@@ -33,7 +34,7 @@ export interface BrowserRun {
 
 /** The run that did not happen, for this reason. */
 export function skippedRun(skipped: string): BrowserRun {
-  return { skipped, problems: [], served: [], unloaded: [] };
+  return { skipped, problems: [], served: [], servedAlone: [], unloaded: [] };
 }
 
 /** The browser to use, if there is one. Throws if `CHROME_PATH` names none. */
@@ -124,16 +125,18 @@ interface Targets {
   unproven: readonly string[];
   /** The edited files that the server gave out when we asked for them directly. */
   servedAsSource: readonly string[];
+  /** The files that were at fault at the last check. */
+  suspects: readonly string[];
 }
 
-/** Returns a function that gives the edited scripts which are not among these URLs, where the server serves source. */
+/** Returns a function that gives the edited or suspect scripts which are not among these URLs, where the server serves source. */
 function unloadedFinder(
-  { servedAsSource }: Targets,
+  { servedAsSource, suspects }: Targets,
   files: ProjectFiles,
 ): (loaded: readonly string[]) => string[] {
-  const scripts = files.edits.map(({ path }) => path).filter((path) =>
-    files.isEdited(path) && isBrowserModule(path) && builtin("fs").existsSync(path)
-  );
+  const edited = files.edits.map(({ path }) => path).filter(files.isEdited);
+  const scripts = [...new Set([...edited, ...suspects])].filter(isBrowserModule)
+    .filter(builtin("fs").existsSync);
   return (loaded) => {
     const isVite = loaded.some((url) => url.endsWith("/@vite/client"));
     const paths = new Set(scripts.length > 0 ? loaded.map((url) => fileAt(url, files)) : []);
@@ -149,7 +152,7 @@ export async function runInBrowser(
   deadline: AbortSignal,
 ): Promise<BrowserRun> {
   const { urls, unproven } = targets;
-  const run: BrowserRun = { skipped: null, problems: [], served: [], unloaded: [] };
+  const run: BrowserRun = { ...skippedRun(""), skipped: null };
   const origins = urls.map((url) => new URL(url).origin);
   const placeOf = placeFinder(origins, files, deadline);
   const unloadedAmong = unloadedFinder(targets, files);
@@ -167,23 +170,20 @@ export async function runInBrowser(
       loaded.push(...load.loaded);
       if (!load.isFinished) run.doubt = STILL_LOADING;
     }
-    // A browser makes requests of its own, to its maker.
-    for (
-      const line of [...heldBack].filter((it) => /\/\/(?:[\w.-]*localhost|127\.|\[::1)/.test(it))
-    ) {
+    for (const line of [...heldBack].slice(0, MOST_FAULTS)) {
       const message = `the check held back ${
         line.slice(0, 500)
       }, so what waits for its answer did not run`;
       run.problems.push(problemFrom({ level: "warning", message }));
     }
-    const read = unproven.filter(wasRead);
+    run.served = unproven.filter(wasRead);
     const ofEdits = loaded.filter((url) =>
       unproven.includes(fileAt(url, files) ?? "") && origins.includes(new URL(url).origin)
     );
     const answers = await Promise.all(
       ofEdits.map((it) => request(new URL(it), "script", deadline)),
     );
-    run.served = [...read, ...await heldIn(answers, unproven, files, deadline)];
+    run.servedAlone = await heldIn(answers, unproven, files, deadline);
     // A page that has failed may not have come as far as the edited script.
     if (!run.problems.some(isError)) run.unloaded = unloadedAmong(loaded);
     return run;

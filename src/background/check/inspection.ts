@@ -234,10 +234,11 @@ export class Inspection {
     if (urls.length === 0) return skippedRun("no page has any");
     if (typeof browser !== "string") return browser;
     const visit = this.#beginVisit();
-    const targets = { urls, unproven, servedAsSource };
+    const targets = { urls, unproven, servedAsSource, suspects: this.#notes.suspects };
     const run = await runInBrowser(browser, targets, this.#files, deadline);
     if (!run.doubt) (run.problems.some(isError) ? visit.failed : visit.passed).push(IN_BROWSER);
     this.#seen.served.push(...run.served);
+    this.#seen.servedAlone.push(...run.servedAlone);
     await this.#endVisit(visit);
     return run;
   }

@@ -136,8 +136,7 @@ function problemsOf(seen: Observations, findings: Finding[]): Problem[] {
   );
   const all = [
     ...answered.map(({ problem }) => problem),
-    ...seen.inBrowser,
-    ...logged,
+    ...first?.isInEdit ? [...logged, ...seen.inBrowser] : [...seen.inBrowser, ...logged],
     ...missing,
     ...unloaded,
   ];

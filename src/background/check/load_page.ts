@@ -1,12 +1,13 @@
 // Loads one page in a browser, and notes what goes wrong in it.
 
 import type { Browser, Fields } from "../../system/spawning/browser.ts";
-import { waitUntil } from "../../util/time.ts";
+import { sleep, waitUntil } from "../../util/time.ts";
 
 /** A page is done after this long with none of its own requests open. */
 const QUIET_MS = 250;
 /** How long we wait for other origins, for requests that are no scripts, and for an edited script to be asked for. */
 const OTHERS_MS = 2000;
+const MOST_NOTICES = 5;
 
 /**
  * Runs in the page before its scripts. A request that is refused would make the page report an error of
@@ -199,7 +200,8 @@ export async function loadPage(
       hasLoaded = false;
     }
     const fault = faults.length < 100 && faultIn(method, params);
-    if (fault) faults.push(fault);
+    // A page's chatter must leave room for its errors.
+    if (fault && (fault.kind !== "notice" || faults.length < MOST_NOTICES)) faults.push(fault);
     const command = !reraised.has(params.url) && reraising(method, params);
     if (command) {
       reraised.add(params.url);
@@ -212,16 +214,23 @@ export async function loadPage(
     send("Page.addScriptToEvaluateOnNewDocument", { source: HOLD_BACK }),
   ]);
   await send("Page.navigate", { url });
-  const isQuiet = await waitUntil(() => {
+  function isQuiet(): boolean {
     const now = performance.now();
     if ([...open.values()].some(isOwnCode)) return false;
     const isOutdated = faults.some(({ text }) => text.endsWith("status 504"));
     const isDone = hasLoaded && !isOutdated && open.size === 0 && now - activeAt >= QUIET_MS;
     return (isDone && !expectsMore(loaded)) || now - ownActiveAt >= OTHERS_MS;
-  }, deadline);
-  for (const started of open.values()) if (!isOwnCode(started)) fail(started, "no answer in time");
+  }
+  // A large app asks for nothing while it runs its scripts, so it must still be quiet once it is idle.
   // A page that is stuck in a loop does not answer, and the deadline then closes the browser.
-  const isFinished = isQuiet &&
-    await send("Runtime.evaluate", { expression: "0" }).then(() => true, () => false);
+  let isFinished = false;
+  while (!isFinished && await waitUntil(isQuiet, deadline) && !deadline.aborted) {
+    const expression =
+      `new Promise((done) => requestIdleCallback(done, { timeout: 1000 })).then(() => 0)`;
+    // The answer is lost if the page reloads meanwhile. If the page has crashed, the deadline ends the loop.
+    isFinished = await send("Runtime.evaluate", { expression, awaitPromise: true })
+      .then(isQuiet, () => sleep(QUIET_MS).then(() => false));
+  }
+  for (const started of open.values()) if (!isOwnCode(started)) fail(started, "no answer in time");
   return { faults, loaded, failed, isFinished };
 }

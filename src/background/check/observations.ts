@@ -48,7 +48,7 @@ export interface Observations {
   edits: Edit[];
   /** The edited files that a page or its scripts showed as they are now, or that the server read to answer us. */
   served: string[];
-  /** The edited files that the server gave out, or failed to compile, when we asked for the file itself. */
+  /** The edited files that the server gave out, or failed to compile, when we or the browser asked for the file itself. */
   servedAlone: string[];
   /** The edited scripts that no page loaded in the browser, although the server serves source. */
   unloaded: string[];
