@@ -36,7 +36,7 @@ export const BROKEN_CLIENT = `${CLIENT}nowhere();\n`;
 export const page = (script: string, body: string): string =>
   `<h1>${body}</h1>\n<script src="${script}"></script>\n`;
 
-function nodeProject(name: string, dev: string, ending: string): Faulty {
+export function nodeProject(name: string, dev: string, ending: string): Faulty {
   const lib = `lib.${ending}`;
   const word = "export const word = () => 'hello';\n";
   return {

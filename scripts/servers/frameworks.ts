@@ -2,10 +2,10 @@
 
 import { BROKEN_CLIENT, CLIENT, type Faulty, page, pythonProject } from "./faults.ts";
 
-const WORD = "export const word = () => 'hello';\n";
+export const WORD = "export const word = () => 'hello';\n";
 
 /** The faults of a module that exports `word`. */
-function moduleFaults(file: string, missing: string): Faulty["faults"] {
+export function moduleFaults(file: string, missing: string): Faulty["faults"] {
   return {
     syntax: [file, `${WORD}const broken = ;\n`],
     import: [file, `import "./${missing}";\n${WORD}`],

@@ -22,6 +22,7 @@ import { runTask } from "../support/task.ts";
 import { EDITABLES } from "./edits.ts";
 import { FAULTY, type Faulty } from "./faults.ts";
 import { FRAMEWORKS } from "./frameworks.ts";
+import { UNTRIED } from "./untried.ts";
 import { PROGRAMS, VERSIONS } from "./programs.ts";
 
 const TIMEOUT_SECONDS = 3000;
@@ -39,7 +40,7 @@ const TABLES = {
   },
   faults: {
     script: "try_faults.ts",
-    projects: [...FAULTY, ...FRAMEWORKS],
+    projects: [...FAULTY, ...FRAMEWORKS, ...UNTRIED],
     // deno-fmt-ignore
     columns: [
       "Program", "Result", "Checks", "False OK", "False not OK", "Cannot tell", "Right file", "Restarts",

@@ -8,9 +8,12 @@ import { sleep } from "../../src/util/time.ts";
 import { capture, writeFile } from "../support/project.ts";
 import { type Change, FAULTY, type Faulty } from "./faults.ts";
 import { FRAMEWORKS } from "./frameworks.ts";
+import { UNTRIED } from "./untried.ts";
 import { outcomeOf } from "./witness.ts";
 
-const project = [...FAULTY, ...FRAMEWORKS].find(({ name }) => name === Deno.args[0]) as Faulty;
+const project = [...FAULTY, ...FRAMEWORKS, ...UNTRIED].find(({ name }) =>
+  name === Deno.args[0]
+) as Faulty;
 const top = resolve("projects", `fault-${project.name}`);
 const cwd = join(top, project.folder ?? ".");
 
@@ -81,13 +84,11 @@ async function tryChange(
   const works = isServed && !(faulty && project.isStatic);
   const file = problems.find(({ level }) => level === "error")?.file;
   const isRightFile = !!faulty && file === join(top, faulty);
-  const outcome = code === 2
-    ? "cannotTell"
-    : works === (code === 0)
-    ? undefined
-    : works
-    ? "falseNotOk"
-    : "falseOk";
+  let outcome: "cannotTell" | "falseOk" | "falseNotOk" | undefined;
+  if (code === 2) outcome = "cannotTell";
+  else if (code === 0 && !works) outcome = "falseOk";
+  // A sound project that does not answer is the fault of the check, which has restarted it.
+  else if (code === 1 && (works || !faulty)) outcome = "falseNotOk";
   counts.checks++;
   if (outcome) counts[outcome]++;
   if (faulty && code === 1) counts.faults++;

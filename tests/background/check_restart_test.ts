@@ -1,6 +1,8 @@
 // When `check` restarts a server, and what it makes of the new start.
 
 import { assertEquals, assertMatch } from "@std/assert";
+import { chmodSync } from "node:fs";
+import { dirname } from "node:path";
 import { serving, verdict } from "../support/checks.ts";
 import { fromRoot, PATHS, writeFile } from "../support/processes.ts";
 import { isAlive, ONCE, testServers } from "../support/servers.ts";
@@ -30,6 +32,23 @@ testServers("a start that fails is not OK, and is tried again after an edit", as
   const { code, restarted } = await check();
   assertEquals([code, restarted], [0, true]);
 });
+
+testServers("a package script's server finds its command at every new start", async (project) => {
+  const site = fromRoot("tests/support/site.cjs");
+  const bin = writeFile(
+    project.cwd,
+    "node_modules/.bin/site",
+    `#!/bin/sh\nexec ${PATHS.node} ${site}`,
+  );
+  chmodSync(bin, 0o755);
+  const PATH = `${dirname(bin)}:/usr/bin:/bin`;
+  await project.agentRuns(["run", "--", "site"], { PATH, npm_lifecycle_event: "dev" });
+  for (const text of ["throws", "throws", "repaired"]) {
+    writeFile(project.cwd, "app.js", text);
+    const { code, restarted } = await project.asAgent("check");
+    assertEquals([code, restarted], [text === "throws" ? 1 : 0, true]);
+  }
+}, ONCE);
 
 testServers("an ended server whose variables are lost is not started", async (project) => {
   const { save, check } = await serving(project, {}, { ONLY_THEN: "1" });

@@ -56,8 +56,8 @@ function isInsideRun(between: readonly TreeProcess[], isAgentSeen: boolean): boo
 }
 
 /** The package script that is running, as a server's name. */
-function scriptName(): string | null {
-  const script = variableReader()("npm_lifecycle_event");
+function scriptName({ env }: RunOptions): string | null {
+  const script = env?.npm_lifecycle_event ?? variableReader()("npm_lifecycle_event");
   return (script !== "npx" &&
     script?.replace(/[^\w.-]+/g, "-").replace(/^[_.-]+/, "").slice(0, 56)) || null;
 }
@@ -88,7 +88,7 @@ export function planRun(options: RunOptions, project: string, name: string): Pla
     name,
     command: [...options.command],
     background,
-    script: scriptName(),
+    script: scriptName(options),
     wanted_port: options.port ?? null,
     port_variable: Number(variableReader(options.env)("PORT")) || null,
     variables: background ? ownNames(options.env ?? globalThis.process.env) : null,
