@@ -15,10 +15,10 @@ const FILE_WORDS = [
   "path", "paths", "filepath", "file", "files", "filename", "filenames", "directory", "dir", "folder",
   "destination",
 ];
-/** A folder under a key that starts with one of these is where the tool works, and no file of the call. */
+/** A key that starts with one of these words holds the tool's working folder, and no file of the call. */
 const WORKPLACE_WORDS = ["work", "working", "workspace"];
 const TEXT_WORDS = ["content", "contents", "text", "code", "after", "replacement"];
-/** What is under such a key is looked for, left out or read by a person, and so is no file of the call. */
+/** A key with one of these words holds a search, an exclusion or prose, and no file of the call. */
 const QUERY_WORDS = ["pattern", "query", "regex", "string", "description", "prompt"];
 const EXCLUDING_WORDS = ["exclude", "excludes", "ignore"];
 /** A key that starts like this holds what is already in the file, or where the tool works. */
@@ -105,7 +105,7 @@ export function folderIn(input: Record<string, unknown>, isShell: boolean): stri
   return folders[0]?.[1] as string | undefined;
 }
 
-/** The key of the argument that is this whole command, or a list of commands with only this one. */
+/** The key of the argument that holds exactly this command, as text or as a list with no other command. */
 export function commandKey(
   input: Readonly<Record<string, unknown>>,
   command: string,

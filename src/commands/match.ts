@@ -17,9 +17,9 @@ export interface Command {
   args: string[];
   /** The options before any `--`, without their values. `-rf` is `-r` and `-f`. */
   flags: string[];
-  /** The folder in which it runs, or null if that cannot be known. */
+  /** The folder in which the command runs, or null if the folder cannot be known. */
   cwd: string | null;
-  /** Each operand as an absolute path, or null where that cannot be known. */
+  /** Each operand as an absolute path, or null where the path cannot be known. */
   paths: (string | null)[];
   /** The text that it is fed by a here-document or by a pipe from `echo`. It is left out if the line has none. */
   input?: string;
@@ -106,7 +106,7 @@ export function matchesIn(
 ): Match[] {
   const segments = run.isGuess || onlyPrints(run.fields[0]) ? [run.fields] : segmentsOf(run.fields);
   return segments.flatMap((segment) => {
-    // Text that may be prose counts only where it starts as a command does.
+    // In text that may be prose, only the first word can be a program.
     const ownAt = run.isDoubtful ? segment.length - unwrapped(segment).length : Infinity;
     const end = Math.min(ownAt + 1, run.isGuess ? segment.length : programsEnd(segment));
     for (const [at, field] of segment.slice(0, end).entries()) {

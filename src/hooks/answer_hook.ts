@@ -28,11 +28,11 @@ export interface HookCall {
 export interface HookAnswer {
   /** What the handlers decided, in the same form for every host. */
   result: Result;
-  /** That result in this host's own form. */
+  /** The `result` in the host's own form. */
   stdout: string;
   /** The hook's exit status. */
   status: number;
-  /** What it would print on stderr, such as the cause of a failure. Left out if that is nothing. */
+  /** What the hook would print on stderr, such as the cause of a failure. Left out if there is nothing. */
   stderr?: string;
 }
 

@@ -71,8 +71,9 @@ export async function answerOnce(
   const verdict = await callHandler(options, handlers, reading, world);
   stopWatching();
   if (verdict.isLate) exit(answer(verdict));
-  // What a guard has started may still fail, as a promise that it did not await does. So a guard that
-  // fails closed lets a call pass only as the process ends, which the host waits for anyway.
+  // Work that a guard has started may still fail, such as a promise that it did not await. A guard that
+  // denies on failure therefore lets a call pass only as its process ends, which the host waits for
+  // anyway.
   if (isClosed && !verdict.result.deny && verdict.failures.length === 0) passing = verdict;
   else answer(verdict);
 }

@@ -31,7 +31,7 @@ export function runHook(options: HandlersOptions, handlers: HookHandlers): Promi
   return runAs(undefined, options, handlers);
 }
 
-/** The same, with what an installed guard knows. */
+/** `runHook` for an installed guard, which also knows what it was registered for. */
 export async function runAs(
   installed: Installed | undefined,
   options: HandlersOptions,

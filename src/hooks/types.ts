@@ -20,7 +20,7 @@ export interface HookHandlers {
     | undefined;
   /** A tool has been called, whether or not it failed. */
   afterTool?: Handler<"context" | "message", { tool: Tool & ToolOutcome }> | undefined;
-  /** The agent is about to end its turn. `resumed` means that a hook has already kept this one going. */
+  /** The agent is about to end its turn. `resumed` means that a hook has already kept the turn going. */
   stop?: Handler<"resume" | "message", { resumed: boolean }> | undefined;
   /** A subagent is about to end. This never reaches `stop`. */
   subagentStop?: Handler<"resume" | "message", { resumed: boolean }> | undefined;

@@ -8,7 +8,7 @@ function lineFor(file: string): string {
   return `${builtin("path").basename(file)} text eol=lf linguist-generated`;
 }
 
-/** The changes that mark the files in `kept`, and take the marks of those in `removed` away. */
+/** The changes to `.gitattributes` that mark the files in `kept` as generated, and unmark the files in `removed`. */
 export function attributeChanges(kept: readonly string[], removed: readonly string[]): Change[] {
   const { dirname, join } = builtin("path");
   return [...new Set([...kept, ...removed].map(dirname))].map((folder) => {

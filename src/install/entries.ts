@@ -12,7 +12,7 @@ export interface Entry extends Mention {
   /** The keys of the list that it is in. */
   keys: string[];
   node: Node;
-  /** The item of that list which holds it. That is the same node, unless the host has groups. */
+  /** The item of the event's list that holds the hook. It is the hook's own node, unless the host puts hooks in groups. */
   item: Node;
 }
 
@@ -60,7 +60,7 @@ export function withoutEntries(
   return entry ? withoutEntries(without(text, partOf(entry, text)), isUnwanted) : text;
 }
 
-/** An item's own fields, and those of its one hook. */
+/** An item's own fields, and the fields of its one hook. */
 function partsOf(item: unknown, hook?: Fields): [group: Fields, hook: Fields] {
   const { hooks, ...rest } = JSON.parse(JSON.stringify(item));
   return hooks ? [rest, hook ?? hooks[0]] : [{}, rest];

@@ -11,7 +11,7 @@ const OUR_LINES = [
   /\+ ?'(?:\/\.\.)*\/\.agent-guards\/([\w.-]+\.cjs)'\)/,
   /(?:\bnode|--no-install|--no-config) (?:\.\.\/)*\.agent-guards\/([\w.-]+\.cjs) [a-z]/,
   /default await import\(".*\/\.agent-guards\/([\w.-]+\.cjs)"\)/,
-  // f4d5462 wrote this one.
+  // The line that f4d5462 wrote.
   /set -- (?:~\/)?\.agent-guards\/([\w.-]+\.cjs) [a-z]/,
 ];
 const RUNTIME = /(?:^|"command":"|"runtime":"|command = ")(node|bun|deno)[ "]/m;
@@ -25,7 +25,7 @@ export interface Scope {
   isUsers: boolean;
 }
 
-/** An installed guard, or one that is to be. */
+/** A guard that is installed, or is about to be. */
 export interface Guard extends Scope {
   /** The name of its bundle's file. */
   name: string;

@@ -85,7 +85,7 @@ export function settingsFolders(
   return [...new Set([top, ...starts.flatMap(foldersFrom).filter((it) => isBelow(it, top))])];
 }
 
-/** The hosts that this project shows signs of and, with `countsMachine`, those that this machine does. */
+/** The hosts that the project shows signs of and, with `countsMachine`, the hosts that the machine shows signs of. */
 export function hostsInUse({ top, isUsers }: Scope, countsMachine: boolean): HostId[] {
   return HOST_IDS.filter((host) => {
     const { program, signs = [] } = SETUPS[host]();

@@ -29,7 +29,7 @@ export interface InstallOptions {
   scope: Scope;
   /** The hosts that the person named. */
   hosts: readonly HostId[] | undefined;
-  /** The default is the one that the guard is registered with, or else the one that runs this. */
+  /** The default is the runtime that the guard is registered with, or else the runtime that runs the install. */
   runtime: RuntimeName | undefined;
   /** A check is a dry run that looks at no host, so it gives the same answer on any machine. */
   mode: "write" | "dry-run" | "check";
@@ -101,7 +101,10 @@ function bundleChange(guard: Guard & { source: string }, bundle: string | undefi
   return generatedChange(bundleFile(guard), before, bundle);
 }
 
-/** These actions, and then those that mark or unmark the whole files that they wrote or removed. */
+/**
+ * The given actions, followed by the actions that mark or unmark in `.gitattributes` the files which they
+ * wrote or removed.
+ */
 function withAttributes(actions: Action[], { top, isUsers }: Scope, isDryRun: boolean): Action[] {
   const filesThat = (...kinds: Action["kind"][]): string[] =>
     actions.flatMap(({ host, kind, file }) =>
@@ -114,7 +117,7 @@ function withAttributes(actions: Action[], { top, isUsers }: Scope, isDryRun: bo
   return [...actions, ...marks.filter(({ kind }) => kind !== "unchanged")];
 }
 
-/** The hosts to add to those that have the guard already. Throws if that would leave it with none. */
+/** The hosts to register the guard with, besides the hosts that have it. Throws if the guard would then have no host. */
 function newHosts(options: InstallOptions, isRegistered: boolean, isNamed: boolean): HostId[] {
   const { scope, hosts, mode } = options;
   if (hosts) return hosts.map(registeredAs);

@@ -1,4 +1,4 @@
-// Finds the optional peers that the hooks commands need, and fetches those that are missing.
+// Finds the optional peers that the hooks commands need, and fetches the missing ones.
 
 import { builtin } from "../system/runtime/builtins.ts";
 import { variableReader } from "../system/runtime/globals.ts";
@@ -22,8 +22,8 @@ interface Peers {
 type PeerName = keyof Peers;
 
 /**
- * The versions are those that we test with. Each name stands in a plain `import()`, since JSR and
- * bundlers follow no other.
+ * The peers, at the versions that we test with. Each name stands in a plain `import()`, since JSR and
+ * bundlers follow no other form.
  */
 export const PEERS: { [Name in PeerName]: { version: string; load(): Promise<Peers[Name]> } } = {
   esbuild: { version: "0.28.2", load: () => import("esbuild") },
@@ -33,7 +33,7 @@ export const PEERS: { [Name in PeerName]: { version: string; load(): Promise<Pee
 };
 const FETCH_LIMIT_MS = 120_000;
 
-/** The peers beside this package, and those that were loaded from elsewhere. */
+/** The peers that have been loaded, from beside this package or from elsewhere. */
 const loaded: Partial<Peers> = {};
 const required: Partial<Peers> = {};
 

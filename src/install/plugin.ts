@@ -42,7 +42,7 @@ function filesFor(
   });
 }
 
-/** Writes the plugin of the guard in this file. With no version given, one that has changed gets the next. */
+/** Writes the plugin of the guard in a file. With no version given, a plugin that has changed gets the next version. */
 export async function writePlugin(
   file: string,
   folder: string,

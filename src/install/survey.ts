@@ -12,7 +12,7 @@ import { readText } from "./write.ts";
 function contentOf(file: string): unknown {
   const text = attempt(() => readText(file));
   if (!text) return undefined;
-  // This is outside the attempt, since a parser that is missing must not pass for a setting that is.
+  // The parser is loaded outside the attempt. Otherwise a missing parser would look like a missing setting.
   const toml = file.endsWith(".toml") && peer("smol-toml");
   return attempt(() => toml ? toml.parse(text.replace(/^\uFEFF/, "")) : valueOf(treeOf(text)));
 }

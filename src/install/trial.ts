@@ -39,9 +39,9 @@ export interface Trial {
 export interface TrialCall {
   /** Where the agent is. */
   cwd: string;
-  /** Where the host was started, if that is elsewhere. */
+  /** The folder in which the host was started, if it differs from the working folder. */
   project?: string;
-  /** Where the host starts the hook, if that is elsewhere. */
+  /** The folder in which the host starts the hook, if it differs from the working folder. */
   hookFolder?: string;
   /** The shell line that the hook is told of. */
   command?: string;

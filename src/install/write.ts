@@ -8,7 +8,7 @@ import { attempt } from "../util/errors.ts";
 import { sleepSync } from "../util/time.ts";
 import type { Scope } from "./guard.ts";
 
-/** A lock is held for milliseconds, so one this old was left by a command that was killed. */
+/** A lock is held for milliseconds, so a lock of this age was left by a command that was killed. */
 const ABANDONED_MS = 10_000;
 const MOST_LINKS = 40;
 

@@ -29,7 +29,7 @@ export class Block {
   #message: string;
   /** The first line only names a place, or ends in a colon, so the next line at the margin is the message. */
   #awaitsMessage: boolean;
-  /** After a first line that only names a place, all up to the next empty line belongs. */
+  /** After a first line that only names a place, every line up to the next empty one belongs to the problem. */
   #takesAnyLine: boolean;
   #isAfterEmptyLine = false;
   /** Python quotes a line of code under each frame, which goes when the frame does. */

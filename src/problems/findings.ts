@@ -38,7 +38,7 @@ interface BurstFacts {
   text: string;
   place: SourcePlace | undefined;
   request: string | undefined;
-  /** The findings that were printed in it. `placed` are those whose own lines give their place. */
+  /** The findings that were printed in the burst. A `placed` finding gives its place in its own lines. */
   placed: Finding[];
   others: Finding[];
 }
@@ -137,7 +137,7 @@ export function findingsIn(
   return [...unique.values()];
 }
 
-/** Their problems, without those that only repeat another: in vague words, or from a second program. */
+/** The findings' problems, without any that only repeats another: in vague words, or from a second program. */
 export function withoutEchoes(findings: readonly Finding[]): Problem[] {
   const hasClearError = findings.some(({ problem, isVague }) => isError(problem) && !isVague);
   const problems = findings.filter(({ problem, isVague }) =>

@@ -6,7 +6,7 @@ import type { Problem } from "./problem.ts";
 /** The first line of a problem. */
 export interface Heading {
   level: Problem["level"];
-  /** Only a word in a sentence shows it, so it may just repeat an error that is printed in full nearby. */
+  /** Only a word in a sentence shows the problem, so it may just repeat an error that is printed in full nearby. */
   isVague?: true;
   /** The server copied it from a browser's console. */
   isFromConsole?: true;
@@ -31,7 +31,7 @@ const CONSOLE_TAG = /\[(?:console\.(?:error|warn)|browser)\]/;
 const LOOSE_WORD =
   /(?:^|\s)(error|fatal|panic(?:ked)?|exception|failed|failure|crashed|segmentation fault|warning|warn)(?=[\s:,!]|\.(?:\s|$)|$)/i;
 
-/** Healthy lines that hold one of those words. */
+/** Healthy lines that hold a word such as "error". */
 const HARMLESS =
   /\b(?:no|0|zero|without(?: an?y?)?) (?:error|warning|fail)|\b(?:error|failed|warning)[:=] ?(?:0|null|none|false|undefined)\b|\berror (?:handl|page|overlay|boundar|report|log|track|rate|monitor)|\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) \//i;
 

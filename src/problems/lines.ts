@@ -19,7 +19,7 @@ export interface Line {
 /** The rest of a longer line is not read. It is this long for the sake of JSON lines. */
 const LONGEST_LINE = 64_000;
 
-/** Each program is followed on its own. More prefixes than this are something else, such as ids of requests. */
+/** Each program is followed on its own. Prefixes beyond this many are something else, such as ids of requests. */
 const MOST_SOURCES = 200;
 
 /** The prefixes of Turborepo, pnpm and Docker Compose, and a tag such as the `[0]` of concurrently. */

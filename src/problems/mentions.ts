@@ -7,9 +7,9 @@ import { DEPENDENCY, QUOTED_CODE, type SourcePlace } from "./places.ts";
 export interface Files {
   /** The project's folder. */
   root: string;
-  /** The absolute path that this program of the server means, if that is a file of the project. */
+  /** The absolute path that a program of the server means by a printed path, if it is a file of the project. */
   find(printed: string, source: string): string | undefined;
-  /** The same for any file, whether or not it exists. */
+  /** The absolute path for any printed path, whether or not the file exists. */
   resolve(printed: string, source: string): string;
   /** Whether this file has just been edited. */
   isEdited(path: string): boolean;

@@ -28,17 +28,17 @@ import { hasScripts } from "./sources.ts";
 
 /** A server is idle after this long with no output and little processor time. tsc waits 250 ms before it builds. */
 const IDLE_MS = 300;
-/** The same after a request, for what the server prints once it has answered. */
+/** A shorter idle time after a request, for what the server prints once it has answered. */
 const AFTER_REQUEST_MS = 100;
 /** How long a server has to load an edit by itself. Reloaders that poll look once a second. */
 const PATIENCE_MS = 1500;
-/** The same for a server that stays at work, as one does that is stuck in a loop. */
+/** How long a server that stays at work has to load an edit. It may be stuck in a loop of the old code. */
 const BUSY_PATIENCE_MS = 20_000;
 /** How long after its start or an edit an idle app may still be booting. */
 const BOOT_MS = 10_000;
 /** A server may listen before it has finished its start, so after a restart we leave it this long. */
 const AFTER_START_MS = 400;
-/** The log's times are those of its file, whose clock moves in steps. So a line may seem older than its request. */
+/** The log's times come from its file, whose clock moves in steps. So a line may seem older than its request. */
 const CLOCK_LAG_MS = 20;
 
 /** What a check was asked to do. */

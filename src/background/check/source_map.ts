@@ -63,7 +63,7 @@ export function originalPlace(
   return place;
 }
 
-/** The text of a script's source map, if that is written in the script or is on its origin. */
+/** The text of a script's source map, if the map is written in the script or is on the script's origin. */
 export async function sourceMapOf(
   { body, finalUrl }: Answer,
   deadline: AbortSignal,

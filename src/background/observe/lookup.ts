@@ -153,7 +153,7 @@ export function allRuns(options: ListOptions | undefined): Run[][] {
 
 /**
  * The run of the detached server that the options mean, live or ended. Throws if there is none.
- * A restart brings a server into a folder that was made anew, and nothing else can use such a one.
+ * If the server's folder was made anew, it can be restarted in the new folder, but not checked.
  */
 export function detachedRun(
   options: ServerOptions | undefined,

@@ -5,9 +5,9 @@ import { textOf } from "../shell/patterns.ts";
 
 const RUNS = /^-(exec|ok)(dir)?$/;
 const BY_NAME = /^-i?(name|path|wholename)$/;
-/** These pick files whatever they are called, and so pick those of `.git` too. */
+/** These tests pick files by an attribute and not by name, so they pick the files in `.git` too. */
 const BY_ATTRIBUTE = /^-([acm](time|min|newer)|newer\w*|size|user|group|perm)$/;
-/** These pick only a few files, but do not say what those are called. */
+/** These tests pick only a few files, but do not say what the files are called. */
 const BY_OTHER = /^-(i?regex|empty|lname|xtype|inum|samefile)$/;
 
 /** Stands for some of the names in a folder. */

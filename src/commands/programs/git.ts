@@ -3,13 +3,13 @@
 import type { Field } from "../shell/field.ts";
 import { hasWord } from "./options.ts";
 
-/** These open no file that they are given. */
+/** The subcommands that open no file which they are given. */
 // deno-fmt-ignore
 const ONLY_NAME = [
   "check-ignore", "check-attr", "ls-files", "ls-tree", "status", "update-index", "reset", "rev-list", "branch",
   "tag", "config",
 ];
-/** These change no file of the working tree. One that is missing here, such as an alias, may. */
+/** The subcommands that change no file of the working tree. A missing one, such as an alias, is assumed to change some. */
 // deno-fmt-ignore
 const KEEP_FILES = [
   ...ONLY_NAME.filter((name) => name !== "reset"), "add", "commit", "push", "fetch", "log", "diff", "show",
@@ -29,7 +29,7 @@ export function gitSubcommand(args: readonly Field[]): Field[] {
 /** Whether this subcommand, with its arguments, only names the files that it is given. */
 export function onlyNamesFiles([subcommand, ...args]: readonly Field[]): boolean {
   const name = subcommand?.text ?? "";
-  // cleaned.ts asks git what this one would take.
+  // `git clean` is judged in cleaned.ts, which asks git what the command would remove.
   if (name === "clean") return true;
   if (name === "rm") return hasWord(args, /^--cached$/);
   if (name === "restore") {

@@ -30,7 +30,7 @@ export function hasWord(args: readonly Field[], word: RegExp): boolean {
   return args.some(({ text }) => word.test(text));
 }
 
-/** A command's arguments without its options. For a cmdlet, the values of those are left out too. */
+/** A command's arguments without its options. For a cmdlet, the options' values are left out too. */
 export function operandsOf([program, ...args]: readonly Field[]): Field[] {
   if (!traitsOf(program).hasWindowsOptions) {
     const end = args.findIndex(({ text }) => text === "--");

@@ -7,7 +7,7 @@ import { hasWord, operandsOf, optionAt, SLASH_OPTION, takesProse, valuesOf } fro
 import { nameOf, searches, traitsOf } from "./table.ts";
 import { unwrapped } from "./wrappers.ts";
 
-/** For any program, what follows one of these is left out, or is used without being shown. */
+/** Options that mean the same for any program: the file that follows is left out, or is used without being shown. */
 const PASSING_OPTION =
   /^--(exclude(?!-from)[\w-]*|ignore[\w-]*|filter|env-?file[\w-]*|dotenv[\w-]*|kubeconfig)$/;
 const SEARCH_VALUE =

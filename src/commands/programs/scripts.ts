@@ -6,7 +6,7 @@ import { hasWord, takesProse } from "./options.ts";
 import { nameOf, onlyPrints, searches, traitsOf } from "./table.ts";
 import { mayRunNext, unwrapped } from "./wrappers.ts";
 
-/** For any program, a quoted argument after one of these is surely a script. So an unknown shell is read too. */
+/** For any program, a quoted argument after one of these options is a script. That covers shells that we do not know. */
 const SCRIPT_OPTION = /^(-l?c|--(command|cmd|exec|call))$/;
 
 /** What `echo` or `printf` prints, nearly. */
@@ -51,7 +51,7 @@ export type Shell =
     | { kind: "powershell" | "cmd"; script: string }
   );
 
-/** The arguments of a program that is no shell, but may give them to one, as `watch` does. */
+/** The quoted arguments of a program that is no shell but may pass them to a shell, as `watch` does. */
 function quotedScriptsIn(segment: Field[]): Shell[] {
   const [program, ...args] = unwrapped(segment);
   const { operands, runsQuoted } = traitsOf(program);
@@ -100,7 +100,7 @@ function runsInput(args: Field[]): boolean {
   return !hasFile || hasWord(args, /^-s$/);
 }
 
-/** The script in the arguments of PowerShell or cmd. Those shells join their arguments with spaces. */
+/** The script in the arguments of PowerShell or cmd, which both join their arguments with spaces. */
 function windowsScript(args: Field[]): string {
   const option = args.findIndex(({ text }) => /^(-c(o[a-z]*)?|\/\/?[ck])$/i.test(text));
   const words = args.slice(option + 1).map(({ text }) => text);

@@ -7,7 +7,7 @@ import { gitSubcommand } from "./git.ts";
 import { nameOf, traitsOf } from "./table.ts";
 import { unwrapped } from "./wrappers.ts";
 
-/** These pass on some of their input's lines, and add none. */
+/** The commands that pass on some of their input's lines, and add none. */
 const FILTER = /^(e?grep( -[viEFz]+)* (?!-)\S+|(sort|uniq|head|tail)( -\w+| \+?\d+)*)$/;
 /** A call in another language that opens a file, with what follows the file's name. */
 const OPENING_CALL =
@@ -20,7 +20,7 @@ export interface Listing {
   isFound: boolean;
 }
 
-/** What this command lists, if that is known. `input` is what the stage before it listed. */
+/** What a command lists, if we know the command. `input` is what the previous stage of the pipe listed. */
 export function listingOf(
   fields: readonly Field[],
   input: Listing | undefined,

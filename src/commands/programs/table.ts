@@ -31,9 +31,9 @@ export interface Traits {
   takesScript?: true;
   /** Where it runs a command, if not on this machine. */
   runsIn?: "container" | "machine";
-  /** What follows such an option is left out, or is used without being shown. */
+  /** The options whose file is left out, or is used without being shown. */
   passes?: RegExp;
-  /** It prints what it is fed, or a part of that. */
+  /** The program prints all or part of its input. */
   showsInput?: true;
   /** It sends its arguments or its input to a database. */
   isDatabaseClient?: true;
@@ -98,7 +98,7 @@ const ROWS: [names: string, traits: Traits][] = [
   ["remove-item", { ...CMDLET, operands: "data", removes: "files" }],
 ];
 
-/** Other names that a cmdlet has in PowerShell, or under which cmd has such a command. */
+/** Each cmdlet's aliases in PowerShell, and the names of the same command in cmd. */
 const WINDOWS_ALIASES = {
   "remove-item": "rm ri del erase rd rmdir",
   "get-content": "cat gc type",

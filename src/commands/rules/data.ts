@@ -55,11 +55,11 @@ const COMMANDS = byName<[harm: string, ...commands: string[]]>([
   ["zfs zpool", [DISK, "destroy"]],
   ["format-volume clear-disk remove-partition diskpart lvremove", [DISK, ""]],
 ]);
-/** These erase the device that they are given. */
+/** The programs that erase the device which they are given. */
 const ERASERS = /^(mkfs(\.\w+)?|mke2fs|wipefs|blkdiscard|shred|dd|format)$/;
 const DEVICE = /^((of=)?\/dev\/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper\/|md)\w*|[a-z]:$)/i;
 
-/** A task that has one of each side by side, such as `db:reset` or `migrate reset`, wipes data in any framework. */
+/** A task's name wipes data in any framework if it has a word for data beside a word for wiping, as `db:reset` has. */
 const DATA_WORDS = ["db", "database", "schema", "migrate", "migration", "ecto", "pg", "d1"];
 const WIPING_WORDS = [
   "drop",
@@ -84,7 +84,7 @@ const WIPING_STATEMENTS = [
 ];
 
 function wipingStatementIn(text: string): boolean {
-  // A value or a comment may mention such a statement.
+  // A quoted value or a comment may mention a statement that wipes data, so both are removed first.
   const code = text.replace(/(?<!\()'[^']*'|^\s*-- .*/gm, "''").trim();
   return WIPING_STATEMENTS.some((statement) => statement.test(code));
 }

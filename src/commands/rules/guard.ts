@@ -33,7 +33,7 @@ const GUARDED = [
 /** A tool of an MCP server with one of these in its name changes the files that it is given. */
 const CHANGING_WORDS = ["write", "edit", "create", "delete", "remove", "move", "replace", "update"];
 
-/** Whether this path is such a file or, if `isRemoved`, a folder that holds one. */
+/** Whether a path is a guard's bundle or settings or, if `isRemoved`, a folder that holds them. */
 function isGuarded(spelling: string, isRemoved: boolean, tool: ToolCall): boolean {
   const lower = `${spelling.toLowerCase()}/`;
   const holds = (ending: string): boolean =>
@@ -56,7 +56,7 @@ function runsInstaller({ fields, isDoubtful }: Run): boolean {
     hasWord(args, /^(un)?install$/) && !hasWord(args, /^(--(check|dry-run|help)|-h)$/);
 }
 
-/** The paths that a call writes, and those that it removes or moves. */
+/** The paths that a call writes, and the paths that it removes or moves. */
 function changedBy(tool: ToolCall): { written: string[]; removed: string[] } {
   const line = lineOf(tool);
   const pathsFor = pathFinder(tool);

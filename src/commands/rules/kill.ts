@@ -7,7 +7,7 @@ import { nameOf, searches } from "../programs/table.ts";
 import type { Field } from "../shell/field.ts";
 import { commandsRun, elsewhereOf, reasonFor, shown } from "./rule.ts";
 
-/** A person has many processes of each of these, and the agent itself may be one. */
+/** A person has many processes of each of these programs, and the agent itself may be one of them. */
 // deno-fmt-ignore
 const SHARED_PROGRAMS = new Set([
   "node", "nodejs", "deno", "bun", "npm", "npx", "pnpm", "yarn", "python", "pythonw", "java", "javaw", "ruby",
@@ -19,7 +19,7 @@ const SHARED_PROGRAMS = new Set([
   "code", "visual studio code", "cursor", "windsurf", "zed", "vim", "nvim", "emacs", "idea", "xcode", "devenv",
   "claude", "codex",
 ]);
-/** These take names or patterns. The first four kill what they find, and the others list it. */
+/** The programs that find processes by name or pattern. The first four kill what they find, and the others list it. */
 const KILLERS = ["pkill", "killall", "taskkill", "stop-process"];
 const LISTERS = ["pgrep", "pidof", "get-process", "ps"];
 

@@ -1,4 +1,4 @@
-// Says which folders a path is in: the project, the home folder, a temporary one, or those that a user lists.
+// Says which folders a path is in: the project, the home folder, a temporary folder, or one that the user lists.
 
 import { builtin } from "../../system/runtime/builtins.ts";
 import { variableReader } from "../../system/runtime/globals.ts";
@@ -33,7 +33,7 @@ export function isIn(path: string, folder: string): boolean {
   return `${path}/`.startsWith(folder.replace(/\/?$/, "/"));
 }
 
-/** Those folders, for this call. */
+/** The project, the home folder and the temporary folders of a call. */
 export function foldersOf(tool: ToolCall): Folders {
   return remembered(tool, "folders", () => {
     const project = projectOf(tool);

@@ -14,7 +14,7 @@ import {
 import { type Removal, removalsIn } from "./removals.ts";
 import { reasonFor, shown } from "./rule.ts";
 
-/** Without one of these, a repository has lost its history. The rest of `.git` is such things as locks and hooks. */
+/** The parts of `.git` that hold a repository's history. The rest of `.git` is such things as locks and hooks. */
 const HISTORY = ["objects", "refs", "logs", "modules", "HEAD", "head", "packed-refs"];
 
 /** How {@linkcode removesOutside} judges. */
@@ -83,7 +83,7 @@ export function removesOutside(tool: ToolCall, options: RemovalOptions = {}): st
     const isExempt = matcherOf(options.exempt, tool, "removesOutside's exempt");
     for (const removal of removalsIn(tool)) {
       const { match: { fields }, target, path, isRecursive, realPaths } = removal;
-      // A file that is named by itself is no accident, wherever it is.
+      // Removing a single file by its name is no accident, wherever the file is.
       if (!isRecursive && !hasWildcard(target?.pattern ?? "")) continue;
       if (!path && (isRecursive || isEverything(namesIn(target?.pattern ?? "").at(-1) ?? ""))) {
         return `${shown(fields)} removes a path that cannot be known before it runs. ` +

@@ -20,10 +20,10 @@ export interface Removal {
   isRecursive: boolean;
   /** The word that names it. There is none for what `xargs` adds. */
   target: Field | undefined;
-  /** Its absolute path, or null if that cannot be known. */
+  /** The target's absolute path, or null if the path cannot be known. */
   path: string | null;
   hasWildcards: boolean;
-  /** That path with its links followed, and each path that a wildcard in a folder's name gives. */
+  /** The target's path with its links followed, and each path that a wildcard in a folder's name gives. */
   realPaths: string[];
 }
 

@@ -53,7 +53,7 @@ function repositoriesAtRisk(tool: ToolCall): Map<string, boolean> {
   }
   for (const { realPaths: [path] } of removalsIn(tool)) {
     if (path && !isIn(comparable(path), foldersOf(tool).project)) continue;
-    // A save in a repository that is itself removed would go with it, but a worktree's save does not.
+    // A save is lost if its repository is removed. A worktree's save is kept in the main repository, and survives.
     const isWorktree = path && has(path, ".git") && !has(path, ".git/HEAD");
     add(!path ? null : isWorktree ? path : builtin("path").posix.dirname(path));
   }

@@ -51,7 +51,7 @@ function testedIn({ runs, named }: LineContents): Set<string> {
   return new Set(words.map(({ text }) => text));
 }
 
-/** Whether this command makes an env file from its example, and leaves one that is there alone. */
+/** Whether a command makes an env file from its example, without overwriting an existing env file. */
 function copiesExample({ fields, cwd }: Run, tested: Set<string>): boolean {
   const command = unwrapped(fields);
   if (!/^(cp|copy-item)$/.test(nameOf(command[0]))) return false;
@@ -61,7 +61,7 @@ function copiesExample({ fields, cwd }: Run, tested: Set<string>): boolean {
     !exists(pathFrom(cwd, to) ?? "/");
 }
 
-/** Whether this is a new file in the temporary folder, as when an agent tries something out there. */
+/** Whether a path is a new file in the temporary folder, as when an agent tries something out there. */
 function isScratch(path: string, tool: ToolCall): boolean {
   const real = comparable(realPath(path));
   const folders = foldersOf(tool);
@@ -160,7 +160,7 @@ export function touchesSecret(tool: ToolCall, options: SecretOptions = {}): stri
       } would print ${what}. Give a secret to a program without printing it, ` +
         "and print only the names, or other variables by name.";
     }
-    // Among ignored files, keys and certificates are mostly those of packages and builds.
+    // A key or a certificate that git ignores mostly belongs to a package or a build.
     const lost = cleanedBy(tool)
       .find(({ path, takesIgnored }) => (!takesIgnored || isEnvName(path)) && isSecret(path));
     return lost &&

@@ -9,12 +9,12 @@ import type { Field } from "../shell/field.ts";
 import type { Run } from "../shell/line.ts";
 
 const SECRET_WORD = /^(SECRET|TOKEN|(PG)?PASSWORD|PASSWD|PASSPHRASE|APIKEY)$/;
-/** These say so only after another word, as in `API_KEY`. Alone they are common names in loops. */
+/** These words show a secret only after another word, as in `API_KEY`. Alone they are common names in loops. */
 const SECRET_ENDING = /^(KEY|PASS|PWD|PAT)$/;
-/** With one of these the variable is about a secret, or holds one that is meant to be seen. */
+/** A name with one of these words is only about a secret, or holds a key that is meant to be public. */
 const HARMLESS_WORD =
   /^(FILE|PATH|DIR|URL|URI|NAME|ID|ARN|LENGTH|LEN|COUNT|LIMIT|TTL|TYPE|PUBLIC|PUB|PUBLISHABLE|ANON|CACHE|PAGE|NEXT|HAS)$/;
-/** A search of the variables for one of these is a search for secrets. */
+/** A search of the variables for one of these words is a search for secrets. */
 const SEARCHED_WORD =
   /(?<![a-z])(secret|token|pass(word|wd)?|key|apikey|api|auth|credential)s?(?![a-z])/i;
 /** Code that prints all the variables or one, in JavaScript or Python. */
@@ -69,7 +69,10 @@ function printedBy(fields: readonly Field[]): string[] {
   return printing ? [printing[1] ?? ALL] : [];
 }
 
-/** Whether a search of all the variables for this would show a secret one: by its words, or by our own variables. */
+/**
+ * Whether a search of all variables would show a secret. The search's words may say so, or it may match a
+ * variable of ours.
+ */
 function findsSecret({ text }: Field, ignoresCase: boolean): boolean {
   const pattern = attempt(() => new RegExp(text.replaceAll("\\|", "|"), ignoresCase ? "i" : ""));
   return SEARCHED_WORD.test(text) ||

@@ -71,7 +71,7 @@ function statusOf(run: Git): { head: string | undefined; changes: Change[] } {
   return { head, changes };
 }
 
-/** Sorts the changes into files to store, links to store, files that are gone, and those that are left out. */
+/** Sorts the changes into files to store, links to store, files that are gone, and files that are left out. */
 function sorted(top: string, changes: Change[], isSecret: SnapshotOptions["isSecret"]) {
   const fs = builtin("fs");
   const files: { path: string; mode: string }[] = [];

@@ -38,7 +38,7 @@ export function plainField(text: string, isKnown = true): Field {
   return { text, pattern: patternOf(text), isKnown };
 }
 
-/** A path as an absolute one. Null if that needs a folder that is not known. */
+/** A path as an absolute one. Null if the path is relative and the folder is not known. */
 export function pathFrom(cwd: string | null, path: string): string | null {
   if (cwd === null && !/^(\/|[a-z]:[\\/])/i.test(path)) return null;
   // Resolving rebuilds the whole path name by name, which after many a `cd` takes hundreds of megabytes.
@@ -55,7 +55,7 @@ export function programIn(field: Field | undefined): string {
     .replace(/\.(exe|cmd|bat)$|(?<=.)@(latest|next|beta|canary|[~^v]?\d[\w.-]*)$/i, "");
 }
 
-/** These fields as one. */
+/** Several fields joined into one. */
 export function joined(fields: readonly Field[], between: string): Field {
   return {
     text: fields.map(({ text }) => text).join(between),

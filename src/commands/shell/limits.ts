@@ -4,13 +4,13 @@ import { tooMuch } from "../../util/errors.ts";
 
 /** How deep commands may be nested in one another. */
 export const DEEPEST = 50;
-/** Braces, functions and `eval` can multiply a line, so this counts the text after they have. */
+/** Braces, functions and `eval` can multiply a line, so the limit is on the text after they are expanded. */
 const MOST_CHARACTERS = 5_000_000;
 /** A call of a function counts as this much text, or short ones that call each other would take seconds to refuse. */
 export const CALL_CHARACTERS = 100;
 const MOST_COMPARISONS = 5_000_000;
 
-/** Counts work against a limit, and throws once that is passed. */
+/** Counts work against a limit, and throws once the limit is passed. */
 export type Spend = (amount: number) => void;
 
 function budget(most: number, complaint: string): Spend {

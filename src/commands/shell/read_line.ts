@@ -12,7 +12,7 @@ import type { LineContents, Run, Script } from "./line.ts";
 import { walkBash } from "./walk.ts";
 import { readWindowsScript } from "./windows.ts";
 
-/** Outside quotes, only a line for PowerShell or cmd has one of these. */
+/** Outside quotes, only a line for PowerShell or cmd matches one of these patterns. */
 const WINDOWS_SIGNS = [
   /(^|[;|&({=\n])\s*([A-Z][a-z]+(Each)?-[A-Z]\w+|(rd|del|erase|type|dir|gc|gci|ri|copy|move)\s)/,
   /(^|[;\n])\s*(\$[\w:]+\s*=|& )|\s-(Recurse|Force)\b|\s\/[sq]\s|`\r?\n|\bif\s*\(\s*[$!-]/i,
@@ -49,7 +49,8 @@ function contentsOf(text: string, language: Script["language"], cwd: string): Li
 export function readLine(text: string, language: Script["language"], cwd: string): LineContents {
   const contents = contentsOf(text, language, cwd);
   if (language !== "bash" || !text.includes("\r\n")) return contents;
-  // Bash takes a carriage return for part of a word, but a host may drop it first. So we add that reading too.
+  // Bash takes a carriage return for part of a word, but a host may drop it first. So the line is also
+  // read without any.
   const other = contentsOf(text.replaceAll("\r\n", "\n"), language, cwd);
   const keyOf = ({ cwd, fields }: Run): string =>
     JSON.stringify([cwd, fields.map(({ text }) => text)]);

@@ -17,7 +17,10 @@ export interface Variable {
 export interface Place {
   /** Null if nothing is known of the folder. */
   cwd: string | null;
-  /** The shell is somewhere in `cwd`, which may have wildcards. That is enough to tell that it is in the project. */
+  /**
+   * The shell is in some folder below `cwd`, which may have wildcards. A rule can still tell whether that
+   * is in the project.
+   */
   isVague?: boolean | undefined;
 }
 
@@ -80,7 +83,7 @@ export function isCovered(state: State, general: State): boolean {
       ));
 }
 
-/** The state that has only what all of these agree on. */
+/** The state that holds only what all the given states agree on. */
 export function agreed(first: State, ...rest: State[]): State {
   const variables = rest.every((it) => it.variables === first.variables)
     ? first.variables

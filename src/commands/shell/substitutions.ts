@@ -1,4 +1,4 @@
-// Knows what a few commands print, since lines build their paths from those.
+// Knows what a few commands print, since lines build their paths from that output.
 
 import type { ParsedScript } from "unbash";
 import { foldersFrom } from "../../system/runtime/paths.ts";

@@ -17,7 +17,10 @@ const READS_NAMES = /^(read|mapfile|readarray|getopts|unset|let|wait)$/;
 /** The variables that we take to be the same for the agent's shell as for this process. */
 const INHERITED = ["HOME", "TMPDIR", "CLAUDE_JOB_DIR", "USERPROFILE", "TEMP", "TMP"];
 
-/** The values of those variables. Git Bash also has Windows' own names for the home and the temporary folder. */
+/**
+ * The values of the variables that every line inherits. Git Bash also has Windows' names for the home and
+ * the temporary folder.
+ */
 export function inheritedVariables(isOnWindows: boolean): State["variables"] {
   const read = variableReader();
   const { homedir, tmpdir } = builtin("os");

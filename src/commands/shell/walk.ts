@@ -27,7 +27,10 @@ import {
   withVariable,
 } from "./variables.ts";
 
-/** A loop is walked once for each of its words, unless it and the loops around it make more rounds than this. */
+/**
+ * A loop is walked once for each of its words, unless it and the loops around it would make more rounds
+ * than this limit.
+ */
 const MOST_ROUNDS = 200;
 
 type Loop = Syntax.While | Syntax.For | Syntax.Select | Syntax.ArithmeticFor;
@@ -49,7 +52,7 @@ class Walk {
     const offset = around.depth === 0 ? 0 : undefined;
     const context = { ...around, source: text, offset, rounds: 1 };
     this.#inShell(context, (inner) => this.#script({ text, offset }, states, inner));
-    // A later line may call a function that this one only defines.
+    // A later call of the tool may run a function that the current line only defines, so its body is walked too.
     for (const walk of this.#uncalled.values()) walk();
   }
 
@@ -158,7 +161,8 @@ class Walk {
     const { source, errors = [] } = node.type === "Script" ? node : {};
     const isTooDeep = errors.some(({ message }) => /nesting/i.test(message));
     if (outer.depth > DEEPEST || isTooDeep) {
-      // To bash, each object of a JSON text opens a group. Text that only may be a script is then no script.
+      // To bash, each object of a JSON text opens a group. So a group in doubtful text shows that the
+      // text is no script.
       if (outer.isDoubtful) return staying(states);
       throw tooDeep();
     }
@@ -227,7 +231,7 @@ class Walk {
         ? this.#notes.either(this.#node(node.clause, from, context))
         : from;
       const ends = this.#notes.either(this.#node(node.body, start, context), staying(breaks));
-      // `break 2` leaves the loop around this one too.
+      // `break 2` leaves the enclosing loop too.
       outer.breaks?.push(...breaks);
       cutShort.push(...breaks.splice(0));
       return node.type === "While" ? this.#notes.merged(start, ends) : ends;
@@ -405,7 +409,7 @@ class Walk {
     const own = childOf(wrapper.length > 0 ? withAllUnknown(parent) : parent);
     const state = { ...own, ...placeAfter(wrapper, own) };
     const isGuessed = shell.kind === "string" && shell.isDoubtful;
-    // Text that only may be a script is not searched for more such text. In JSON, each object would be some.
+    // Quoted text inside text that is itself only a guess is not read. In JSON, every string would look like a script.
     if (isGuessed && outer.isDoubtful) return;
     const place = placeBehind(wrapper);
     const isDoubtful = outer.isDoubtful || isGuessed;

@@ -58,7 +58,7 @@ class Reader {
     else this.#variables.delete(name);
   }
 
-  /** Reads up to and including a closing bracket, and gives the last statement's value if that is known. */
+  /** Reads up to and including a closing bracket, and gives the last statement's value if the value is known. */
   #statements(around: Surroundings, depth: number): Field[] | undefined {
     if (depth > DEEPEST) throw tooDeep();
     let value: Field[] | undefined;

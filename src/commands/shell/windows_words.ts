@@ -18,7 +18,7 @@ const EXPANSIONS = {
   cmd: /(%[a-z_]\w+%|%%?~?[a-z]\b)/i,
 };
 
-/** The argument that is this text. Cmdlets take `*` and `?` for wildcards even in quotes. */
+/** The argument for a text. Cmdlets take `*` and `?` for wildcards even in quotes. */
 export function windowsField(text: string, isKnown = true): Field {
   const pattern = patternOf(text.replaceAll("\\", "/")).replace(/\\([*?])/g, "$1");
   return { text, pattern, isKnown, isWindows: true };
@@ -58,7 +58,7 @@ export function expandedParts(
   });
 }
 
-/** What this command passes on, if that is known. `input` is what the stage before it passed. */
+/** What a command passes down the pipe, if we know the command. `input` is what the previous stage passed. */
 export function valueGivenBy(
   command: Field[],
   input: Field[] | undefined,

@@ -1,4 +1,4 @@
-// Expands a word as a shell would, as far as that can be done without running anything.
+// Expands a word as a shell would, as far as is possible without running anything.
 
 import type { CommandExpansionPart, ParameterExpansionPart, Word, WordPart } from "unbash";
 import { type Field, joined, plainField, type Span } from "./field.ts";
@@ -6,7 +6,7 @@ import type { Spend } from "./limits.ts";
 import { expandBracesIn, patternOf, textOf } from "./patterns.ts";
 import type { State } from "./states.ts";
 
-/** These are numbers, which cannot lead out of a folder. So they count as known, and stay as they were written. */
+/** Variables that hold numbers cannot lead out of a folder. So they count as known, and stay as they were written. */
 const NUMBER = /^\$(\$|!|\?|#|\{?(RANDOM|PPID|BASHPID|UID|EPOCHSECONDS)\}?)$/;
 
 /** A part of a word that was quoted or expanded. The word's other parts are plain strings, in the form of a pattern. */
@@ -23,7 +23,7 @@ type Part = string | Piece;
 export interface Scope {
   state: State;
   spend: Spend;
-  /** What a substitution prints, if that is known. */
+  /** What a substitution prints, or undefined if we cannot know. */
   outputOf(part: CommandExpansionPart): Field | undefined;
 }
 
@@ -36,7 +36,7 @@ function wordsOf(name: string, { state }: Scope): readonly Field[] | undefined {
   return /^\d/.test(name) ? [words[Number(name) - 1] ?? plainField("")] : words;
 }
 
-/** The same for `${…}`, of whose operations we follow only those for a missing value. */
+/** The words that `${…}` expands to. Of its operations we follow only the ones that supply a missing value. */
 function wordsOfBraced(part: ParameterExpansionPart, scope: Scope): readonly Field[] | undefined {
   const { parameter, prefix, index, operation } = part;
   const all = prefix ? undefined : wordsOf(parameter, scope);
@@ -129,7 +129,7 @@ function allExpanded(parts: readonly WordPart[], isQuoted: boolean, scope: Scope
   return parts.flatMap((part) => expanded(part, isQuoted, scope));
 }
 
-/** These parts with a leading `~` expanded. */
+/** A word's parts, with a leading `~` expanded. */
 function withTilde(parts: Part[], scope: Scope): Part[] {
   const end = parts.findIndex((part) => typeof part !== "string");
   const start = parts.slice(0, end < 0 ? undefined : end).join("");

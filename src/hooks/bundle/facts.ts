@@ -14,7 +14,10 @@ export interface BundleFacts {
   readers: { host: HostId; reads: readonly HostId[]; file: string }[];
 }
 
-/** Shows an edit, but not another kind of line ending. This is FNV-1a, since node:crypto takes 5 ms to load. */
+/**
+ * A hash that changes with an edit, but not with the kind of line ending. It is FNV-1a, since node:crypto
+ * takes 5 ms to load.
+ */
 export function fingerprint(text: string): string {
   const plain = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
   let hash = 0x811c9dc5;

@@ -35,7 +35,7 @@ export interface BundleCall {
   host: HostId | undefined;
   /** Whose bundle the line was looking for. Undefined if it names the file by a fixed path. */
   scope: "project" | "user" | undefined;
-  /** The line is for tool calls, and a guard that cannot load is to block them. */
+  /** The registered line is for tool calls, so a bundle that cannot load must block the call. */
   isGuard: boolean;
 }
 

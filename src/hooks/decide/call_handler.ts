@@ -64,7 +64,8 @@ function extrasOf(
 
 /** A new command must differ from the call's own, and be for a shell. */
 function checkRewrite(result: Result, tool: Tool | undefined): TypeError | undefined {
-  // Under a host that cannot rewrite, the new command comes back as a call, and must then pass.
+  // A host that cannot rewrite has the model run the new command. The guard then sees that command, and
+  // must let it pass.
   if (result.rewrite === tool?.command) delete result.rewrite;
   if (!result.rewrite || tool?.kind === "shell") return undefined;
   result.deny ??= "A hook failed: it gave a new command for a tool that runs none.";
@@ -132,7 +133,7 @@ async function callForEach(
     }
   }
   const result = mergeResults(results);
-  // If this cannot be noted it throws, so that nothing is resumed which could never end.
+  // Noting the resume throws if it fails. Without the note, the hook could send the agent back for ever.
   if (result.resume && failures.length === 0) resumption?.setMode("yes");
   else resumption?.clearMode();
   return { result, failures, notes, tool };

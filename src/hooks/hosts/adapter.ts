@@ -7,8 +7,9 @@ import type { Tree } from "../../system/processes/walk.ts";
 import type { HandledEvent, McpTool, Payload } from "../types.ts";
 
 /**
- * How far a sign of a host is trusted, most first. Variables are inherited when one agent starts
- * another, and several hosts copy Claude Code's. So the payload comes first and those copies last.
+ * The kinds of sign of a host, the most trusted first. Variables are inherited when one agent starts
+ * another, and several hosts copy Claude Code's. So the payload comes first, and the copied variables
+ * last.
  */
 // deno-fmt-ignore
 export const TRUST = [
@@ -31,7 +32,7 @@ export interface Folder {
   /** The folder is the plugin's own, and the host tells only hooks where it is. */
   readonly isData?: true;
   readonly when?: Condition;
-  /** State that is not found here is looked for in the next place, where it may have been stored first. */
+  /** State that is missing from this folder is looked for in the host's next folder, where an earlier setting put it. */
   readonly isSuccessor?: true;
 }
 
@@ -91,11 +92,11 @@ export interface Adapter {
   readonly events: Readonly<Partial<Record<HandledEvent, readonly string[]>>>;
   /** The event that it fires after a call that failed, in place of the usual one. */
   readonly failureEvent?: string | undefined;
-  /** More names for those events. They are understood, but registering them would run a hook twice. */
+  /** More names for the host's events. They are understood, but registering them would run a hook twice. */
   readonly otherNames?: Readonly<Record<string, HandledEvent>>;
   /** The facts that its payload gives in another way than Claude Code's. */
   readonly read?: ((payload: Payload, usual: Facts) => Partial<Facts>) | undefined;
-  /** Holds the project's folder, for a payload that does not. */
+  /** The variable that holds the project's folder, for a payload that lacks it. */
   readonly cwdVariable?: string;
   /** Holds the folder in which the host was started, even after the agent has moved. */
   readonly projectVariable?: string | undefined;
@@ -104,9 +105,9 @@ export interface Adapter {
   readonly tools: ToolLists;
   /** The events on which it gives a hook's text to the model. */
   readonly context: Readonly<Partial<Record<HandledEvent, Shape>>>;
-  /** It drops context that has more characters than this. */
+  /** The host drops context that is longer than this many characters. */
   readonly mostContext?: number;
-  /** There is no shape for "allow", since that would skip the host's own question to the person. */
+  /** There is no shape for "allow", since allowing would skip the host's own question to the person. */
   readonly deny: Shape;
   /** Only for a host that then asks the person, or refuses the call when nobody can answer. */
   readonly ask?: Shape;

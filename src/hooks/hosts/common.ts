@@ -10,8 +10,8 @@ export function hookVariables(...names: string[]): Sign[] {
 }
 
 /**
- * The same for a host that never sends Claude Code's payload unchanged. Claude Code can inherit such a
- * variable, and would ignore a denial in the other host's form.
+ * The signs for the variables of a host that never sends Claude Code's payload unchanged. Claude Code can
+ * inherit the variables, and would ignore a denial in the other host's form.
  */
 export function ownFormatVariables(...names: string[]): Sign[] {
   const test: Sign["test"] = (_, { hook_event_name, conversation_id, hookEventName }) =>
@@ -24,7 +24,7 @@ export function sessionVariable(variable: string): Sign {
   return { trust: "session", variable, test: (id, payload) => id === sessionIdOf(payload) };
 }
 
-/** These fields, where Claude Code wants those that are particular to an event. */
+/** Puts fields under the key where Claude Code wants an event's own fields. */
 export function nested(fields: Fields, { hookEventName }: Occasion): Fields {
   return { hookSpecificOutput: { hookEventName, ...fields } };
 }
@@ -93,7 +93,7 @@ export function groupHook(
   return { ...matcher && { matcher }, hooks: [hook] };
 }
 
-/** The same with a time limit in milliseconds. Qwen Code takes a number under 1000 for seconds. */
+/** A hook's entry with its time limit in milliseconds. Qwen Code takes a number under 1000 for seconds. */
 export function groupHookInMs(settings: HookSettings, more?: Fields): Fields {
   const { timeoutMs } = settings;
   const limit = timeoutMs ? { timeout: Math.max(1000, Math.ceil(timeoutMs)) } : {};

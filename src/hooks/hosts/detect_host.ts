@@ -33,8 +33,8 @@ export interface Recognised {
 }
 
 /**
- * The host that the most trusted sign shows. `expected` are the host that a hook was registered with, and
- * then those that read its settings. Any other needs a sign that cannot be inherited.
+ * The host that the most trusted sign shows. `expected` lists the host that a hook was registered with,
+ * and then the hosts that read its settings. Any other host needs a sign that cannot be inherited.
  */
 export function recognise(
   payload: Payload,

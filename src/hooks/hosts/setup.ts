@@ -8,7 +8,7 @@ import type { Fields, Folder } from "./adapter.ts";
 export interface HookSettings {
   command: string;
   timeoutMs?: number | undefined;
-  /** Set if a hook that cannot start is to block the call. It is the reason to give. */
+  /** The reason to give when the hook cannot start. It is set only if such a failure is to block the call. */
   denial?: string | undefined;
   event?: HandledEvent;
   matcher?: string | undefined;
@@ -52,7 +52,7 @@ export interface Survey {
   /** The host's usual file for the guard. */
   file: string;
   plugin: string;
-  /** The value at these keys of a JSON or TOML file. Undefined if that is missing or cannot be read. */
+  /** The value at these keys of a JSON or TOML file. Undefined if the value is missing or the file cannot be read. */
   // deno-lint-ignore no-explicit-any
   setting(file: string, ...keys: string[]): any;
   /** What a JSON file would hold with our hooks taken out. */
@@ -72,7 +72,7 @@ export interface SampleCall {
 export interface Setup {
   /** One hook, as an item of the list that its manifest has for an event. */
   readonly hook: (settings: HookSettings) => unknown;
-  /** Its manifest, where that is not an object of such lists by event. */
+  /** Builds the host's manifest, if the manifest is not an object with a list of hooks for each event. */
   readonly manifest?: (hooks: [eventName: string, hook: unknown][]) => object;
   /**
    * How it runs a hook on Windows: the same line in cmd or Git Bash, which is the default; the same
@@ -81,7 +81,10 @@ export interface Setup {
   readonly onWindows?: "powershell" | { readonly key: string };
   /** It blocks a call whose hook cannot start, by itself or by what `hook` writes. */
   readonly closesByItself?: true;
-  /** The way from the folder in which it starts a hook to the top of the project or the home folder, if that is fixed. */
+  /**
+   * The path from the folder in which the host starts a hook to the top of the project or the home
+   * folder, if the path is fixed.
+   */
   readonly pathToTop?: { readonly project: string; readonly user?: string };
   /** Other hosts run the hooks in its files too, and ignore its switch for a hook that fails. */
   readonly isReadByOthers?: true;
@@ -98,9 +101,9 @@ export interface Setup {
   readonly project?: string;
   /** The user's file, from the host's own folder or from `~`. */
   readonly user: string;
-  /** The first that applies is its own folder, where that is not the one for state. */
+  /** The folders of the user's settings, if they differ from the folders for state. The first that applies is used. */
   readonly userFolders?: readonly Folder[];
-  /** More files that may hold our hooks, from the folder of the usual one. */
+  /** More files that may hold our hooks, as paths from the folder of the usual settings file. */
   readonly otherFiles?: readonly string[];
   /** The user's files into which a person pastes hooks. */
   readonly pastedInto?: string;
@@ -129,11 +132,11 @@ export interface Setup {
   readonly trustStep?: string;
   /** Whether it does trust this project, if we can see that. */
   readonly trusts?: (project: string, survey: Survey) => boolean;
-  /** The settings that switch its hooks off, by their dotted keys, with the value that does so. */
+  /** The settings that switch the host's hooks off: each dotted key, with the value that means "off". */
   readonly switches?: Readonly<Record<string, boolean>>;
-  /** The files that may hold those, from the usual ones. Those that overrule others come first. */
+  /** Given the usual settings files, the files that may hold a switch. A file that overrules others comes first. */
   readonly switchFiles?: (usual: string[], survey: Survey) => string[];
-  /** It ignores a file that has comments or trailing commas. */
+  /** The host ignores a file that has comments or trailing commas. */
   readonly isStrictJson?: true;
   /** Whatever else keeps it from running these hooks. */
   readonly obstacles?: (survey: Survey, hooks: readonly RegisteredHook[]) => Obstacle[];

@@ -50,7 +50,7 @@ function readAs(adapter: Adapter, payload: Payload): Facts & Pick<CommonEvent, "
   const usual = usualFacts(payload);
   const facts = { ...usual, ...adapter.read?.(payload, usual) };
   facts.sessionId ??= usual.sessionId;
-  // A host with an event for failed calls says by its choice of event whether this one failed.
+  // A host that has a separate event for failed calls shows by the event's name whether the call failed.
   if (isSameName(adapter.failureEvent, facts.eventName)) facts.failed = true;
   else if (
     adapter.failureEvent && isSameName(adapter.events["after-tool"]?.[0], facts.eventName)

@@ -7,8 +7,9 @@ import { has, projectTop } from "../../system/runtime/project.ts";
 import { attempt } from "../../util/errors.ts";
 
 /**
- * The top of the project, spelt as the agent's folder is. `start` is where the host was started, if
- * that is known. It still counts when the agent has moved, unless that was to a worktree.
+ * The top of the project, spelt as the agent's folder is. `start` is the folder in which the host was
+ * started, if we know it. That folder still decides when the agent has moved, unless the agent moved to a
+ * worktree.
  */
 export function projectOf(base: PathBase, start: string | undefined): string {
   const folder = absolutePath(".", base);

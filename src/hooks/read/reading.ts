@@ -30,7 +30,7 @@ export interface World {
 
 /** What a guard knows because `hooks install` registered it. */
 export interface Installed {
-  /** The host that it was registered with, and then those that read that one's settings. */
+  /** The host that the hook was registered with, and then the hosts that also read that host's settings. */
   hosts: readonly HostId[];
   /** The project that it was installed in, unless it is the user's. */
   top: string | undefined;
@@ -69,7 +69,8 @@ function readAs(options: HandlersOptions, payload: Payload, world: World): Paylo
       isHostInDoubt: !isForced && !found.isCertain,
     },
     provenHost: found.isProven && !isForced ? found.id : undefined,
-    // A payload in another form comes from a host that we may have mistaken, and that may not ask.
+    // A payload in another host's form means that we may have mistaken the host, and the real host may be
+    // unable to ask.
     mayAsk: () =>
       !!adapter.ask && !event.isForeign && (!asksOn || asksOn === event.eventName) &&
       (isAttended ??= !seesPerson || world.isAttended((tree) => seesPerson(tree, world.read))),

@@ -9,7 +9,7 @@ import { HOSTS } from "../hosts/table.ts";
 import type { Tool, ToolOutcome } from "../types.ts";
 import { isRecord } from "../../util/checks.ts";
 
-/** A tool that names a file and adds no text changes that file if its name has one of these. */
+/** A tool that names a file and adds no text still changes the file if the tool's name has one of these words. */
 // deno-fmt-ignore
 const CHANGING_WORDS = [
   "write", "edit", "create", "delete", "remove", "move", "rename", "copy", "save", "patch", "replace",
@@ -23,7 +23,7 @@ interface Listed {
   isOwn: boolean;
 }
 
-/** What the lists say of a tool. Other hosts' lists count too, in case this one was mistaken. */
+/** What the hosts' lists of tools say of a tool. Every host's list counts, in case we have mistaken the host. */
 function listing(name: string, adapter: Adapter): Listed | undefined {
   for (const { tools } of [adapter, ...Object.values(HOSTS)]) {
     const kind = (["shell", "read", "edit"] as const).find((kind) => tools[kind]?.includes(name));

@@ -3,13 +3,13 @@
 import { isRecord } from "../../util/checks.ts";
 import { attempt } from "../../util/errors.ts";
 
-/** The object that this is, or holds as JSON text. Anything else gives an empty one. */
+/** A value as an object, also if it is an object's JSON text. Any other value gives an empty object. */
 export function recordOf(value: unknown): Record<string, unknown> {
   const parsed = typeof value === "string" ? attempt(() => JSON.parse(value)) : value;
   return isRecord(parsed) ? parsed : {};
 }
 
-/** The first of these that is text and not empty. The items of a list count too. */
+/** The first value that is text and not empty. The items of a list count too. */
 export function firstText(...values: unknown[]): string | null {
   return values.flat().find((value): value is string => typeof value === "string" && !!value) ??
     null;

@@ -1,6 +1,6 @@
-// The shell lines that a host runs. Most hosts let a call run when its hook exits with 1, as one that
-// cannot start does, and block it on 2. So a guard's line turns every failure into 2, unless the host
-// has a switch of its own for that.
+// The shell lines that a host runs. Most hosts block a call when its hook exits with 2, but let it run on
+// 1, which is what a hook that cannot start gives. So a guard's line turns every failure into 2, unless
+// the host has a setting that blocks on any failure.
 
 import type { HookSettings, Setup } from "../hosts/setup.ts";
 
@@ -27,7 +27,8 @@ const EXIT_IN_BOTH_SHELLS = "; exit $((2*!(!$?-!!(1/2))))";
 
 function withEnding(line: string, ending: string): string {
   const bare = line.trimEnd().replace(/(?<!\\);$/, "");
-  // A comment would swallow the ending, and on a line of its own that can only be a new statement.
+  // A comment in the command would swallow the ending. The ending then goes on its own line, where it
+  // must be a whole statement.
   if (!/(^|\s)#/.test(bare)) return bare + ending;
   return ending.startsWith(";") ? `${bare}\n${ending.slice(2)}` : `(${bare}\n)${ending}`;
 }

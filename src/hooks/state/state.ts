@@ -62,11 +62,10 @@ export function stateInFolder(
   return {
     readMode(): string | null {
       const fs = builtin("fs");
-      // Most hooks find no file, and creating the error for that would cost Node a millisecond.
+      // Most hooks find no file, and creating an error for a missing file would cost Node a millisecond.
       if (!fs.statSync(use(), { throwIfNoEntry: false })) return null;
       const bytes = ifExists(() => fs.readFileSync(file));
-      // A shell's `echo` adds a line break. cmd puts a space before that, and PowerShell writes
-      // UTF-16.
+      // A shell's `echo` adds a line break. cmd puts a space before the break, and PowerShell writes UTF-16.
       return bytes ? decoderFor(bytes[0]).decode(bytes).replace(/ ?\r\n$|\n$/, "") : null;
     },
     setMode(mode: string): void {

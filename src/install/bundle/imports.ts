@@ -71,7 +71,7 @@ export function loaderFor(path: string): Loader {
   return /\.[cm]?([jt]sx?)$/.exec(path)?.[1] as Loader ?? "js";
 }
 
-/** The plugin that does all of this. */
+/** The esbuild plugin that resolves and checks a guard's imports. */
 export const IMPORTS: Plugin = {
   name: "is-ai-agent",
   setup(build): void {

@@ -23,7 +23,7 @@ export const BASIC_EVENTS = {
   "session-end": ["SessionEnd"],
 } as const;
 
-/** Two more events that some of those hosts have. */
+/** Two more events, which only some of the hosts that follow Claude Code have. */
 export const LATER_EVENTS = {
   "subagent-stop": ["SubagentStop"],
   "before-compact": ["PreCompact"],
@@ -91,7 +91,7 @@ export const claudeCodeSetup = (): Setup => ({
   hook: (settings) => groupHook(settings, settings.denial ? { onFailure: "block" } : {}),
   closesByItself: true,
   isReadByOthers: true,
-  // It uses Git Bash where that is installed.
+  // Claude Code uses Git Bash instead where Git Bash is installed.
   onWindows: "powershell",
   ...inFolder(".claude", "settings.json", "claude"),
   signs: [".claude", "CLAUDE.md"],

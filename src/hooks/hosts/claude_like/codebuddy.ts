@@ -10,7 +10,7 @@ export const codebuddy: Adapter = {
   signs: [
     sessionVariable("CODEBUDDY_SESSION_ID"),
     ...hookVariables("CODEBUDDY_PLUGIN_ROOT"),
-    // Its shell commands get this one too.
+    // CodeBuddy's shell commands get this variable too, so another agent may inherit it.
     { trust: "inherited", variable: "CODEBUDDY_PROJECT_DIR" },
   ],
   events: ALL_EVENTS,

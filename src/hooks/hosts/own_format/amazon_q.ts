@@ -12,7 +12,10 @@ const EVENTS = {
   stop: ["stop"],
 };
 
-/** Whether this is one of its names for an event. Cursor has some of them too, and a conversation. */
+/**
+ * Whether a name is one of Amazon Q's for an event. Cursor shares some of the names, but its payload has
+ * a conversation.
+ */
 export function isAmazonEvent(name: string, payload: Payload): boolean {
   return !payload.conversation_id && Object.values(EVENTS).flat().includes(name);
 }

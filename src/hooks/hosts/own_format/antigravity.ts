@@ -63,7 +63,7 @@ export const antigravity: Adapter = {
 
 export const antigravitySetup = (): Setup => ({
   closesByItself: true,
-  // It starts a hook in the folder of its hooks.json. On Windows it breaks a line that has double quotes.
+  // Antigravity starts a hook in the folder of hooks.json. On Windows it breaks a line that has double quotes.
   pathToTop: { project: "../", user: "../../" },
   hook: (settings) =>
     settings.event?.endsWith("-tool")

@@ -18,7 +18,7 @@ function read(payload: Payload): Partial<Facts> {
   // `parameters` has each value as text. Its command-line version also gives them as they were.
   const input = recordOf(payload.tool_call ?? payload.tool_result).input ?? call.parameters;
   const { server_name, tool_name } = recordOf(input);
-  // One call can do several things, and it succeeds even when one of those fails.
+  // One call can do several things, and Cline reports success even when one of them fails.
   const failure = [recordOf(payload.tool_result).output].flat().map(recordOf)
     .find(({ success }) => success === false);
   return {
@@ -75,7 +75,7 @@ export const cline: Adapter = {
 };
 
 export const clineSetup = (): Setup => ({
-  // It has no manifest. It runs the executable file that is named after the event, and obeys only JSON.
+  // Cline has no manifest. It runs the executable file that is named after the event, and obeys only JSON.
   hook({ command, windows, denial }): [sh: string, powershell: string] {
     const json = denial && JSON.stringify(deny(denial));
     // Its command runs both files on every system, so each one leaves the other's systems alone.

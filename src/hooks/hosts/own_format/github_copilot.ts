@@ -92,7 +92,7 @@ export const githubCopilot: Adapter = {
     { variable: "COPILOT_HOME" },
     { name: ".copilot" },
   ],
-  // Claude Code's names where it takes them, since only those put the event in the payload.
+  // We register Claude Code's names where Copilot CLI takes them, since only then does the payload name its event.
   events: { ...BASIC_EVENTS, ...LATER_EVENTS, "subagent-start": ["subagentStart"] },
   failureEvent: "PostToolUseFailure",
   otherNames: { userPromptSubmitted: "prompt", agentStop: "stop" },

@@ -19,7 +19,7 @@ function read(payload: Payload, { toolInput, output }: Facts): Partial<Facts> {
       ? content.flatMap((part) => firstText(part?.text) ?? []).join("\n")
       : output,
     failed: typeof is_error === "boolean" ? is_error : null,
-    // It gives -1 for a command that is still running.
+    // OpenHands gives -1 for a command that is still running.
     exitStatus: exit_code === -1 ? null : wholeNumber(exit_code),
   };
 }

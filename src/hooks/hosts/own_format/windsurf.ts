@@ -4,7 +4,10 @@ import { firstText, outputText, recordOf } from "../../read/values.ts";
 import { inFolder, type Setup } from "../setup.ts";
 import { builtin } from "../../../system/runtime/builtins.ts";
 
-/** It has a pair of events for each kind of tool, and names no tool. So these serve as tools' names. */
+/**
+ * Windsurf names no tool, but has a pair of events for each kind of tool. So the events' endings serve as
+ * the tools' names.
+ */
 const ACTIONS = ["run_command", "read_code", "write_code", "mcp_tool_use"];
 
 function read(payload: Payload): Partial<Facts> {
