@@ -21,7 +21,7 @@ Deno.test(
 
 Deno.test("the stop hook in the recipes is the one that real Claude Code runs", () => {
   assertStringIncludes(
-    readFileSync(fromRoot("scripts/agents/check_hook.mjs"), "utf8"),
+    readFileSync(fromRoot("scripts/agents/programs/check_hook.mjs"), "utf8"),
     codeBlocks("docs/recipes.md", "js").at(-1),
   );
 });

@@ -15,12 +15,22 @@ import { markdownTable } from "../support/markdown.ts";
 import { fromRoot, withTempDir } from "../support/project.ts";
 import { runTask } from "../support/task.ts";
 import { VERSIONS } from "../servers/programs.ts";
-import { BROKEN_COLUMNS, BROKEN_SCENARIOS } from "./broken.ts";
-import { installAgent } from "./cache.ts";
-import { DETECTION_COLUMNS, DETECTION_SCENARIOS } from "./detection.ts";
-import { GUARD_COLUMNS, GUARD_SCENARIOS, TRUST_COLUMNS, TRUST_SCENARIOS } from "./guards.ts";
-import { type Agent, drive, MissingProgram, type Scenario, type Setting } from "./lab.ts";
-import { HIDDEN_COLUMNS, HIDDEN_SCENARIOS, MCP_COLUMNS, MCP_SCENARIOS } from "./indirect.ts";
+import { BROKEN_COLUMNS, BROKEN_SCENARIOS } from "./scenarios/broken.ts";
+import { installAgent } from "./lab/cache.ts";
+import { DETECTION_COLUMNS, DETECTION_SCENARIOS } from "./scenarios/detection.ts";
+import {
+  GUARD_COLUMNS,
+  GUARD_SCENARIOS,
+  TRUST_COLUMNS,
+  TRUST_SCENARIOS,
+} from "./scenarios/guards.ts";
+import { type Agent, drive, MissingProgram, type Scenario, type Setting } from "./lab/lab.ts";
+import {
+  HIDDEN_COLUMNS,
+  HIDDEN_SCENARIOS,
+  MCP_COLUMNS,
+  MCP_SCENARIOS,
+} from "./scenarios/indirect.ts";
 import {
   CURSOR_COLUMNS,
   CURSOR_SCENARIOS,
@@ -29,18 +39,23 @@ import {
   INSTALL_SCENARIOS,
   TRAVEL_COLUMNS,
   TRAVEL_SCENARIOS,
-} from "./installs.ts";
-import { PERSON_COLUMNS, PERSON_SCENARIOS, TYPED_COLUMNS, TYPED_SCENARIOS } from "./people.ts";
-import { recipeNamed } from "./recipes.ts";
-import { fixturesOf, saveFixtures } from "./record.ts";
-import { PLUGIN_COLUMNS, PLUGIN_SCENARIOS } from "./plugins.ts";
+} from "./scenarios/installs.ts";
+import {
+  PERSON_COLUMNS,
+  PERSON_SCENARIOS,
+  TYPED_COLUMNS,
+  TYPED_SCENARIOS,
+} from "./scenarios/people.ts";
+import { recipeNamed } from "./recipes/all.ts";
+import { fixturesOf, saveFixtures } from "./lab/record.ts";
+import { PLUGIN_COLUMNS, PLUGIN_SCENARIOS } from "./scenarios/plugins.ts";
 import {
   PROMPT_COLUMNS,
   PROMPT_SCENARIOS,
   STEERING_COLUMNS,
   STEERING_SCENARIOS,
-} from "./steering.ts";
-import { SUBAGENT_COLUMNS, SUBAGENT_SCENARIOS } from "./subagents.ts";
+} from "./scenarios/steering.ts";
+import { SUBAGENT_COLUMNS, SUBAGENT_SCENARIOS } from "./scenarios/subagents.ts";
 import {
   EDIT_COLUMNS,
   EDIT_SCENARIOS,
@@ -48,7 +63,7 @@ import {
   SANDBOX_SCENARIOS,
   SERVER_COLUMNS,
   SERVER_SCENARIOS,
-} from "./with_agent.ts";
+} from "./scenarios/servers.ts";
 
 const REPORTS: Record<string, { columns: string[]; scenarios: Scenario[] }> = {
   detection: { columns: DETECTION_COLUMNS, scenarios: DETECTION_SCENARIOS },
@@ -119,11 +134,8 @@ await runTask(async (dir) => {
   if (only) requireChoice("report", only, Object.keys(REPORTS));
   await requireIsolation();
   await buildAndInstall(dir, [`vite@${VERSIONS.vite}`, CURSOR_SDK]);
-  for (
-    const name of readdirSync(fromRoot("scripts/agents")).filter((name) => name.endsWith(".mjs"))
-  ) {
-    copyFileSync(fromRoot("scripts/agents", name), join(dir, name));
-  }
+  const programs = fromRoot("scripts/agents/programs");
+  for (const name of readdirSync(programs)) copyFileSync(join(programs, name), join(dir, name));
   const setting: Setting = {
     record: flags["record-later"] ? "later_captures" : flags.record ? "recorded" : undefined,
     keep,

@@ -3,7 +3,7 @@
 
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
-import { PYTHON_RECIPES } from "../agents/python_recipes.ts";
+import { PYTHON_RECIPES } from "../agents/recipes/python.ts";
 import { markdownTable } from "../support/markdown.ts";
 import { installBesidePeers } from "../support/peers.ts";
 import { capture, fromRoot, which } from "../support/project.ts";

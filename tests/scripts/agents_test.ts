@@ -1,9 +1,9 @@
 // The parts of `deno task agents` that need no agent.
 
 import { assert, assertEquals, assertMatch } from "@std/assert";
-import { judge } from "../../scripts/agents/detection.ts";
-import { nameOf, recipeNamed, RECIPES } from "../../scripts/agents/recipes.ts";
-import { addedVariables, scrubber } from "../../scripts/agents/record.ts";
+import { judge } from "../../scripts/agents/scenarios/detection.ts";
+import { nameOf, recipeNamed, RECIPES } from "../../scripts/agents/recipes/all.ts";
+import { addedVariables, scrubber } from "../../scripts/agents/lab/record.ts";
 import { DENO, exec, fromRoot, testInFolder, writeFile } from "../support/processes.ts";
 import recorded from "../fixtures/recorded.json" with { type: "json" };
 
