@@ -10,54 +10,46 @@ import { code, markdownTable } from "../support/markdown.ts";
 const ADAPTERS = (Object.entries(HOSTS) as [HostId, Adapter][])
   .sort(([one], [other]) => one.localeCompare(other));
 
-/** A table of what each host can do, with how we know. */
-function gradedTable(
-  columns: [title: string, Feature | null, (host: Adapter) => unknown][],
-): string {
+/** A name in the table, the feature under which a real run is listed, and whether a host has it. */
+type Ability = [name: string, Feature | null, (host: Adapter) => unknown];
+
+const RESULTS: Ability[] = [
+  ["deny", "deny", ({ deny }) => deny],
+  ["ask", "ask", ({ ask, asksOn }) => ask && !asksOn],
+  ["rewrite", "rewrite", ({ rewrite }) => rewrite],
+  ["deny-prompt", "deny-prompt", ({ denyPrompt }) => denyPrompt],
+  ["resume", "resume", ({ resume }) => resume],
+  ["message", null, ({ message }) => message],
+];
+
+const EVENTS: Ability[] = [
+  ["stop", "resume", ({ events }) => events.stop],
+  ["subagentStart", "subagents", ({ events }) => events["subagent-start"]],
+  ["subagentStop", "subagents", ({ events }) => events["subagent-stop"]],
+  ["beforeCompact", null, ({ events }) => events["before-compact"]],
+  ["sessionEnd", "session-end", ({ events }) => events["session-end"]],
+];
+
+const CONTEXTS = ([
+  ["sessionStart", "session-start"],
+  ["prompt", "prompt"],
+  ["subagentStart", "subagent-start"],
+  ["beforeTool", "before-tool"],
+  ["afterTool", "after-tool"],
+] as const).map(([name, event]): Ability => [name, event, ({ context }) => context[event]]);
+
+/** What each host can do. What we have seen work is in bold. */
+export function hostAbilitiesTable(): string {
   return markdownTable(
-    ["Host", ...columns.map(([title]) => title)],
+    ["Host", "Results", "More events", "Context reaches the model on"],
     ADAPTERS.map(([id, adapter]) => [
-      code(id),
-      ...columns.map(([, feature, has]) => {
-        if (!has(adapter)) return "no";
-        if (feature && SEEN[id]?.includes(feature)) return "**tested**";
-        return REPORTED.includes(id) ? "reported" : "documented";
-      }),
+      `${code(id)}${REPORTED.includes(id) ? " (reported)" : ""}`,
+      ...[RESULTS, EVENTS, CONTEXTS].map((abilities) =>
+        abilities.filter(([, , has]) => has(adapter))
+          .map(([name, feature]) => feature && SEEN[id]?.includes(feature) ? `**${name}**` : name)
+          .join(", ")
+      ),
     ]),
-  );
-}
-
-export function hostResultsTable(): string {
-  return gradedTable([
-    ["Deny a call", "deny", ({ deny }) => deny],
-    ["Ask the person", "ask", ({ ask }) => ask],
-    ["Rewrite a command", "rewrite", ({ rewrite }) => rewrite],
-    ["Deny a prompt", "deny-prompt", ({ denyPrompt }) => denyPrompt],
-    ["Resume", "resume", ({ resume }) => resume],
-    ["Show a message", null, ({ message }) => message],
-  ]);
-}
-
-export function hostEventsTable(): string {
-  return gradedTable([
-    ["`stop`", "resume", ({ events }) => events.stop],
-    ["`subagentStart`", "subagents", ({ events }) => events["subagent-start"]],
-    ["`subagentStop`", "subagents", ({ events }) => events["subagent-stop"]],
-    ["`beforeCompact`", null, ({ events }) => events["before-compact"]],
-    ["`sessionEnd`", "session-end", ({ events }) => events["session-end"]],
-  ]);
-}
-
-export function hostContextTable(): string {
-  const events = [
-    ["`sessionStart`", "session-start"],
-    ["`prompt`", "prompt"],
-    ["`subagentStart`", "subagent-start"],
-    ["`beforeTool`", "before-tool"],
-    ["`afterTool`", "after-tool"],
-  ] as const;
-  return gradedTable(
-    events.map(([title, event]) => [title, event, ({ context }) => context[event]]),
   );
 }
 
@@ -74,12 +66,15 @@ export function hostFoldersTable(): string {
 /** Where each host's hooks are registered, and what makes it skip them. */
 export function hostFilesTable(): string {
   return markdownTable(
-    ["Host", "In a project", "With `--user`", "Found from a subfolder", "Needs trust", "Remarks"],
+    ["Host", "In a project", "With `--user`", "Remarks"],
     ADAPTERS.map(([id]) => {
       const { registeredAs, alsoReads = [] } = SETUPS[id]();
       const setup = SETUPS[registeredAs ?? id]();
       const { project, user, userFolders = HOSTS[registeredAs ?? id].folders } = setup;
       const remarks = [
+        setup.trustStep && "Needs trust.",
+        setup.readsFromSubfolder && "Works from a subfolder.",
+        setup.readsFromSubfolder === false && "Only from the top.",
         setup.remark,
         setup.warning,
         !project && "`install` prints the hooks, and you paste them.",
@@ -90,8 +85,6 @@ export function hostFilesTable(): string {
         code(id),
         project ? code(project) : "",
         code(user.startsWith("~") ? user : `~/${userFolders.at(-1)?.name}/${user}`),
-        setup.readsFromSubfolder === undefined ? "" : setup.readsFromSubfolder ? "yes" : "no",
-        setup.trustStep ? "yes" : "",
         remarks.filter(Boolean).join(" "),
       ];
     }),

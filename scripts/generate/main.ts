@@ -7,22 +7,14 @@ import { ADDITIONS } from "../compare/additions.ts";
 import { PEER_IDS } from "../compare/peer_ids.ts";
 import { code, formatted, markdownTable, withSection } from "../support/markdown.ts";
 import { fromRoot } from "../support/project.ts";
-import {
-  hostContextTable,
-  hostEventsTable,
-  hostFilesTable,
-  hostFoldersTable,
-  hostResultsTable,
-} from "./hosts.ts";
+import { hostAbilitiesTable, hostFilesTable, hostFoldersTable } from "./hosts.ts";
 import { idsSource } from "./names.ts";
 
 function agentsTable(): string {
   return markdownTable(
-    ["Id", "Name", "Aliases", "Markers (evidence)", "Session id", "Programs", "npm packages"],
+    ["Agent: id, aliases", "Markers (evidence)", "Session id", "Programs; npm packages"],
     CATALOGUE.map((agent) => [
-      code(agent.id),
-      agent.name,
-      code(...agent.aliases ?? []),
+      `${agent.name}: ${code(agent.id, ...agent.aliases ?? [])}`,
       [
         ...(agent.markers ?? []).map((marker) =>
           `${code(conditionText(marker))} (${marker.evidence}${
@@ -32,10 +24,12 @@ function agentsTable(): string {
         ...agent.file ? [`the file ${code(agent.file)}`] : [],
       ].join("<br>"),
       code(...agent.sessionVariables ?? []),
-      (agent.programs ?? []).map((name) =>
-        `${code(name)}${name === traitsOf(agent.id).sharedName?.name ? " (shared)" : ""}`
-      ).join(", "),
-      code(...traitsOf(agent.id).packages ?? []),
+      [
+        (agent.programs ?? []).map((name) =>
+          `${code(name)}${name === traitsOf(agent.id).sharedName?.name ? " (shared)" : ""}`
+        ).join(", "),
+        code(...traitsOf(agent.id).packages ?? []),
+      ].filter(Boolean).join("; "),
     ]),
   );
 }
@@ -48,11 +42,13 @@ function placesTable(): string {
 }
 
 function mcpClientsTable(): string {
+  const ids = [...new Set(mcpClients().map(({ id }) => id))];
+  const namesOf = (id: string, evidence: string): string =>
+    mcpClients().filter((it) => it.id === id && it.evidence === evidence)
+      .map(({ name, hasOtherVersion }) => `${code(name)}${hasOtherVersion ? "†" : ""}`).join(", ");
   return markdownTable(
-    ["Name in the handshake", "Id", "Gives its version", "Evidence"],
-    mcpClients().map((
-      { name, id, hasOtherVersion, evidence },
-    ) => [code(name), code(id), hasOtherVersion ? "no" : "yes", evidence]),
+    ["Id", "Captured names", "Reported names"],
+    ids.map((id) => [code(id), namesOf(id, "captured"), namesOf(id, "reported")]),
   );
 }
 
@@ -87,15 +83,7 @@ const GENERATORS: Record<string, (current: string) => string> = {
       mcpClientsTable(),
     ),
   "docs/hosts.md": (page) =>
-    withSection(
-      withSection(
-        withSection(withSection(page, "files", hostFilesTable()), "results", hostResultsTable()),
-        "events",
-        hostEventsTable(),
-      ),
-      "context",
-      hostContextTable(),
-    ),
+    withSection(withSection(page, "files", hostFilesTable()), "abilities", hostAbilitiesTable()),
   "docs/hooks-reference.md": (page) => withSection(page, "folders", hostFoldersTable()),
   "docs/migrating.md": (page) =>
     withSection(withSection(page, "ids", peerIdsTable()), "additions", additionsTable()),

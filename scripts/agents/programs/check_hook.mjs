@@ -10,7 +10,8 @@ export const handlers = {
     const where = { cwd: cwd ?? "." };
     const server = getServer(where);
     if (resumed || !server?.running || !server.background) return;
-    const { ok, settled, responses, problems } = await checkServer(where);
+    // Most hosts wait 60 s for a hook.
+    const { ok, settled, responses, problems } = await checkServer({ ...where, timeoutMs: 45_000 });
     // If the check cannot tell, the agent would have nothing to repair.
     if (ok || !settled) return;
     const lines = [

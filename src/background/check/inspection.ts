@@ -95,11 +95,11 @@ export class Inspection {
 
   #verdict(): Verdict {
     const { file } = this.#claim;
-    const { position, findings } = this.#notes;
+    const { position, findings, checkedAt } = this.#notes;
     const end = logEnd(file);
     if (end !== this.#position) {
       this.#seen.findings = findingsIn(logPieces(file, position), this.#files, findings);
-      this.#seen.isLogCut = this.#files.editedAt > this.#seen.startedAt &&
+      this.#seen.isLogCut = this.#files.editedAt > Math.max(this.#seen.startedAt, checkedAt) &&
         readLog(file, 0, 0).start > position && oldestTime(file) > this.#files.editedAt;
     }
     this.#position = end;
@@ -292,6 +292,7 @@ export class Inspection {
     // The log counts as read only if no part of it was cut off or is still to come.
     if (this.#seen.isIdle && !(needsRestart && this.#seen.isLogCut)) {
       notes.position = this.#position;
+      notes.checkedAt = Date.now();
       notes.findings = standing.slice(0, 200);
     }
     Object.assign(notes, {
@@ -300,7 +301,6 @@ export class Inspection {
       suspects: [...new Set(faulty)].filter(builtin("fs").existsSync).slice(-20),
       startErrors,
       visits: this.#seen.visits.slice(-50),
-      checkedAt: Date.now(),
     });
     for (const { url, body } of pages) notes.phrases[url] = phrasesIn(body);
     saveNotes(this.#claim, notes);
