@@ -242,7 +242,7 @@ func main() {
     name: "tsc-beside",
     dev: `concurrently 'tsc -w --preserveWatchOutput' 'node --env-file=.env out/server.js'`,
     isStatic: true,
-    build: ["npx", "tsc"],
+    build: ["sh", "-c", "git init -q && npx tsc"],
     files: {
       ".gitignore": "out\n.env\n",
       "tsconfig.json": JSON.stringify({

@@ -40,10 +40,12 @@ export interface Match {
 /** Says whether a word, or one of the names in it, is a program that is wanted. */
 export type ProgramTest = (field: Field) => boolean;
 
-function flagsIn({ text, isWindows }: Field): string[] {
+function flagsIn({ text, isForWindows }: Field): string[] {
   if (text.startsWith("--")) return text.split("=", 1);
   // PowerShell's options are words, in any letter case, and their first letter is often enough.
-  if (isWindows && /^-([A-Z][a-z]|\w{5})/.test(text)) return [text, text.slice(0, 2).toLowerCase()];
+  if (isForWindows && /^-([A-Z][a-z]|\w{5})/.test(text)) {
+    return [text, text.slice(0, 2).toLowerCase()];
+  }
   return [.../^-(\w*)/.exec(text)?.[1] ?? ""].map((letter) => `-${letter}`);
 }
 

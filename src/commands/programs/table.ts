@@ -140,7 +140,7 @@ export function nameOf(field: Field | undefined): string {
     const name = programIn(field).toLowerCase();
     NAMES.set(
       field,
-      (field.isWindows && CMDLETS.get(name)) || name.replace(/^python[\d.]+$/, "python"),
+      (field.isForWindows && CMDLETS.get(name)) || name.replace(/^python[\d.]+$/, "python"),
     );
   }
   return NAMES.get(field) ?? "";

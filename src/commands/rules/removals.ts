@@ -74,7 +74,7 @@ function removalsBy(match: Match, expand: Expand): Removal[] {
   const elsewhere = elsewhereOf(match);
   return targets.flatMap((target) => {
     const isKnown = target?.isKnown && target.text && !target.text.includes("{}");
-    const text = fields[0]?.isWindows ? target?.text.replaceAll("\\", "/") : target?.text;
+    const text = fields[0]?.isForWindows ? target?.text.replaceAll("\\", "/") : target?.text;
     const path = elsewhere?.place === "container"
       ? isKnown ? mountedPath(text ?? "", elsewhere.wrapper, run.cwd) : undefined
       : isKnown

@@ -41,7 +41,7 @@ function printedBy(fields: readonly Field[]): string[] {
   const names = operandsOf(command).map(({ text }) => text);
   if (onlyPrints(program)) {
     // In PowerShell, `$env:A -eq "b"` prints only the result.
-    return program?.isWindows && hasWord(args, /^-(eq|ne|like|match)$/i)
+    return program?.isForWindows && hasWord(args, /^-(eq|ne|like|match)$/i)
       ? []
       : args.flatMap(({ variables }) => variables ?? []);
   }
@@ -90,7 +90,7 @@ function passesOn({ fields }: Run, isAll: boolean): boolean {
     hasWord(command, /^(-[a-zA-Z]{0,2}[cqo][a-zA-Z\d]{0,2}|--(count|quiet)|Name)$/);
   if (!showsInput || hides) return false;
   if (!isAll || operands !== "searched" || hasWord(command, /^-[a-zA-Z]{0,2}v/)) return true;
-  const ignoresCase = !!command[0]?.isWindows || hasWord(command, /^-[a-zA-Z]{0,2}i/);
+  const ignoresCase = !!command[0]?.isForWindows || hasWord(command, /^-[a-zA-Z]{0,2}i/);
   return searchIn(command).patterns.some((pattern) => findsSecret(pattern, ignoresCase));
 }
 

@@ -26,7 +26,7 @@ export interface Field {
   /** The variables from outside the line whose whole values it holds. */
   variables?: readonly string[] | undefined;
   /** It is from a line for PowerShell or cmd. */
-  isWindows?: boolean | undefined;
+  isForWindows?: boolean | undefined;
   /** In PowerShell, a comma joins it to the argument before it. */
   continuesList?: boolean | undefined;
   /** The word that it came from, if the line has that as it is. */

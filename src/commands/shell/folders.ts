@@ -13,7 +13,7 @@ export function placeAt({ cwd, isVague }: Place, target: Field | undefined): Pla
   if (!target?.isKnown || target.text.length >= LONGEST_PATH || /^[+-]/.test(target.text)) {
     return UNKNOWN;
   }
-  const text = target.isWindows ? target.text.replaceAll("\\", "/") : target.text;
+  const text = target.isForWindows ? target.text.replaceAll("\\", "/") : target.text;
   const path = pathFrom(cwd, text);
   if (!path || path.length >= LONGEST_PATH) return UNKNOWN;
   const isRelative = pathFrom(null, text) === null;

@@ -2,7 +2,7 @@
 // through it in the order that a shell would. It carries the states that the shell may be in, each a
 // folder and some variables. A branch gives several states, and too many are merged into one that knows
 // less. In each state, words.ts expands a command's words, and notebook.ts writes the command down as a
-// `Run`. A script inside a command, as after `bash -c`, is walked in its place. windows.ts does the same
+// `Run`. A script inside a command, as after `bash -c`, is walked in its place. windows_line.ts does the same
 // more simply for PowerShell and cmd, and guess.ts splits what cannot be parsed. A script in another
 // language than the one around it waits in a list, which this file works through.
 
@@ -10,7 +10,7 @@ import { windowsForm } from "../../system/runtime/paths.ts";
 import { DEEPEST, textBudget, tooDeep } from "./limits.ts";
 import type { LineContents, Run, Script } from "./line.ts";
 import { walkBash } from "./walk.ts";
-import { readWindowsScript } from "./windows.ts";
+import { readWindowsScript } from "./windows_line.ts";
 
 /** Outside quotes, only a line for PowerShell or cmd matches one of these patterns. */
 const WINDOWS_SIGNS = [

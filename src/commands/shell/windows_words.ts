@@ -21,7 +21,7 @@ const EXPANSIONS = {
 /** The argument for a text. Cmdlets take `*` and `?` for wildcards even in quotes. */
 export function windowsField(text: string, isKnown = true): Field {
   const pattern = patternOf(text.replaceAll("\\", "/")).replace(/\\([*?])/g, "$1");
-  return { text, pattern, isKnown, isWindows: true };
+  return { text, pattern, isKnown, isForWindows: true };
 }
 
 /** The variables that every script starts with. */

@@ -173,7 +173,7 @@ class Reader {
     return (many ?? [windowsField("")]).map((value) => {
       const word = joined(parts.map((it) => it === many ? value : joined(it, " ")), "");
       this.#contents.spend(word.text.length + 1);
-      return { ...word, span, isWindows: true };
+      return { ...word, span, isForWindows: true };
     });
   }
 
