@@ -66,5 +66,6 @@ Deno.test("only system/ knows the runtime or the platform, and nothing imports n
   // It names esbuild's option `platform`.
   const writers = ["src/install/bundle/bundle.ts"];
   assertEquals(matching(knowing).filter((file) => layerOf(file) !== "system"), writers);
-  assertEquals(matching(/^(?!import type).*(from|import) "[^.$]/m), []);
+  // It holds the text of a guard, which imports this package.
+  assertEquals(matching(/^(?!import type).*(from|import) "[^.$]/m), ["src/install/starter.ts"]);
 });

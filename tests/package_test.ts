@@ -31,7 +31,7 @@ const PROMISED_EXPORTS = {
   "is-ai-agent/ancestors": "detectAncestors detectCaller",
   "is-ai-agent/hooks": "answerHook detectHost hookManifest openState pluginFiles runHook",
   "is-ai-agent/commands":
-    "commandsOf filesOf forcesPush removesOutside rewriteCommands touchesSecret",
+    "changesGuard commandsOf filesOf forcesPush killsByName removesOutside rewriteCommands saveWork touchesSecret wipesData",
   "is-ai-agent/output": "canPrompt createLogger describeError reportErrors resolveMode",
   "is-ai-agent/background":
     "ServerError checkServer getServer listServers readLogs restartServer runServer stopServer stopServers",
@@ -200,7 +200,7 @@ testInFolder("the npm package works once installed", async (dir, test) => {
     const contents = 'export * from "is-ai-agent"; export * from "is-ai-agent/output";';
     for (const platform of ["node", "browser"]) {
       const code = await bundle(dir, contents, { platform, format: "esm" });
-      assertEquals(code.match(/FIREBENDER_TERMINAL/g).length, 1, platform);
+      assertEquals(code.match(/"Firebender"/g).length, 1, platform);
     }
   });
 
@@ -208,7 +208,7 @@ testInFolder("the npm package works once installed", async (dir, test) => {
     const esm = join(dir, "node_modules/is-ai-agent/esm");
     for (const name of readdirSync(esm, { recursive: true }).filter((it) => it.endsWith(".js"))) {
       const code = readFileSync(join(esm, name), "utf8");
-      assert(code.length / code.split("\n").length < 100, name);
+      assert(code.length < 2000 + 60 * code.split("\n").length, name);
     }
   });
 

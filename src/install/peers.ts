@@ -23,13 +23,13 @@ type PeerName = keyof Peers;
 
 /**
  * The peers, at the versions that we test with. Each name stands in a plain `import()`, since JSR and
- * bundlers follow no other form.
+ * bundlers follow no other form. The `catch` tells a bundler that the peer may be missing.
  */
-export const PEERS: { [Name in PeerName]: { version: string; load(): Promise<Peers[Name]> } } = {
-  esbuild: { version: "0.28.2", load: () => import("esbuild") },
-  "jsonc-parser": { version: "3.3.1", load: () => import("jsonc-parser") },
-  "smol-toml": { version: "1.9.1", load: () => import("smol-toml") },
-  unbash: { version: "6.0.6", load: () => import("unbash") },
+export const PEERS: Record<PeerName, { version: string; load(): Promise<unknown> }> = {
+  esbuild: { version: "0.28.2", load: () => import("esbuild").catch(() => {}) },
+  "jsonc-parser": { version: "3.3.1", load: () => import("jsonc-parser").catch(() => {}) },
+  "smol-toml": { version: "1.9.1", load: () => import("smol-toml").catch(() => {}) },
+  unbash: { version: "6.0.6", load: () => import("unbash").catch(() => {}) },
 };
 const FETCH_LIMIT_MS = 120_000;
 
@@ -39,7 +39,7 @@ const required: Partial<Peers> = {};
 
 /** Loads every peer that is installed beside this package. It must be awaited before `peer`. */
 export async function loadPeers(): Promise<void> {
-  await Promise.allSettled(
+  await Promise.all(
     Object.entries(PEERS).map(async ([name, { load }]) =>
       Object.assign(loaded, { [name]: await load() })
     ),
