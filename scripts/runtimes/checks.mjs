@@ -100,6 +100,7 @@ await check("a detached server", async () => {
     equal(started.stderr, "");
     const { url } = JSON.parse(started.stdout);
     equal(await statusOf(url), 200);
+    equal(JSON.parse(cli(["check"], { env }).stdout).responses, [{ url, status: 200 }]);
     const library =
       'import { getServer } from "is-ai-agent/background"; console.log(getServer().url);';
     equal([script(library).stdout, cli(["logs", "-o", "text"]).stdout, cli(["status"]).status], [
@@ -107,7 +108,6 @@ await check("a detached server", async () => {
       `${url}\n`,
       0,
     ]);
-    equal(JSON.parse(cli(["check"], { env }).stdout).responses, [{ url, status: 200 }]);
     equal(await statusOf(JSON.parse(cli(["restart"], { env }).stdout).url), 200);
     equal(JSON.parse(cli(["stop"], { env }).stdout).end_reason, "stopped");
     equal([await statusOf(url), cli(["status"]).status], ["refused", 1]);
