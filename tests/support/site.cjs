@@ -8,6 +8,7 @@ const TYPES = { html: "text/html", js: "text/javascript" };
 
 if (process.env.AT_START) console.error(process.env.AT_START);
 if (code === "throws") throw new Error(`no start in ${process.cwd()}/app.js:1`);
+if (code === "exits") process.exit(console.log("💣 app.js:7") ?? 1);
 if (process.env.WRITES) setTimeout(() => appendFileSync("made.txt", "1"), +process.env.WRITES);
 let words = "";
 if (process.env.WORDS) {

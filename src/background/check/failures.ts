@@ -35,8 +35,9 @@ export function endProblem({ file, record }: Claim, files: ProjectFiles): Proble
   const cause = isEditedSince
     ? ` before the latest edit, so run restart and then check: ${commandLine("restart", record)}`
     : error && `: ${error}`;
+  const place = last?.file ? undefined : likeliest(mentionsIn(lines, "", files), files);
   return problemFrom({
-    ...isEditedSince ? {} : last,
+    ...isEditedSince ? {} : { ...last, ...place },
     time: time === null ? null : new Date(time).toISOString(),
     level: "error",
     message: `the server has ended${how}${cause ?? ""}`,

@@ -28,6 +28,8 @@ testServers("a start that fails is not OK, and is tried again after an edit", as
   assertEquals([failed.restarted, ...verdict(project, failed)], [true, 1, "error app.js:1"]);
   assertMatch(failed.problems[0].message, /^the server has ended .*no start/);
   assertEquals(await check(), { ...failed, restarted: false });
+  save("app.js", "exits");
+  assertEquals(verdict(project, await check()), [1, "error app.js:7"]);
   save("app.js", "repaired");
   const { code, restarted } = await check();
   assertEquals([code, restarted], [0, true]);
