@@ -128,7 +128,11 @@ function median(samples: number[]): string {
 }
 console.log(JSON.stringify([
   project.name,
-  counts.falseOk + counts.falseNotOk + needlessRestarts > 0 ? "WRONG" : "pass",
+  counts.falseOk + counts.falseNotOk > 0
+    ? "WRONG"
+    : needlessRestarts > 0
+    ? "right, but MISSES the target for restarts"
+    : "pass",
   ...[counts.checks, counts.falseOk, counts.falseNotOk, counts.cannotTell].map(String),
   `${counts.rightFile} of ${counts.faults}`,
   `${times.restarted.length}`,
