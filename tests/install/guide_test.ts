@@ -1,11 +1,13 @@
 // The guards in the docs are ones that a reader can copy.
 
 import { assertEquals, assertMatch } from "@std/assert";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ERROR, WATCHER } from "../support/checks.ts";
 import { codeBlocks } from "../support/docs.ts";
 import { testGuarded } from "../support/guarded.ts";
 import { exec, NODE, PATHS } from "../support/processes.ts";
+import { kill } from "../support/servers.ts";
 
 const [guard, test] = codeBlocks("docs/hooks.md", "js");
 
@@ -72,10 +74,14 @@ testGuarded(
     const { command } = JSON.parse(project.read(".claude/settings.json")).hooks.Stop[0].hooks[0];
     const input = JSON.stringify({ hook_event_name: "Stop", cwd: project.root });
     const stop = async () => (await exec(["/bin/sh", "-c", command], { ...options, input })).stdout;
-    await cli("run", "--background", "--", ...WATCHER);
+    const started = await cli("run", "--background", "-o", "json", "--", ...WATCHER);
+    const { log_file } = JSON.parse(started.stdout);
     try {
       project.write("source.ts", ERROR);
       assertMatch(await stop(), /"block".*source\.ts:2:5/);
+      // With no supervisor, the restart is refused.
+      const { owner } = JSON.parse(readFileSync(log_file.replace(/log$/, "json"), "utf8"));
+      await kill(owner.pid);
       project.write("source.ts", "the server says nothing to this");
       assertEquals([await stop(), (await cli("check")).code], ["", 2]);
     } finally {
