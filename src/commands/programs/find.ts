@@ -3,7 +3,8 @@
 import { type Field, joined, plainField } from "../shell/field.ts";
 import { textOf } from "../shell/patterns.ts";
 
-const RUNS = /^-(exec|ok)(dir)?$/;
+/** The actions that run a command on what is found. */
+export const RUNS: RegExp = /^-(exec|ok)(dir)?$/;
 const BY_NAME = /^-i?(name|path|wholename)$/;
 /** These tests pick files by an attribute and not by name, so they pick the files in `.git` too. */
 const BY_ATTRIBUTE = /^-([acm](time|min|newer)|newer\w*|size|user|group|perm)$/;

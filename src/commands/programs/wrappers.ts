@@ -1,6 +1,8 @@
 // Finds the command behind the programs that run another.
 
 import type { Field } from "../shell/field.ts";
+import { RUNS } from "./find.ts";
+import { hasWord } from "./options.ts";
 import { nameOf, type Traits, traitsOf } from "./table.ts";
 
 const TAKES_VALUE = /^(-[ugInCDPLsk]|--user|--chdir)$/;
@@ -40,14 +42,13 @@ export function placeBehind(wrapper: readonly Field[]): Traits["runsIn"] {
 export function mayRunNext(wrapper: readonly Field[]): boolean {
   const [program, ...args] = unwrapped(wrapper);
   const { operands } = traitsOf(program);
-  const has = (word: RegExp): boolean => args.some(({ text }) => word.test(text));
   switch (nameOf(program)) {
     case "find":
-      return has(/^-(exec|ok)(dir)?$/);
+      return hasWord(args, RUNS);
     case "git":
-      return has(/^(foreach|run)$/);
+      return hasWord(args, /^(foreach|run)$/);
     case "command":
-      return !has(/^-[vV]$/);
+      return !hasWord(args, /^-[vV]$/);
     default:
       return !operands || operands === "code";
   }

@@ -3,11 +3,9 @@
 import { git } from "../../system/spawning/git.ts";
 import { attempt } from "../../util/errors.ts";
 import { remembered, type ToolCall } from "../call.ts";
-import { gitSubcommand } from "../programs/git.ts";
 import { operandsOf, valuesOf } from "../programs/options.ts";
 import { isLocal } from "../shell/disk.ts";
-import { placeAfter } from "../shell/folders.ts";
-import { commandsRun, elsewhereOf } from "./rule.ts";
+import { commandsRun, elsewhereOf, gitCallOf } from "./rule.ts";
 
 /** A file that `git clean` would remove. */
 export interface Cleaned {
@@ -23,9 +21,8 @@ export function cleanedBy(tool: ToolCall): Cleaned[] {
 
 function askGit(tool: ToolCall): Cleaned[] {
   return commandsRun(tool, "git", "clean").flatMap((match) => {
-    const { fields, place, command: { flags } } = match;
-    const command = gitSubcommand(fields.slice(1));
-    const { cwd } = placeAfter(fields.slice(0, -command.length), place);
+    const { flags } = match.command;
+    const { command, place: { cwd } } = gitCallOf(match);
     const isDryRun = flags.includes("-n") || flags.includes("--dry-run");
     if (!cwd || !isLocal(cwd) || isDryRun || elsewhereOf(match)) return [];
     const excluded = valuesOf(command, /^(-[a-zA-Z]*e|--exclude)$/);

@@ -8,12 +8,12 @@ import { messageOf } from "../../util/errors.ts";
 import { displayValue, escapeControls, shellWord } from "../../util/text.ts";
 import { TRIAL_VARIABLE } from "../../util/trial.ts";
 import { absolute, projectOf, remembered, type ToolCall } from "../call.ts";
-import { gitSubcommand, mayDiscard } from "../programs/git.ts";
+import { mayDiscard } from "../programs/git.ts";
 import { hasWord } from "../programs/options.ts";
-import { placeAfter, placeAt } from "../shell/folders.ts";
+import { placeAt } from "../shell/folders.ts";
 import { comparable, foldersOf, isIn } from "./places.ts";
 import { removalsIn } from "./removals.ts";
-import { commandsRun, elsewhereOf } from "./rule.ts";
+import { commandsRun, elsewhereOf, gitCallOf } from "./rule.ts";
 import { type SecretOptions, secretTest } from "./secret_files.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 
@@ -43,9 +43,8 @@ function repositoriesAtRisk(tool: ToolCall): Map<string, boolean> {
     if (top) found.set(top, dropsStash || !!found.get(top));
   }
   for (const match of commandsRun(tool, "git")) {
-    const command = gitSubcommand(match.fields.slice(1));
+    const { command, place } = gitCallOf(match);
     if (!mayDiscard(command) || elsewhereOf(match)) continue;
-    const place = placeAfter(match.fields.slice(0, -command.length), match.place);
     add(place.cwd, command[0]?.text === "stash" && hasWord(command, /^(drop|clear|pop)$/));
     // `git worktree remove` discards the work in the folder that it names.
     const operands = command[0]?.text === "worktree" && hasWord(command, /^remove$/) ? command : [];
@@ -92,13 +91,15 @@ function save(tool: ToolCall, isSecret: (path: string) => boolean): SaveResult {
   };
   attempting(() => {
     for (const [top, keepsStashes] of repositoriesAtRisk(tool)) {
-      const isHere = linkTarget(top) === linkTarget(repositoryOf(absolute(tool.cwd)) ?? "");
-      const git = isHere ? "git" : `git -C ${escapeControls(shellWord(top))}`;
       if (variableReader()(TRIAL_VARIABLE)) {
         lines.push("Any uncommitted work would be saved first.");
-      } else {attempting(() =>
-          lines.push(describe(takeSnapshot(top, { keepsStashes, isSecret, deadline }), git))
-        );}
+        continue;
+      }
+      const isHere = linkTarget(top) === linkTarget(repositoryOf(absolute(tool.cwd)) ?? "");
+      const git = isHere ? "git" : `git -C ${escapeControls(shellWord(top))}`;
+      attempting(() =>
+        lines.push(describe(takeSnapshot(top, { keepsStashes, isSecret, deadline }), git))
+      );
     }
   });
   // Some hosts show neither a message nor context before a call, but log what a hook prints.
