@@ -87,7 +87,7 @@ function causeIn(stderr: string): string {
 }
 
 /** Runs this line as the host would, in PowerShell if `isPowerShell`. */
-export async function tryLine(
+async function tryLine(
   line: string,
   host: HostId,
   call: TrialCall,

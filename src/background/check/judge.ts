@@ -30,6 +30,11 @@ export interface Verdict {
   startErrors: string[];
 }
 
+/** Whether an edit is newer than the server's start, and no earlier check saw the server load it. */
+export function isNewEdit({ time, isLoaded }: Edit, startedAt: number): boolean {
+  return time > startedAt && !isLoaded;
+}
+
 /** The edits that the server has not been seen to load. */
 export function unprovenEdits(seen: Observations): Edit[] {
   // A server may compile its own code for us too, so a plain script counts only if a page uses it.
@@ -37,11 +42,9 @@ export function unprovenEdits(seen: Observations): Edit[] {
     !(PLAIN_SCRIPT.test(path) && seen.unloaded.includes(path))
   );
   const served = new Set([...seen.served, ...usable]);
-  return seen.edits.filter(({ path, time, isLoaded }) => {
-    if (time <= seen.startedAt || isLoaded) return false;
-    // A reloader's parent, or the server itself, may keep an env file's old values.
-    return isEnvFile(path) || (time > seen.listenerAt && !served.has(path));
-  });
+  // A reloader's parent, or the server itself, may keep an env file's old values.
+  return seen.edits.filter((edit) => isNewEdit(edit, seen.startedAt))
+    .filter(({ path, time }) => isEnvFile(path) || (time > seen.listenerAt && !served.has(path)));
 }
 
 /** The visit during which a finding was last printed. */

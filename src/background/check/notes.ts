@@ -38,7 +38,7 @@ export interface Notes extends LastingNotes {
 }
 
 /** The part of the notes that is carried over to the server's next start. */
-export function lastingNotes({ edits, suspects, hadUrl }: LastingNotes): LastingNotes {
+function lastingNotes({ edits, suspects, hadUrl }: LastingNotes): LastingNotes {
   return { edits: edits.slice(-MOST_KEPT_EDITS), suspects, hadUrl };
 }
 

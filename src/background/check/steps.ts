@@ -12,8 +12,8 @@ import { waitForPhase } from "../observe/wait.ts";
 import type { Claim } from "../store/store.ts";
 import { endProblem } from "./failures.ts";
 import { Inspection, type Request } from "./inspection.ts";
-import { STILL_AT_WORK, type Verdict } from "./judge.ts";
-import { lastingNotes, type Notes, readNotes, saveNotes } from "./notes.ts";
+import { isNewEdit, STILL_AT_WORK, type Verdict } from "./judge.ts";
+import { type Notes, readNotes, saveNotes } from "./notes.ts";
 import { type ProjectFiles, projectFiles } from "./project_files.ts";
 
 /** What came of a check. It has no `inspection` if the server does not run. */
@@ -38,7 +38,7 @@ async function steadyRun(claim: Claim, deadline: AbortSignal): Promise<Run & Cla
 
 function outcomeOfEnd(run: Run & Claim, files: ProjectFiles): Outcome {
   const { started_at, end } = run.record;
-  const isEdited = files.edits.some((edit) => !edit.isLoaded && edit.time > Date.parse(started_at));
+  const isEdited = files.edits.some((edit) => isNewEdit(edit, Date.parse(started_at)));
   // A server that somebody has stopped, or whose time has run out, is meant to stay down.
   const isMeant = end?.reason === "stopped" || end?.reason === "expired";
   return { problems: [endProblem(run, files)], needsRestart: isEdited && !isMeant };
@@ -86,12 +86,13 @@ async function restartAndLook(
   if (failure && run.state === "ended" && run.record.started_at === old.record.started_at) {
     return { problems: [problemFrom({ level: "error", message: failure.message })] };
   }
-  const newNotes = { ...readNotes(run), ...lastingNotes(notes), edits: files.edits };
-  // An error at the new start is harmless only if the start before the edit had it too.
-  newNotes.startErrors = notes.startErrors;
+  // An error at the new start is harmless only if the start before the edit had it too, so `startErrors` is kept.
+  const { suspects, hadUrl, startErrors } = notes;
+  const newNotes: Notes = { ...readNotes(run), edits: files.edits, suspects, hadUrl, startErrors };
   const inspection = new Inspection(run, files, newNotes, request);
   if (run.state === "running") await inspection.awaitRest();
-  saveNotes(run, Object.assign(newNotes, { restedAt: Date.now() }));
+  newNotes.restedAt = Date.now();
+  saveNotes(run, newNotes);
   const outcome = await look(run, files, inspection, request.deadline);
   return outcome && { ...outcome, restarted: true };
 }
